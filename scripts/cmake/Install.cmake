@@ -1,0 +1,43 @@
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/everyn)
+install(TARGETS everyn_library EXPORT everyn-targets)
+install(EXPORT everyn-targets NAMESPACE everyn:: DESTINATION ${package_dir})
+install(DIRECTORY include/everyn TYPE INCLUDE)
+if(EVERYN_HAS_MPI)
+  install(TARGETS everyn_mpi EXPORT everyn-mpi-targets)
+  install(EXPORT everyn-mpi-targets NAMESPACE everyn:: DESTINATION ${package_dir})
+endif()
+configure_file(${EVERYN_CMAKE_DIR}/everyn-config.cmake.in everyn-config.cmake @ONLY)
+write_basic_package_version_file(everyn-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/everyn-config.cmake ${PROJECT_BINARY_DIR}/everyn-config-version.cmake
+        DESTINATION ${package_dir})
+
+if(NOT EVERYN_BUILD_PROGRAMS)
+  return()
+endif()
+
+set(programs everyn)
+if(EVERYN_HAS_MPI)
+  list(APPEND programs everyn-mpi)
+endif()
+# Libraries from a private prefix, such as a conda environment, must still be found once installed.
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "$ORIGIN/../lib/everyn")
+install(TARGETS ${programs})
+install(PROGRAMS scripts/slurm-sweep TYPE BIN RENAME everyn-slurm-sweep)
+install(FILES ${PROJECT_BINARY_DIR}/everyn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/everyn.bash RENAME everyn
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The everyn maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Linking the library needs these, and `everyn check` the compilers.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, libfmt-dev, g++, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, valgrind, z3")
+include(CPack)

@@ -1,0 +1,97 @@
+function(everyn_source_target target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${target} SYSTEM PRIVATE ${EVERYN_XXHASH_INCLUDE} ${EVERYN_BOOST_INCLUDE}
+    $<TARGET_PROPERTY:CLI11::CLI11,INTERFACE_INCLUDE_DIRECTORIES>
+    $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(${target} PRIVATE fmt::fmt TBB::tbb Threads::Threads)
+  if(EVERYN_STRICT)
+    # GCC 12 gives false -Wrestrict warnings inside std::string at -O3.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Werror
+                           $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  endif()
+endfunction()
+
+function(everyn_sources_of result)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+set(version_file ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+add_custom_target(everyn_version BYPRODUCTS ${version_file} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${version_file} -DVERSION=${PROJECT_VERSION}
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -P ${EVERYN_CMAKE_DIR}/WriteVersion.cmake)
+set_source_files_properties(${version_file} run/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The library that users link. Highway and BuDDy never reach it.
+everyn_sources_of(sources core sweep ledger report run library)
+add_library(everyn_library STATIC ${sources} ${version_file})
+add_library(everyn::everyn ALIAS everyn_library)
+add_dependencies(everyn_library everyn_version)
+everyn_source_target(everyn_library)
+set_target_properties(everyn_library PROPERTIES OUTPUT_NAME everyn EXPORT_NAME everyn)
+target_compile_features(everyn_library PUBLIC cxx_std_20)
+target_include_directories(everyn_library PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+if(EVERYN_HAS_MPI)
+  add_library(everyn_mpi STATIC mpi/api.cpp mpi/channel.cpp mpi/follower.cpp mpi/launch.cpp mpi/leader.cpp)
+  add_library(everyn::mpi ALIAS everyn_mpi)
+  everyn_source_target(everyn_mpi)
+  set_target_properties(everyn_mpi PROPERTIES EXPORT_NAME mpi)
+  target_link_libraries(everyn_mpi PUBLIC everyn_library PRIVATE MPI::MPI_CXX)
+endif()
+
+if(NOT EVERYN_BUILD_PROGRAMS)
+  return()
+endif()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS candidate/harness.c candidate/harness.py)
+file(READ candidate/harness.c native_harness)
+file(READ candidate/harness.py python_harness)
+file(CONFIGURE OUTPUT harness.cpp @ONLY CONTENT [[
+#include "candidate/harness.hpp"
+const char* const everyn::candidate::kNativeHarness = R"everyn(@native_harness@)everyn";
+const char* const everyn::candidate::kPythonHarness = R"everyn(@python_harness@)everyn";
+]])
+
+# All that the programs share, and that tests and benchmarks link.
+everyn_sources_of(sources counter formula games games/engine proof process candidate compare cli)
+list(REMOVE_ITEM sources cli/main.cpp cli/manual.cpp)
+if(NOT EVERYN_HAS_BUDDY)
+  list(REMOVE_ITEM sources proof/counter_proof.cpp proof/diagrams.cpp proof/game_proofs.cpp proof/word.cpp)
+endif()
+add_library(everyn_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/harness.cpp)
+everyn_source_target(everyn_tools)
+target_include_directories(everyn_tools PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(everyn_tools PUBLIC everyn_library fmt::fmt TBB::tbb PRIVATE hwy::hwy)
+if(EVERYN_HAS_BUDDY)
+  target_compile_definitions(everyn_tools PUBLIC EVERYN_WITH_BUDDY)
+  target_include_directories(everyn_tools SYSTEM PUBLIC ${EVERYN_BUDDY_INCLUDE})
+  target_link_libraries(everyn_tools PUBLIC ${EVERYN_BUDDY_LIBRARY})
+endif()
+
+# GCC would reorder the kernels' long chains of XORs so that their terms no longer fit in registers.
+set(keep_order $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc> $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+set_source_files_properties(counter/kernel_simd.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order}"
+  COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSSE3)
+set_source_files_properties(counter/kernel_portable.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order};-fno-tree-vectorize")
+
+add_executable(everyn cli/main.cpp)
+add_executable(everyn-manual cli/manual.cpp)
+set(programs everyn everyn-manual)
+if(EVERYN_HAS_MPI)
+  add_executable(everyn-mpi mpi/main.cpp)
+  target_link_libraries(everyn-mpi PRIVATE everyn_mpi)
+  list(APPEND programs everyn-mpi)
+endif()
+foreach(program IN LISTS programs)
+  everyn_source_target(${program})
+  target_link_libraries(${program} PRIVATE everyn_tools)
+endforeach()
+
+add_custom_command(TARGET everyn-manual POST_BUILD VERBATIM
+  COMMAND everyn-manual ${PROJECT_BINARY_DIR}/everyn.1 ${PROJECT_BINARY_DIR}/everyn.bash)

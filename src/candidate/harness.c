@@ -1,0 +1,80 @@
+/* Calls a user's C or C++ function on batches that everyn puts in shared memory. It is compiled
+ * after the user's file, with EVERYN_FUNCTION naming the function, so every name has a prefix.
+ * The layout of the mailbox is that of function_runner.cpp. */
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+struct everyn_mailbox {
+  uint64_t everyn_first, everyn_size, everyn_is_list;
+  volatile uint64_t everyn_reached;
+  char everyn_unreadable[96];
+  uint64_t everyn_winners[1024];
+  uint64_t everyn_list[65536];
+};
+
+/* 1 for Louise and 0 for Richard. Anything else is kept for the report, and gives 2. */
+static inline uint64_t everyn_winner(struct everyn_mailbox* everyn_box, const char* everyn_name) {
+  if (everyn_name && strcmp(everyn_name, "Louise") == 0) return 1;
+  if (everyn_name && strcmp(everyn_name, "Richard") == 0) return 0;
+  if (everyn_name && strcmp(everyn_name, "Louise\n") == 0) return 1;
+  if (everyn_name && strcmp(everyn_name, "Richard\n") == 0) return 0;
+  strncpy(everyn_box->everyn_unreadable, everyn_name ? everyn_name : "(null)", 95);
+  return 2;
+}
+
+#ifdef __cplusplus
+template<class everyn_string> static inline auto everyn_winner(everyn_mailbox* everyn_box,
+                                                               const everyn_string& everyn_name)
+    -> decltype(everyn_name.data(), uint64_t()) {
+  if (everyn_name.size() == 6 && memcmp(everyn_name.data(), "Louise", 6) == 0) return 1;
+  if (everyn_name.size() == 7 && memcmp(everyn_name.data(), "Richard", 7) == 0) return 0;
+  char everyn_copy[96] = "";
+  everyn_name.copy(everyn_copy, 95);
+  return everyn_winner(everyn_box, static_cast<const char*>(everyn_copy));
+}
+#endif
+
+static inline __attribute__((always_inline)) void everyn_answer(struct everyn_mailbox* everyn_box,
+                                                                int everyn_is_list) {
+  const uint64_t everyn_first = everyn_box->everyn_first;
+  const uint64_t everyn_size = everyn_box->everyn_size;
+  for (uint64_t everyn_i = 0; everyn_i < everyn_size;) {
+    const uint64_t everyn_end = everyn_size - everyn_i < 64 ? everyn_size : everyn_i + 64;
+    uint64_t everyn_word = 0;
+    for (uint64_t everyn_bit = 1; everyn_i < everyn_end; ++everyn_i, everyn_bit *= 2) {
+      everyn_box->everyn_reached = everyn_i;
+      const uint64_t everyn_n =
+          everyn_is_list ? everyn_box->everyn_list[everyn_i] : everyn_first + everyn_i;
+      const uint64_t everyn_result = everyn_winner(everyn_box, EVERYN_FUNCTION(everyn_n));
+      if (everyn_result > 1) return;
+      everyn_word |= everyn_bit & (0 - everyn_result);
+    }
+    everyn_box->everyn_winners[(everyn_i - 1) / 64] = everyn_word;
+  }
+  everyn_box->everyn_reached = everyn_size;
+}
+
+static __attribute__((noinline)) void everyn_serve(struct everyn_mailbox* everyn_box) {
+  if (everyn_box->everyn_is_list) {
+    everyn_answer(everyn_box, 1);
+  } else {
+    everyn_answer(everyn_box, 0);
+  }
+}
+
+/* Arguments: the descriptors of the mailbox and of a socket that carries one byte each way. */
+int main(int everyn_argc, char** everyn_argv) {
+  if (everyn_argc != 3) return 2;
+  void* const everyn_memory = mmap(0, sizeof(struct everyn_mailbox), PROT_READ | PROT_WRITE,
+                                   MAP_SHARED, atoi(everyn_argv[1]), 0);
+  const int everyn_bell = atoi(everyn_argv[2]);
+  char everyn_byte = 0;
+  while (everyn_memory != MAP_FAILED && recv(everyn_bell, &everyn_byte, 1, 0) == 1) {
+    everyn_serve((struct everyn_mailbox*)everyn_memory);
+    send(everyn_bell, &everyn_byte, 1, 0);
+  }
+  return 2;
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/mismatch.hpp"
+
+namespace everyn::candidate {
+
+/// The usual cause, where the first failure of the core edges has a well-known place.
+std::optional<std::string> hint_for(const Mismatch& first);
+
+}  // namespace everyn::candidate

@@ -1,0 +1,54 @@
+#include "candidate/harness.hpp"
+#include "candidate/solution.hpp"
+#include "core/decoder.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace everyn::candidate {
+namespace {
+
+Solution python_solution(const Path& file, const std::string& source,
+                         const process::ScratchFolder& scratch) {
+  const Path copy = scratch.write("solution.py", source);
+  const Path harness = scratch.write("everyn_harness.py", kPythonHarness);
+  const auto inspected =
+      process::capture({"python3", harness, "inspect", copy, file}, scratch, kMaxCompileTime);
+  const auto lines = split(inspected.output, '\n');
+  if (!inspected.clean() || lines.size() < 3) refuse_source(file, "python3", inspected);
+
+  // The interpreter itself, as a version manager's shim can take longer to start than Python.
+  const std::string python(lines[1]);
+  std::vector<std::string> command{python, copy};
+  if (lines[0] != "program") command = {python, harness, "run", copy, std::string(lines[0])};
+  return {fingerprint(fmt::format("{}\n{}", lines[2], source)),
+          [command, &scratch] { return program_runner(command, scratch.path()); }};
+}
+
+}  // namespace
+
+void refuse_source(const Path& file, const std::string& tool, const process::Captured& result) {
+  if (!result.ending)
+    throw BadInput("{} did not finish with {} in {}", tool, quote(file.string()),
+                   duration_text(kMaxCompileTime));
+  if (result.ending->not_runnable())
+    throw BadInput("{} needs {}, which was not found; install it", quote(file.string()),
+                   quote(tool));
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(trimmed(result.errors), '\n'))
+    lines.push_back(printable(line));
+  throw BadInput("{} does not compile:\n{}", quote(file.string()), joined(lines, "\n"));
+}
+
+Solution source_solution(const Path& file, const process::ScratchFolder& scratch) {
+  const std::string source = decoded_text(read_file(file, kMaxSourceBytes));
+  const std::string ending = file.extension();
+  if (ending == ".py") return python_solution(file, source, scratch);
+  for (const char* native : {".c", ".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP", ".hpp", ".h"}) {
+    if (ending == native) return native_solution(file, source, ending == ".c", scratch);
+  }
+  throw BadInput(
+      "{}: the name must end in .c, .cpp, .cc or .py; for anything else use --program COMMAND",
+      quote(file.string()));
+}
+
+}  // namespace everyn::candidate

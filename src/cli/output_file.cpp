@@ -1,0 +1,24 @@
+#include "cli/output_file.hpp"
+
+#include <array>
+
+#include "core/text.hpp"
+#include "ledger/format.hpp"
+
+namespace everyn::cli {
+
+std::optional<Path> output_path(const Arguments& arguments, const std::string& option) {
+  const auto path = arguments.text(option);
+  if (!path) return std::nullopt;
+  if (path->empty()) throw BadInput("{}: the file name is empty; name a file", option);
+  if (std::error_code ignored; std::filesystem::is_regular_file(*path, ignored)) {
+    std::array<char, kLedgerMagic.size()> start{};
+    if (read_some(open_to_read(*path), start, *path) == kLedgerMagic) {
+      throw BadInput("{} {}: that is a ledger, and was left untouched; name another file", option,
+                     quote(*path));
+    }
+  }
+  return path;
+}
+
+}  // namespace everyn::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/files.hpp"
+#include "run/command_line.hpp"
+
+namespace everyn::cli {
+
+inline Option html_option() { return {"--html", "FILE", "Also write one self-contained page"}; }
+
+/// The file that an option names for writing. Throws BadInput if it is a ledger, because
+/// `--html *.ledger` is an easy slip and would destroy a night's work.
+std::optional<Path> output_path(const Arguments& arguments, const std::string& option);
+
+}  // namespace everyn::cli

@@ -1,0 +1,115 @@
+#include <cstdlib>
+#include <future>
+#include <thread>
+
+#include "cli/claims.hpp"
+#include "cli/commands.hpp"
+#include "cli/output_file.hpp"
+#include "core/deadline.hpp"
+#include "core/text.hpp"
+#include "counter/claim.hpp"
+#include "formula/parser.hpp"
+#include "proof/provers.hpp"
+#include "proof/smt.hpp"
+#include "run/console.hpp"
+
+namespace everyn::cli {
+namespace {
+
+constexpr Seconds kDefaultProofTime{25};
+
+void write_induction(const Path& path, const ClaimInfo& claim, const proof::Request& request) {
+  const auto question = counter::question_named(claim.name);
+  if (!question)
+    throw BadInput("--smt2 writes the Counter game's induction; it does not apply to {}",
+                   claim.name);
+  if (request.range.first != 1) {
+    throw BadInput("--smt2 with --from {}: an induction starts at 1; leave --from out",
+                   request.range.first);
+  }
+  replace_file(path, proof::counter_induction(*question, request.formula, request.range.last));
+}
+
+void conclude(Summary& summary, proof::Result result) {
+  summary.gaps = {};
+  summary.checked = summary.asked();
+  summary.tally.mismatches = result.failing;
+  summary.mismatches = std::move(result.smallest);
+  for (proof::Conclusion& conclusion : result.conclusions) {
+    summary.statements.push_back(
+        {std::move(conclusion.statement), conclusion.holds ? Verdict::holds : Verdict::fails});
+  }
+}
+
+void give_up(Summary& summary, std::string_view reason) {
+  summary.notes.push_back(
+      fmt::format("No decision: {}. Try `everyn sweep` with the same formula, or a smaller range "
+                  "with --from and --to.",
+                  reason));
+}
+
+ExitCode run_prove(const Arguments& arguments) {
+  const Deadline deadline(arguments.duration("--time-limit").value_or(kDefaultProofTime));
+  const ClaimRequest typed = read_claim_request(arguments);
+  if (!typed.name.empty() && games::find_game(typed.name) != nullptr)
+    proof::require_offered(typed.name);
+  const auto claim = make_claim(typed);
+  const ClaimInfo& info = claim->info();
+  proof::Request request{.range = read_bounds(arguments).resolve(info, info.domain),
+                         .max_listed = read_max_listed(arguments)};
+  if (typed.candidate.kind == CandidateKind::formula)
+    request.formula = formula::parse(typed.candidate.text, 1);
+  if (const auto path = output_path(arguments, "--smt2")) write_induction(*path, info, request);
+
+  Summary summary{.job = {info, {InputKind::range, request.range, request.range}},
+                  .method = Method::proof,
+                  .scope = scope_of(info, request.range),
+                  .indices = request.range,
+                  .gaps = RangeSet(request.range),
+                  .origin = current_origin()};
+  const auto print_result = [&] {
+    summary.seconds = deadline.elapsed();
+    return print_summary(summary, arguments.has("--json"));
+  };
+
+  // BuDDy cannot be interrupted, so it gets a thread that can be left behind.
+  auto proof = std::async(std::launch::async, [&] { return proof::prove(*claim, request); });
+  while (proof.wait_for(Seconds(0.02)) != std::future_status::ready) {
+    if (const auto reason = deadline.reached()) {
+      give_up(summary, "stopped by " + *reason);
+      std::_Exit(static_cast<int>(print_result()));
+    }
+  }
+  try {
+    conclude(summary, proof.get());
+  } catch (const proof::TooHard&) {
+    give_up(summary, fmt::format("the decision diagrams need more than {} nodes",
+                                 grouped(proof::kMaxNodes)));
+  }
+  return print_result();
+}
+
+}  // namespace
+
+Command prove_command() {
+  std::vector<Option> options = bound_options();
+  options.insert(options.end(),
+                 {
+                     claim_option(),
+                     parameter_option(),
+                     formula_option(),
+                     {"--smt2", "FILE", "Also write the Counter game's induction as SMT-LIB"},
+                     {"--time-limit", "DURATION", "Give up after this long (25s)"},
+                     max_listed_option(),
+                     json_option(),
+                 });
+  return {
+      "prove",
+      "Settle every N of the domain at once, by running the same source on symbolic bits",
+      std::move(options),
+      {"everyn prove", "everyn prove --formula 'popcount(n) + ctz(n) - 1'",
+       "everyn prove --smt2 counter.smt2 && z3 counter.smt2", "everyn prove reverse-mex -p pass=1"},
+      run_prove};
+}
+
+}  // namespace everyn::cli

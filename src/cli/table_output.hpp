@@ -1,0 +1,25 @@
+// A solved table as text, JSON, CSV and a page. Text and page show a corner; JSON and CSV stream it
+// all.
+#pragma once
+
+#include "games/engine/table.hpp"
+#include "report/wording.hpp"
+
+namespace everyn::cli {
+
+struct SolvedTable {
+  ClaimInfo claim;
+  games::Table table;
+};
+
+std::vector<Fact> table_facts(const games::Table& table);
+
+/// The first `most` marked positions, as "(1,2) (3,5)".
+std::string marked_text(const games::Table& table, std::size_t most);
+
+std::string table_text(const SolvedTable& solved);
+std::string table_page(const SolvedTable& solved);
+void print_table_json(const SolvedTable& solved);
+void print_table_csv(const games::Table& table);
+
+}  // namespace everyn::cli

@@ -1,0 +1,23 @@
+// Compares two commands by running them.
+#pragma once
+
+#include "compare/comparison.hpp"
+#include "core/deadline.hpp"
+
+namespace everyn::compare {
+
+struct Commands {
+  std::string before;
+  std::string after;
+};
+
+/// Runs them in pairs, in alternating order so that drift cancels, until every benchmark is
+/// decided, one is slower, or the time is up.
+Comparison run_pairs(const Commands& commands, const Rules& rules, const Deadline& deadline);
+
+/// Runs each once under Valgrind and compares the instructions executed. Each must do a fixed
+/// amount of work; it need not print results.
+Comparison count_instructions(const Commands& commands, const Rules& rules,
+                              const Deadline& deadline);
+
+}  // namespace everyn::compare

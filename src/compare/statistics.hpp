@@ -1,0 +1,38 @@
+// Confidence intervals from rank tests, which assume nothing about the shape of the noise.
+// `alpha` is the chance that an interval misses, on either side.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace everyn::compare {
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+/// `values` is not empty.
+double median(std::vector<double> values);
+
+/// The largest U at which the two-sided Mann-Whitney test rejects. Exact up to 50 samples a side
+/// or 12 on one side, else by the normal approximation. Nothing if even U = 0 would not.
+std::optional<std::size_t> critical_u(std::size_t n, std::size_t m, double alpha);
+
+/// The fewest samples a side that can give an interval.
+std::size_t samples_needed(double alpha);
+
+/// The shifts from `before` to `after` that the Mann-Whitney test accepts (Hodges and Lehmann).
+std::optional<Interval> shift_interval(const std::vector<double>& before,
+                                       const std::vector<double>& after, double alpha);
+
+/// An interval for the median that may be looked at after every new value: the chance that it ever
+/// misses is at most `alpha`. It inverts the sign test's likelihood ratio, mixed over a Beta(2,2)
+/// prior, which is a martingale, so Ville's inequality bounds it for all times at once.
+std::optional<Interval> running_median_interval(std::vector<double> values, double alpha);
+
+/// The fewest values that can give such an interval.
+std::size_t pairs_needed(double alpha);
+
+}  // namespace everyn::compare

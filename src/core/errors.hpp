@@ -1,0 +1,36 @@
+// The ways a command can end, and the exceptions that lead to them.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <utility>
+
+namespace everyn {
+
+enum class ExitCode : std::uint8_t {
+  holds = 0,
+  fails = 1,
+  bad_input = 2,
+  incomplete = 3,
+  error = 4
+};
+
+/// The user can mend this. The message names the value and the mend.
+class BadInput : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit BadInput(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+/// The run cannot be trusted or cannot be saved.
+class RunError : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit RunError(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+}  // namespace everyn

@@ -1,0 +1,197 @@
+#include "counter/claim.hpp"
+
+#include <cstring>
+
+#include "core/errors.hpp"
+#include "core/tuning.hpp"
+#include "counter/group.hpp"
+#include "counter/self_check.hpp"
+
+namespace everyn::counter {
+namespace {
+
+class ClosedFormChecker final : public Checker {
+ public:
+  ClosedFormChecker(const Kernel& kernel, Question question, Fault fault)
+      : group_(kernel, question, fault),
+        scan_(kernel.functions(question).scan),
+        question_(question),
+        fault_(fault) {}
+
+  // A scan says only whether all lanes agree. Ragged ends and mismatches need lane by lane.
+  void check(Range values, Findings& findings, const StopToken& /*stop*/) override {
+    const bool whole_groups = values.first % kGroupSize == 0 && (values.last + 1) % kGroupSize == 0;
+    if (whole_groups) {
+      if (const Scan scan = scan_(values, fault_); scan.all_agree) {
+        add_scan(findings.tally, question_, values.first, static_cast<u64>(values.size()), scan);
+        return;
+      }
+    }
+    const Count before = findings.tally.mismatches;
+    group_.play(values, findings.tally, [&] { compare(findings); });
+    if (whole_groups && findings.tally.mismatches == before) {
+      throw RunError("a mismatch in {}..{} was gone when played again; suspect the hardware",
+                     values.first, values.last);
+    }
+  }
+
+  void check(std::span<const u64> values, Findings& findings, const StopToken& /*stop*/) override {
+    group_.play(values, findings.tally, [&] { compare(findings); });
+  }
+
+ private:
+  void compare(Findings& findings) const {
+    const Trace& trace = group_.trace();
+    GroupBits differ{};
+    for (std::size_t k = 0; k < kCountPlanes; ++k) {
+      for (std::size_t word = 0; word < kGroupWords; ++word) {
+        differ[word] |= trace.simulated.planes[k][word] ^ trace.closed_form.planes[k][word];
+      }
+    }
+    group_.for_each_lane(differ, [&](std::size_t lane) {
+      findings.wrong(group_.n_at(lane), trace.simulated.at(lane), trace.closed_form.at(lane));
+    });
+  }
+
+  Group group_;
+  decltype(KernelFunctions::scan) scan_;
+  Question question_;
+  Fault fault_;
+};
+
+using LaneBytes = std::array<std::uint8_t, kGroupSize>;
+
+// Eight lanes at a time: a table spreads the eight bits of a plane over eight bytes.
+void unpack(const LaneValues& values, LaneBytes& bytes) {
+  static_assert(std::endian::native == std::endian::little);
+  static constexpr auto kSpread = [] {
+    std::array<u64, 256> table{};
+    for (u64 byte = 0; byte < table.size(); ++byte) {
+      for (u64 bit = 0; bit < 8; ++bit) table[byte] |= (byte >> bit & 1U) << (8 * bit);
+    }
+    return table;
+  }();
+  for (std::size_t octet = 0; octet < kGroupSize / 8; ++octet) {
+    u64 eight = 0;
+    for (std::size_t k = kCountPlanes; k-- > 0;) {
+      eight =
+          2 * eight +
+          kSpread[std::to_integer<std::size_t>(std::as_bytes(std::span(values.planes[k]))[octet])];
+    }
+    std::memcpy(&bytes[8 * octet], &eight, sizeof eight);
+  }
+}
+
+EVERYN_FOR_EACH_CPU bool all_agree(Question question, std::span<const std::uint8_t> expected,
+                                   std::span<const u64> guessed) {
+  u64 differ = 0;
+  for (std::size_t i = 0; i < guessed.size(); ++i)
+    differ |= expected[i] ^ guessed_answer(question, guessed[i]);
+  return differ == 0;
+}
+
+EVERYN_FOR_EACH_CPU void count_up(std::span<u64> values, u64 first) {
+  for (u64& value : values) value = first++;
+}
+
+class GuessChecker final : public Checker {
+ public:
+  GuessChecker(const Kernel& kernel, Question question, Fault fault, const Guess& guess)
+      : group_(kernel, question, fault), question_(question), batch_(guess.batch()) {}
+
+  void check(Range values, Findings& findings, const StopToken& stop) override {
+    group_.play(values, findings.tally, [&] {
+      stop.poll();
+      const std::span<u64> inputs(inputs_.data(), static_cast<std::size_t>(group_.lanes().size()));
+      count_up(inputs, group_.n_at(group_.lanes().first));
+      compare(inputs, findings);
+    });
+  }
+
+  void check(std::span<const u64> values, Findings& findings, const StopToken& stop) override {
+    group_.play(values, findings.tally, [&] {
+      stop.poll();
+      const auto size = static_cast<std::size_t>(group_.lanes().size());
+      for (std::size_t lane = 0; lane < size; ++lane) inputs_[lane] = group_.n_at(lane);
+      compare({inputs_.data(), size}, findings);
+    });
+  }
+
+ private:
+  void compare(std::span<const u64> inputs, Findings& findings) {
+    const std::span<const u64> guessed = batch_->values(inputs);
+    unpack(group_.trace().simulated, expected_);
+    const auto expected = std::span(expected_).subspan(group_.lanes().first);
+    if (all_agree(question_, expected, guessed)) return;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      const u64 actual = guessed_answer(question_, guessed[i]);
+      if (actual != expected[i]) findings.wrong(inputs[i], expected[i], actual);
+    }
+  }
+
+  static_assert(kGroupSize <= Guess::Batch::kMaxSize);
+  Group group_;
+  alignas(64) std::array<u64, kGroupSize> inputs_{};
+  LaneBytes expected_{};
+  Question question_;
+  std::unique_ptr<Guess::Batch> batch_;
+};
+
+ClaimInfo info_with(Question question, const Guess* guess) {
+  ClaimInfo info = claim_info(question);
+  if (guess != nullptr) info.candidate = guess->candidate();
+  return info;
+}
+
+class CounterClaim final : public Claim {
+ public:
+  CounterClaim(Question question, const Kernel& kernel, std::shared_ptr<const Guess> guess,
+               Fault fault)
+      : Claim(info_with(question, guess.get())),
+        question_(question),
+        kernel_(kernel),
+        guess_(std::move(guess)),
+        fault_(fault) {}
+
+  [[nodiscard]] std::unique_ptr<Checker> checker() const override {
+    if (guess_) return std::make_unique<GuessChecker>(kernel_, question_, fault_, *guess_);
+    return std::make_unique<ClosedFormChecker>(kernel_, question_, fault_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Checker> auditor() const override {
+    return serial_checker([this](u64 n, Findings& findings, const StopToken& /*stop*/) {
+      const u64 expected = answer(question_, simulate(n));
+      const u64 actual = guess_ ? guessed_answer(question_, guess_->value({&n, 1}))
+                                : answer(question_, closed_form(n));
+      if (actual != expected) findings.wrong(n, expected, actual);
+      findings.tally.totals[0] += expected;
+      if (question_ == Question::moves) findings.tally.totals[1] += expected & 1U;
+      return expected;
+    });
+  }
+
+  void self_check() const override { quick_self_check(kernel_, question_); }
+  [[nodiscard]] std::string kernel() const override { return std::string(kernel_.name); }
+
+ private:
+  Question question_;
+  Kernel kernel_;
+  std::shared_ptr<const Guess> guess_;
+  Fault fault_;
+};
+
+}  // namespace
+
+std::optional<Question> question_named(std::string_view claim) {
+  for (const Question question : {Question::moves, Question::winner}) {
+    if (claim == claim_info(question).name) return question;
+  }
+  return std::nullopt;
+}
+
+std::shared_ptr<const Claim> make_claim(Question question, const Kernel& kernel,
+                                        std::shared_ptr<const Guess> guess, Fault fault) {
+  return std::make_shared<CounterClaim>(question, kernel, std::move(guess), fault);
+}
+
+}  // namespace everyn::counter

@@ -1,0 +1,18 @@
+// The claims `counter` and `counter-winner`.
+#pragma once
+
+#include "core/claim.hpp"
+#include "core/guess.hpp"
+#include "counter/kernel.hpp"
+
+namespace everyn::counter {
+
+/// The question that the claim of this name asks, if it is one of the two.
+std::optional<Question> question_named(std::string_view claim);
+
+/// Without a guess, the simulator is compared with the built-in closed form.
+std::shared_ptr<const Claim> make_claim(Question question, const Kernel& kernel,
+                                        std::shared_ptr<const Guess> guess = nullptr,
+                                        Fault fault = {});
+
+}  // namespace everyn::counter

@@ -1,0 +1,65 @@
+#include "counter/group.hpp"
+
+#include "core/tuning.hpp"
+
+namespace everyn::counter {
+namespace {
+
+EVERYN_FOR_EACH_CPU u64 count_ones(const GroupBits& bits, const GroupBits& used) {
+  u64 ones = 0;
+  for (std::size_t word = 0; word < kGroupWords; ++word) ones += popcount(bits[word] & used[word]);
+  return ones;
+}
+
+}  // namespace
+
+ClaimInfo claim_info(Question question) {
+  if (question == Question::moves) {
+    return {.name = "counter", .domain = kDomain, .totals = {"moves", "louise_wins"}};
+  }
+  return {.name = "counter-winner",
+          .domain = kDomain,
+          .totals = {"louise_wins"},
+          .value_format = ValueFormat::winner};
+}
+
+void add_scan(Tally& tally, Question question, u64 n, u64 count, const Scan& scan) {
+  tally.totals[0] += scan.sum;
+  if (question == Question::moves) tally.totals[1] += scan.louise_wins;
+  tally.digest += Digest::of(n, count, scan.sum);
+}
+
+void Group::use_lanes(Range lanes) {
+  if (lanes == lanes_) return;
+  lanes_ = lanes;
+  used_ = {};
+  for_each_aligned_piece(lanes, 6, [&](Range word) {
+    used_[word.first / 64] = low_mask(static_cast<unsigned>(word.size())) << (word.first % 64);
+  });
+}
+
+void Group::play_piece(Range values, Tally& tally) {
+  functions_.trace_range(values, fault_, trace_);
+  list_ = {};
+  base_ = values.first - values.first % kGroupSize;
+  use_lanes({values.first - base_, values.last - base_});
+  const auto& planes = trace_.simulated.planes;
+  Scan scan;
+  scan.sum = scan.louise_wins = count_ones(planes[0], used_);
+  for (std::size_t k = 1; question_ == Question::moves && k < kCountPlanes; ++k) {
+    scan.sum += count_ones(planes[k], used_) << k;
+  }
+  add_scan(tally, question_, values.first, static_cast<u64>(values.size()), scan);
+}
+
+void Group::play_piece(std::span<const u64> values, Tally& tally) {
+  functions_.trace_list(values, fault_, trace_);
+  list_ = values;
+  use_lanes({0, values.size() - 1});
+  for (std::size_t lane = 0; lane < values.size(); ++lane) {
+    const u64 value = trace_.simulated.at(lane);
+    add_scan(tally, question_, values[lane], 1, {.sum = value, .louise_wins = value & 1U});
+  }
+}
+
+}  // namespace everyn::counter

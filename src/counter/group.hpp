@@ -1,0 +1,69 @@
+// Up to 1024 values that a kernel has played, lane by lane.
+#pragma once
+
+#include "core/claim.hpp"
+#include "counter/kernel.hpp"
+
+namespace everyn::counter {
+
+/// "counter" or "counter-winner", before any candidate is attached.
+ClaimInfo claim_info(Question question);
+
+/// Adds a scan of `count` values in N's page to the totals and the digest.
+void add_scan(Tally& tally, Question question, u64 n, u64 count, const Scan& scan);
+
+class Group {
+ public:
+  Group(const Kernel& kernel, Question question, Fault fault = {})
+      : functions_(kernel.functions(question)), question_(question), fault_(fault) {}
+
+  /// Plays the values a group at a time, adds their totals and digest, and calls `visit` for each
+  /// group.
+  template <class Visit>
+  void play(Range values, Tally& tally, Visit visit) {
+    for_each_aligned_piece(values, kGroupBits, [&](Range piece) {
+      play_piece(piece, tally);
+      visit();
+    });
+  }
+
+  template <class Visit>
+  void play(std::span<const u64> values, Tally& tally, Visit visit) {
+    for (std::size_t done = 0; done < values.size(); done += kGroupSize) {
+      play_piece(values.subspan(done, std::min(kGroupSize, values.size() - done)), tally);
+      visit();
+    }
+  }
+
+  /// The lanes that hold values.
+  [[nodiscard]] Range lanes() const { return lanes_; }
+  [[nodiscard]] u64 n_at(std::size_t lane) const {
+    return list_.empty() ? base_ + lane : list_[lane];
+  }
+  [[nodiscard]] const Trace& trace() const { return trace_; }
+
+  /// Calls `visit` with each lane that holds a value and whose bit is set in `bits`.
+  template <class Visit>
+  void for_each_lane(const GroupBits& bits, Visit visit) const {
+    for (std::size_t word = 0; word < kGroupWords; ++word) {
+      for (u64 rest = bits[word] & used_[word]; rest != 0; rest &= rest - 1)
+        visit(64 * word + ctz(rest));
+    }
+  }
+
+ private:
+  void play_piece(Range values, Tally& tally);
+  void play_piece(std::span<const u64> values, Tally& tally);
+  void use_lanes(Range lanes);
+
+  Trace trace_;
+  KernelFunctions functions_;
+  Question question_;
+  Fault fault_;
+  Range lanes_{1, 0};
+  GroupBits used_{};
+  u64 base_ = 0;
+  std::span<const u64> list_;
+};
+
+}  // namespace everyn::counter

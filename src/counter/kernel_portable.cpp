@@ -1,0 +1,32 @@
+// The bit-sliced game on plain 64-bit words. The build turns auto-vectorisation off for this file.
+#include <bit>
+
+#include "counter/kernel.hpp"
+
+namespace everyn::counter {
+namespace portable {
+
+struct Lanes {
+  static constexpr std::size_t kWords = 1;
+  u64 bits;
+
+  static Lanes load(const u64* words) { return {*words}; }
+  static Lanes filled(u64 word) { return {word}; }
+  void store(u64* words) const { *words = bits; }
+
+  friend Lanes operator&(Lanes a, Lanes b) { return {a.bits & b.bits}; }
+  friend Lanes operator|(Lanes a, Lanes b) { return {a.bits | b.bits}; }
+  friend Lanes operator^(Lanes a, Lanes b) { return {a.bits ^ b.bits}; }
+  friend Lanes operator~(Lanes a) { return {~a.bits}; }
+  friend Lanes and_not(Lanes a, Lanes b) { return {a.bits & ~b.bits}; }
+};
+
+#include "counter/sliced-inl.hpp"
+// after the game
+#include "counter/batches-inl.hpp"
+
+}  // namespace portable
+
+Kernel portable_kernel() { return portable::sliced_kernel("portable"); }
+
+}  // namespace everyn::counter

@@ -1,0 +1,63 @@
+// One game at a time, by the plain rules.
+#include "counter/kernel.hpp"
+
+namespace everyn::counter {
+namespace {
+
+template <Question kQuestion>
+struct ScalarKernel {
+  struct Values {
+    u64 simulated;
+    u64 closed_form;
+  };
+
+  static Values play(u64 n, const Fault& fault) {
+    Values values{answer(kQuestion, simulate(n)), answer(kQuestion, closed_form(n))};
+    if (n == fault.n)
+      (fault.in_simulator ? values.simulated : values.closed_form) ^= u64{1} << fault.plane;
+    return values;
+  }
+
+  static void put(LaneValues& values, std::size_t lane, u64 value) {
+    for (std::size_t k = 0; k < kCountPlanes; ++k)
+      values.planes[k][lane / 64] |= (value >> k & 1U) << (lane % 64);
+  }
+
+  static void put(Trace& trace, std::size_t lane, Values values) {
+    put(trace.simulated, lane, values.simulated);
+    put(trace.closed_form, lane, values.closed_form);
+  }
+
+  static Scan scan(Range range, const Fault& fault) {
+    Scan scan;
+    for_each_value(range, [&](u64 n) {
+      const Values values = play(n, fault);
+      scan.sum += values.simulated;
+      scan.louise_wins += values.simulated & 1U;
+      scan.all_agree &= values.simulated == values.closed_form;
+    });
+    return scan;
+  }
+
+  static void trace_range(Range range, const Fault& fault, Trace& trace) {
+    trace = {};
+    for_each_value(range, [&](u64 n) { put(trace, n % kGroupSize, play(n, fault)); });
+  }
+
+  static void trace_list(std::span<const u64> list, const Fault& fault, Trace& trace) {
+    trace = {};
+    for (std::size_t lane = 0; lane < list.size(); ++lane)
+      put(trace, lane, play(list[lane], fault));
+  }
+
+  static constexpr KernelFunctions kFunctions{scan, trace_range, trace_list};
+};
+
+}  // namespace
+
+Kernel scalar_kernel() {
+  return {"scalar", ScalarKernel<Question::moves>::kFunctions,
+          ScalarKernel<Question::winner>::kFunctions};
+}
+
+}  // namespace everyn::counter

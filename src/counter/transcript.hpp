@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/types.hpp"
+
+namespace everyn::counter {
+
+/// The game from N, a line for each move, and who wins.
+std::string transcript(u64 n);
+
+}  // namespace everyn::counter

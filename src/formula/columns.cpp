@@ -1,0 +1,94 @@
+#include "formula/columns.hpp"
+
+#include <utility>
+
+#include "core/divisor.hpp"
+#include "core/tuning.hpp"
+
+namespace everyn::formula {
+namespace {
+
+// Short enough that the columns of a small formula stay in the first-level cache.
+constexpr std::size_t kRows = 256;
+
+using Column = std::array<u64, kRows>;
+
+template <Op kOp>
+EVERYN_FOR_EACH_CPU void run_down(u64* __restrict out, const u64* a, const u64* b, const u64* c,
+                                  std::size_t rows) {
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < rows; ++i) out[i] = formula::apply(kOp, a[i], b[i], c[i]);
+}
+
+template <Op kOp>
+EVERYN_FOR_EACH_CPU void divide_down(u64* __restrict out, const u64* a, const u64* b,
+                                     const u64* /*c*/, std::size_t rows) {
+  const Divisor by(b[0]);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < rows; ++i)
+    out[i] = kOp == Op::divide ? by.divide(a[i]) : by.remainder(a[i]);
+}
+
+using Loop = void (*)(u64*, const u64*, const u64*, const u64*, std::size_t);
+
+Loop loop_for(const Node& node, const Expression& expression) {
+  if (const Node& right = expression[node.operands[1]];
+      right.op == Op::constant && right.value != 0) {
+    if (node.op == Op::divide) return divide_down<Op::divide>;
+    if (node.op == Op::remainder) return divide_down<Op::remainder>;
+  }
+  constexpr auto kFirst = static_cast<std::size_t>(Op::add);
+  static const auto loops = []<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return std::array<Loop, sizeof...(kIndex)>{run_down<static_cast<Op>(kFirst + kIndex)>...};
+  }(std::make_index_sequence<static_cast<std::size_t>(Op::clz) + 1 - kFirst>());
+  return loops[static_cast<std::size_t>(node.op) - kFirst];
+}
+
+class ColumnEvaluator final : public Guess::Batch {
+ public:
+  explicit ColumnEvaluator(const Expression& expression)
+      : columns_(expression.size()), sources_(expression.size()) {
+    for (std::size_t id = 0; id < expression.size(); ++id) {
+      const Node& node = expression[id];
+      columns_[id].fill(node.value);
+      sources_[id] = columns_[id].data();
+      if (node.op == Op::variable) input_ = id;
+      if (arity(node.op) > 0) steps_.push_back({loop_for(node, expression), id, node.operands});
+    }
+  }
+
+  std::span<const u64> values(std::span<const u64> n) override {
+    for (std::size_t done = 0; done < n.size(); done += kRows) {
+      const std::size_t rows = std::min(kRows, n.size() - done);
+      if (input_) sources_[*input_] = &n[done];
+      for (const Step& step : steps_) {
+        u64* const out = &step == &steps_.back() ? &results_[done] : columns_[step.result].data();
+        const auto [a, b, c] = step.operands;
+        step.loop(out, sources_[a], sources_[b], sources_[c], rows);
+      }
+      if (steps_.empty()) std::copy_n(sources_.back(), rows, &results_[done]);
+    }
+    return std::span(results_).first(n.size());
+  }
+
+ private:
+  struct Step {
+    Loop loop;
+    std::size_t result;
+    std::array<std::size_t, 3> operands;
+  };
+
+  alignas(64) std::array<u64, kMaxSize> results_{};
+  std::vector<Column> columns_;
+  std::vector<const u64*> sources_;
+  std::vector<Step> steps_;
+  std::optional<std::size_t> input_;
+};
+
+}  // namespace
+
+std::unique_ptr<Guess::Batch> column_evaluator(const Expression& expression) {
+  return std::make_unique<ColumnEvaluator>(expression);
+}
+
+}  // namespace everyn::formula

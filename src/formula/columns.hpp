@@ -1,0 +1,12 @@
+// The fast path for formulas: each operation runs down a column of values, so interpreting it
+// costs nothing per N and the compiler can vectorise the loop.
+#pragma once
+
+#include "core/guess.hpp"
+#include "formula/expression.hpp"
+
+namespace everyn::formula {
+
+std::unique_ptr<Guess::Batch> column_evaluator(const Expression& expression);
+
+}  // namespace everyn::formula

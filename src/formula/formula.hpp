@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "core/guess.hpp"
+#include "formula/expression.hpp"
+
+namespace everyn::formula {
+
+class Formula final : public Guess {
+ public:
+  /// Throws BadInput.
+  explicit Formula(std::string text, std::size_t heaps = 0);
+
+  [[nodiscard]] Candidate candidate() const override;
+  [[nodiscard]] u64 value(std::span<const u64> variables) const override;
+  [[nodiscard]] std::unique_ptr<Batch> batch() const override;
+  [[nodiscard]] const Expression& expression() const { return expression_; }
+
+ private:
+  std::string text_;
+  Expression expression_;
+};
+
+}  // namespace everyn::formula

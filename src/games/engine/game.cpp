@@ -1,0 +1,33 @@
+#include "games/engine/game.hpp"
+
+namespace everyn::games {
+
+std::optional<u64> Game::solved(u64 n) const {
+  const Box whole = box();
+  std::call_once(corner_once_, [&] {
+    const u64 side = u64{1} << (12 / std::max<std::size_t>(whole.heaps, 1));
+    corner_ = solve({.size = whole.size == 0 ? side : std::min(side, whole.size)});
+  });
+  const Heaps position = whole.position(n);
+  if (!corner_ || std::ranges::max(position) >= corner_->box.size) return std::nullopt;
+  return corner_->values[corner_->box.number(position)];
+}
+
+void Game::add_inconsistent(Findings& findings, u64 n, u64 expected, u64 actual,
+                            const char* detail) const {
+  findings.mismatch(n, [&] {
+    Mismatch mismatch{.n = n,
+                      .expected = expected,
+                      .actual = actual,
+                      .kind = MismatchKind::inconsistent,
+                      .detail = detail,
+                      .solved = solved(n)};
+    if (const Box whole = box(); whole.heaps > 1) {
+      const Heaps position = whole.position(n);
+      mismatch.position.assign(whole.used(position).begin(), whole.used(position).end());
+    }
+    return mismatch;
+  });
+}
+
+}  // namespace everyn::games

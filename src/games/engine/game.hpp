@@ -1,0 +1,63 @@
+// A game of the catalog, with its parameters read.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "core/claim.hpp"
+#include "core/guess.hpp"
+#include "games/engine/table.hpp"
+
+namespace everyn::games {
+
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  /// Its domain, totals and what a range settles. The catalog adds the name and parameters.
+  [[nodiscard]] virtual ClaimInfo info() const = 0;
+  [[nodiscard]] virtual Box box() const { return {}; }
+
+  /// Does what a sweep needs done once. Throws BadInput if there is nothing to check.
+  virtual void prepare(const Guess* /*guess*/) {}
+
+  /// `guess` is null for the built-in closed form.
+  [[nodiscard]] virtual std::unique_ptr<Checker> checker(const Guess* guess) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Checker> auditor(const Guess* guess) const {
+    return checker(guess);
+  }
+
+  [[nodiscard]] virtual Table solve(const TableRequest& request) const = 0;
+
+  /// The built-in check at N gives what it gives at fold(N), if the game has such a cycle.
+  [[nodiscard]] virtual std::optional<Cycle> check_cycle() const { return std::nullopt; }
+
+  /// The true value, where it is cheap: by default, in the corner of the box near zero.
+  [[nodiscard]] virtual std::optional<u64> solved(u64 n) const;
+
+  /// Counts a position at which the formula's value is not what the rules give.
+  void add_inconsistent(Findings& findings, u64 n, u64 expected, u64 actual,
+                        const char* detail = "") const;
+
+ private:
+  mutable std::once_flag corner_once_;
+  mutable std::optional<Table> corner_;
+};
+
+/// One line of the catalog.
+struct GameEntry {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view source;  ///< Of the rules.
+  std::unique_ptr<Game> (*make)(ParameterReader& parameters);
+};
+
+template <class Made>
+std::unique_ptr<Game> make_game(ParameterReader& parameters) {
+  return std::make_unique<Made>(parameters);
+}
+
+/// A formula's value for one heap, which it may call n or a.
+inline u64 guess_at(const Guess& guess, u64 n) { return guess.value(std::array{n, n}); }
+
+}  // namespace everyn::games

@@ -1,0 +1,94 @@
+// Makes a sweep and a solver from the rules of a game played in a box. `Rules` has:
+//
+//   explicit Rules(ParameterReader&);
+//   Box box;  Valuation valuation;                  see valuation.hpp
+//   void moves(Heaps&, auto visit) const;           each move lowers the sum of the heaps
+//   u64 closed_form(const Heaps&) const;
+//   void require_closed_form() const;               only if some parameters have none
+#pragma once
+
+#include <numeric>
+
+#include "games/engine/game.hpp"
+#include "games/engine/valuation.hpp"
+
+namespace everyn::games {
+
+template <class Rules>
+class HeapGame : public Game {
+ public:
+  explicit HeapGame(ParameterReader& parameters) : rules_(parameters) {}
+
+  [[nodiscard]] ClaimInfo info() const override {
+    return {.domain = rules_.box.range(),
+            .settles = Settles::whole_domain,
+            .totals = {Valuation::kTotal}};
+  }
+
+  [[nodiscard]] Box box() const override { return rules_.box; }
+
+  void prepare([[maybe_unused]] const Guess* guess) override {
+    if constexpr (requires { rules_.require_closed_form(); }) {
+      if (guess == nullptr) rules_.require_closed_form();
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* guess) const override {
+    if (guess == nullptr)
+      return one_move_deep([this](const Heaps& position) { return rules_.closed_form(position); });
+    return one_move_deep([guess, box = rules_.box](const Heaps& position) {
+      std::array<u64, kMaxHeaps + 1> variables{box.number(position)};
+      std::ranges::copy(position, variables.begin() + 1);
+      const u64 value = guess->value(variables);
+      return Valuation::kYesOrNo ? static_cast<u64>(value != 0) : value;
+    });
+  }
+
+  [[nodiscard]] Table solve(const TableRequest& request) const override {
+    const Box part{rules_.box.heaps, request.size};
+    Table table = solve_by_rank(
+        part, request, [&](u64 n) { return rank(part.position(n)); },
+        [&](u64 n, const Table& known) {
+          Heaps position = part.position(n);
+          return by_the_rules(
+              position, [&](const Heaps& next) { return u64{known.values[part.number(next)]}; });
+        });
+    table.yes_or_no = Valuation::kYesOrNo;
+    table.marked = Valuation::counts;
+    table.count_marked(Valuation::kTotal);
+    return table;
+  }
+
+ private:
+  using Valuation = decltype(Rules::valuation);
+
+  static u64 rank(const Heaps& position) {
+    return std::accumulate(position.begin(), position.end(), u64{0});
+  }
+
+  template <class ValueOf>
+  u64 by_the_rules(Heaps& position, ValueOf value_of) const {
+    return rules_.valuation.of([&](auto visit) {
+      rules_.moves(position, [&](const Heaps& next) { visit(value_of(next)); });
+    });
+  }
+
+  template <class ValueOf>
+  [[nodiscard]] std::unique_ptr<Checker> one_move_deep(ValueOf value_of) const {
+    return serial_checker([this, value_of](u64 n, Findings& findings, const StopToken& stop) {
+      Heaps position = rules_.box.position(n);
+      const u64 expected = by_the_rules(position, [&](const Heaps& next) {
+        stop.poll();
+        return value_of(next);
+      });
+      if (const u64 actual = value_of(position); actual != expected)
+        add_inconsistent(findings, n, expected, actual);
+      findings.tally.totals[0] += Valuation::counts(expected) ? 1U : 0U;
+      return expected;
+    });
+  }
+
+  Rules rules_;
+};
+
+}  // namespace everyn::games

@@ -1,0 +1,70 @@
+#include "games/engine/table.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <numeric>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace everyn::games {
+
+void Table::count_marked(const std::string& name) {
+  totals.emplace_back(name, std::ranges::count_if(std::span(values).subspan(first), marked));
+}
+
+Table blank_table(Box box, u64 extra_bytes, const TableRequest& request) {
+  // Values are 32 bits, which any Grundy value in such a table fits.
+  constexpr Count kMaxPositions = Count{1} << 32U;
+  const Count positions = box.positions();
+  const double needed =
+      static_cast<double>(positions) * static_cast<double>(sizeof(std::uint32_t) + extra_bytes);
+  constexpr double kMebibyte = 1 << 20;
+  if (needed > static_cast<double>(request.memory) || positions > kMaxPositions) {
+    throw BadInput(
+        "a table of {} positions needs {} MiB of memory; {} MiB are available, and 2^32 positions "
+        "are the most. Choose a smaller size, or use `sweep`, which needs no table",
+        grouped(positions), rounded_text(needed / kMebibyte),
+        rounded_text(static_cast<double>(request.memory) / kMebibyte));
+  }
+  return {.box = box, .values = std::vector<std::uint32_t>(static_cast<std::size_t>(positions))};
+}
+
+void in_parallel(const TableRequest& request, std::size_t count,
+                 const std::function<void(std::size_t)>& visit) {
+  if (request.threads == 1 || count < 64) {
+    for (std::size_t i = 0; i < count; ++i) visit(i);
+    return;
+  }
+  const int threads =
+      std::min(static_cast<int>(request.threads), tbb::this_task_arena::max_concurrency());
+  tbb::task_arena(threads).execute([&] { tbb::parallel_for(std::size_t{0}, count, visit); });
+}
+
+Table solve_by_rank(Box box, const TableRequest& request, const std::function<u64(u64)>& rank,
+                    const std::function<u64(u64, const Table&)>& solve) {
+  Table table = blank_table(box, sizeof(std::uint32_t), request);
+  // A counting sort by rank. Afterwards ends[r] is where the positions of rank r end.
+  std::vector<std::size_t> ends;
+  for (u64 n = 0; n < table.values.size(); ++n) {
+    const u64 r = rank(n);
+    if (r >= ends.size()) ends.resize(r + 1);
+    ++ends[r];
+  }
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), std::size_t{0});
+  std::vector<std::uint32_t> order(table.values.size());
+  for (u64 n = 0; n < order.size(); ++n) order[ends[rank(n)]++] = static_cast<std::uint32_t>(n);
+
+  std::size_t start = 0;
+  for (const std::size_t end : ends) {
+    in_parallel(request, end - start, [&](std::size_t i) {
+      const std::uint32_t n = order[start + i];
+      table.values[n] = static_cast<std::uint32_t>(solve(n, table));
+    });
+    start = end;
+  }
+  return table;
+}
+
+}  // namespace everyn::games

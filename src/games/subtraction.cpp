@@ -1,0 +1,48 @@
+// Take one of the listed amounts. G is eventually periodic, and its cycle is the closed form.
+#include "games/engine/subtraction_game.hpp"
+
+namespace everyn::games {
+namespace {
+
+class Subtraction final : public SubtractionGame {
+ public:
+  explicit Subtraction(ParameterReader& parameters)
+      : SubtractionGame({read_amounts(parameters, "2,5,7")}) {}
+
+  void prepare(const Guess* guess) override {
+    if (guess == nullptr) sequence_ = require_sequence(rules());
+  }
+
+  [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* guess) const override {
+    if (guess != nullptr)
+      return one_move_deep([guess](u64 heap) { return guess_at(*guess, heap); });
+    return one_move_deep([this](u64 heap) { return sequence_.at(heap); });
+  }
+
+  [[nodiscard]] std::optional<Cycle> check_cycle() const override {
+    return Cycle{sequence_.cycle().preperiod + rules().amounts.back(), sequence_.cycle().period};
+  }
+
+ private:
+  template <class ValueOf>
+  [[nodiscard]] std::unique_ptr<Checker> one_move_deep(ValueOf value_of) const {
+    return serial_checker([this, value_of](u64 n, Findings& findings, const StopToken& /*stop*/) {
+      const u64 expected = subtraction_mex(rules().amounts, n, value_of);
+      if (const u64 actual = value_of(n); actual != expected)
+        add_inconsistent(findings, n, expected, actual);
+      findings.tally.totals[0] += Grundy::counts(expected) ? 1U : 0U;
+      return expected;
+    });
+  }
+
+  Sequence sequence_;
+};
+
+}  // namespace
+
+GameEntry subtraction() {
+  return {"subtraction", "Take one of the listed amounts; G is eventually periodic", "classic",
+          make_game<Subtraction>};
+}
+
+}  // namespace everyn::games

@@ -1,0 +1,26 @@
+// A ledger as text. docs/ledger.md describes the format.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "ledger/ledger.hpp"
+
+namespace everyn {
+
+inline constexpr std::string_view kLedgerMagic = "everyn ledger ";
+inline constexpr unsigned kLedgerVersion = 1;
+
+/// The text was a ledger once, but none of it can be trusted now.
+class DamagedLedger : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+std::string ledger_text(const Ledger& ledger);
+
+/// Throws DamagedLedger, or BadInput, naming `name`, for text that is no ledger of a known version.
+Ledger parse_ledger(std::string text, std::string_view name);
+
+}  // namespace everyn

@@ -1,0 +1,13 @@
+#include "everyn/mpi.hpp"
+#include "library/user_claim.hpp"
+#include "mpi/launch.hpp"
+
+namespace everyn {
+
+int mpi_main(int argc, const char* const* argv, const Check& check) {
+  return mpi::launch(
+      {argv + 1, argv + argc}, [&](Peers& peers) { return user_program(argv[0], check, peers); },
+      user_claim_factory(check));
+}
+
+}  // namespace everyn

@@ -1,0 +1,15 @@
+#include "cli/claims.hpp"
+#include "cli/commands.hpp"
+#include "mpi/launch.hpp"
+
+int main(int argc, char** argv) {
+  const auto make_program = [](everyn::Peers& peers) {
+    everyn::Command sweep = everyn::cli::sweep_command(&peers);
+    sweep.examples = {
+        "mpirun --bind-to none --map-by node everyn-mpi sweep --to 2^48 --ledger run.ledger "
+        "--time-limit 8h",
+        "srun --mpi=pmix everyn-mpi sweep --ledger run.ledger"};
+    return everyn::Program{"everyn-mpi", "One sweep across many machines", {sweep}};
+  };
+  return everyn::mpi::launch({argv + 1, argv + argc}, make_program, everyn::cli::make_claim);
+}

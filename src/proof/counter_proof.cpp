@@ -1,0 +1,111 @@
+#include "proof/counter_proof.hpp"
+
+#include "counter/claim.hpp"
+#include "proof/provers.hpp"
+
+namespace everyn::proof {
+namespace {
+
+using counter::kCountPlanes;
+using counter::Question;
+
+// Speed does not matter here, and forced inlining of diagram operations is slow to compile.
+#pragma push_macro("EVERYN_INLINE")
+#undef EVERYN_INLINE
+#define EVERYN_INLINE inline
+#include "counter/sliced-inl.hpp"
+#pragma pop_macro("EVERYN_INLINE")
+
+template <class Counting>
+KernelWords kernel_words(const Word& n) {
+  Planes<Bit> scratch;
+  const auto played = play_sliced<Counting>(n.bits, scratch, Bit(false));
+  KernelWords words;
+  std::ranges::copy(played.simulated, words.simulated.bits.begin());
+  std::ranges::copy(played.closed_form, words.closed_form.bits.begin());
+  return words;
+}
+
+// No bound on the number of moves is assumed: play goes on until no game is left. A game that
+// meets an earlier counter again (Brent's method) never ends; it is noted and taken off the board.
+class CycleWatch {
+ public:
+  explicit CycleWatch(const CounterCode& code) : code_(code) {}
+
+  Word move(const Word& counter) {
+    if (std::has_single_bit(++moves_)) remembered_ = counter;
+    const Word next = code_.move(counter);
+    endless_ = endless_ | (counter != Word(1) && next == remembered_);
+    return choose(endless_, Word(1), next);
+  }
+
+  [[nodiscard]] const Bit& endless() const { return endless_; }
+
+ private:
+  const CounterCode& code_;
+  u64 moves_ = 0;
+  Word remembered_;
+  Bit endless_;
+};
+
+Word claimed_answer(Question question, const Request& request, const Word& n) {
+  if (!request.formula) return counter::answer(question, counter::closed_form(n));
+  return counter::guessed_answer(question, formula::evaluate(*request.formula, n));
+}
+
+}  // namespace
+
+KernelWords run_sliced_kernel(Question question, const Word& n) {
+  return question == Question::moves ? kernel_words<CountBits>(n) : kernel_words<CountParity>(n);
+}
+
+Result prove_counter_code(Question question, const Request& request, const CounterCode& code) {
+  const Diagrams diagrams(request.max_nodes);
+  const Input input(request.range);
+  const Word& n = input.n;
+
+  CycleWatch watch(code);
+  const Word simulated = counter::answer(
+      question, counter::simulate(n, [&](const Word& counter) { return watch.move(counter); }));
+  const KernelWords kernel = code.kernel(question, n);
+
+  const Bit endless = watch.endless() & input.in_range;
+  const Bit ending = and_not(input.in_range, endless);
+  const Bit claim_wrong = ending & (simulated != claimed_answer(question, request, n));
+  const Bit kernel_wrong =
+      ending & ((kernel.simulated != simulated) |
+                (kernel.closed_form != counter::answer(question, counter::closed_form(n))));
+  const Bit failing = endless | claim_wrong | kernel_wrong;
+
+  Result result{
+      .conclusions = {{"every game ends", !ever(endless)},
+                      {request.formula ? "the move-by-move simulator equals the formula"
+                                       : "the move-by-move simulator equals the closed form",
+                       !ever(claim_wrong)},
+                      {"the bit-sliced kernel equals the simulator", !ever(kernel_wrong)}},
+      .failing = failing.count()};
+  for (const u64 value : failing.smallest(request.max_listed)) {
+    if (endless.at(value)) {
+      result.smallest.push_back(
+          {.n = value, .kind = MismatchKind::hang, .detail = "the game never ends"});
+    } else if (claim_wrong.at(value)) {
+      result.smallest.push_back(code.confirm(value));
+    } else {
+      const u64 expected = simulated.at(value);
+      const u64 played = kernel.simulated.at(value);
+      result.smallest.push_back(
+          {.n = value,
+           .expected = expected,
+           .actual = played != expected ? played : kernel.closed_form.at(value),
+           .detail = "in the bit-sliced kernel"});
+    }
+  }
+  return result;
+}
+
+Result prove_counter(const Claim& claim, const Request& request) {
+  return prove_counter_code(counter::question_named(claim.info().name).value_or(Question::moves),
+                            request, {.confirm = [&](u64 n) { return confirm(claim, n); }});
+}
+
+}  // namespace everyn::proof

@@ -1,0 +1,104 @@
+#include "proof/diagrams.hpp"
+
+#include <unordered_map>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace everyn::proof {
+namespace {
+
+constexpr int kVariables = 64;
+constexpr int kFirstNodes = 200'000;
+
+bool is_leaf(const bdd& node) { return node.id() < 2; }
+
+// The most significant bit comes first, so a walk that tries 0 before 1 meets N in order.
+int level_of(const bdd& node) { return is_leaf(node) ? kVariables : bdd_var(node); }
+
+bdd branch(const bdd& node, int level, bool one) {
+  if (level_of(node) != level) return node;
+  return one ? bdd_high(node) : bdd_low(node);
+}
+
+// By default BuDDy would print and exit; if the hook returned, it would go on with "false".
+[[noreturn]] void on_error(int code) {
+  if (code == BDD_NODENUM || code == BDD_MEMORY)
+    throw TooHard("the decision diagrams outgrew their cap");
+  throw RunError("BuDDy failed: {}", bdd_errstring(code));
+}
+
+// The solutions among the variables from `level` on.
+Count count_from(const bdd& node, int level, std::unordered_map<int, Count>& known) {
+  const int own = level_of(node);
+  if (is_leaf(node)) return Count{node.id() == 1 ? 1U : 0U} << (own - level);
+  if (!known.contains(node.id())) {
+    const Count both =
+        count_from(bdd_low(node), own + 1, known) + count_from(bdd_high(node), own + 1, known);
+    known.emplace(node.id(), both);
+  }
+  return known.at(node.id()) << (own - level);
+}
+
+void collect(const bdd& node, int level, u64 prefix, std::size_t most, std::vector<u64>& found) {
+  if (node.id() == 0 || found.size() >= most) return;
+  if (level == kVariables) {
+    found.push_back(prefix);
+    return;
+  }
+  collect(branch(node, level, false), level + 1, 2 * prefix, most, found);
+  collect(branch(node, level, true), level + 1, 2 * prefix + 1, most, found);
+}
+
+}  // namespace
+
+Diagrams::Diagrams(int max_nodes) {
+  const int first_nodes = std::min(kFirstNodes, max_nodes / 2);
+  if (const int code = bdd_init(first_nodes, first_nodes / 4); code != 0) on_error(code);
+  bdd_error_hook(on_error);
+  bdd_gbc_hook(nullptr);
+  bdd_setmaxnodenum(max_nodes);
+  bdd_setmaxincrease(max_nodes);
+  bdd_setcacheratio(4);
+  bdd_setvarnum(kVariables);
+  // BuDDy reserves a slot of its root stack before it fills it, and a collection in between reads
+  // the slot. One operation of full depth leaves valid nodes in all of them.
+  Bit parity;
+  for (unsigned place = 64; place-- > 0;) parity = parity ^ Bit::of_n(place);
+  static_cast<void>(~parity);
+}
+
+Diagrams::~Diagrams() { bdd_done(); }
+
+Bit Bit::of_n(unsigned place) { return Bit(bdd_ithvar(kVariables - 1 - static_cast<int>(place))); }
+
+Bit operator&(const Bit& a, const Bit& b) { return Bit(a.node_ & b.node_); }
+Bit operator|(const Bit& a, const Bit& b) { return Bit(a.node_ | b.node_); }
+Bit operator^(const Bit& a, const Bit& b) { return Bit(a.node_ ^ b.node_); }
+Bit operator~(const Bit& a) { return Bit(!a.node_); }
+Bit and_not(const Bit& a, const Bit& b) { return Bit(bdd_ite(b.node_, bddfalse, a.node_)); }
+Bit choose(const Bit& condition, const Bit& yes, const Bit& no) {
+  return Bit(bdd_ite(condition.node_, yes.node_, no.node_));
+}
+
+Bit Bit::constrained_to(const Bit& care) const { return Bit(bdd_constrain(node_, care.node_)); }
+
+bool Bit::at(u64 n) const {
+  bdd node = node_;
+  for (int level = 0; level < kVariables; ++level)
+    node = branch(node, level, (n >> (kVariables - 1 - level) & 1U) == 1);
+  return node.id() == 1;
+}
+
+Count Bit::count() const {
+  std::unordered_map<int, Count> known;
+  return count_from(node_, 0, known);
+}
+
+std::vector<u64> Bit::smallest(std::size_t most) const {
+  std::vector<u64> found;
+  collect(node_, 0, 0, most, found);
+  return found;
+}
+
+}  // namespace everyn::proof

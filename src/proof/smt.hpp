@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "counter/rules.hpp"
+#include "formula/expression.hpp"
+
+namespace everyn::proof {
+
+/// The Counter game's induction over 1..last as SMT-LIB, from the same rules that run. A solver
+/// answers `unsat` exactly if the closed form, or the formula, is right for all of them.
+std::string counter_induction(counter::Question question,
+                              const std::optional<formula::Expression>& formula, u64 last);
+
+}  // namespace everyn::proof

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/deadline.hpp"
+#include "run/plan.hpp"
+
+namespace everyn {
+
+/// Measures for about a second and prints what the plan's work would take. It gives no verdict.
+ExitCode print_estimate(const Plan& plan, const Deadline& deadline, bool json);
+
+}  // namespace everyn
