@@ -73,7 +73,10 @@ if(EVERYN_HAS_BUDDY)
 endif()
 
 # GCC would reorder the kernels' long chains of XORs so that their terms no longer fit in registers.
-set(keep_order $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc> $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+set(keep_order "")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(keep_order -fno-tree-reassoc -fno-tree-ter -fschedule-insns -fsched-pressure)
+endif()
 set_source_files_properties(counter/kernel_simd.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order}"
   COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSSE3)

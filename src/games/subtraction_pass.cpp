@@ -1,9 +1,103 @@
 #include "games/subtraction_pass.hpp"
 
 #include "core/divisor.hpp"
+#include "core/tuning.hpp"
 
 namespace everyn::games {
 namespace {
+
+class PassClosedForm {
+ public:
+  explicit PassClosedForm(u64 k) : k_(k), period_(8 * k) {}
+
+  [[nodiscard]] u64 k() const { return k_; }
+  [[nodiscard]] u64 last_exception() const { return 12 * k_ + 8; }
+  [[nodiscard]] u64 plain(u64 x) const { return plain_value(k_, period_.remainder(x)); }
+
+  // With q = x/4k and r = x mod 4k. Past the exceptions it sees x only modulo 8k.
+  [[nodiscard]] u64 regular(u64 x) const {
+    const u64 residue = period_.remainder(x);
+    const bool odd_q = residue >= 4 * k_;
+    const u64 r = odd_q ? residue - 4 * k_ : residue;
+    if (r == 0) return odd_q ? 1 : 3;
+    if (r == 6) return odd_q ? 0 : 2;
+    return (odd_q ? 2U : 0U) + (r % 4 < 2 ? 1U : 0U);
+  }
+
+  [[nodiscard]] u64 operator()(u64 x) const {
+    if (x <= 2) return x;
+    if (x == 4 * k_ + 2 || x == last_exception()) return 4;
+    if (x == 4 * k_ + 4) return 0;
+    if (x == 4 * k_ + 6) return 2;
+    if (x == 8 * k_ + 6) return 3;
+    if (x == 6) return 0;  // the rule for r = 6 starts at q = 2
+    return regular(x);
+  }
+
+ private:
+  u64 k_;
+  Divisor period_;
+};
+
+struct PassScan {
+  u64 sum = 0;
+  u64 p_positions = 0;
+  u64 differ = 0;
+};
+
+// The two closed forms for one residue modulo 8k.
+struct Residue {
+  std::uint8_t with_pass;
+  std::uint8_t plain;
+};
+
+// For heaps so high that none reaches an exception. Each still gets its own moves and its own mex.
+EVERYN_FOR_EACH_CPU PassScan scan_high_heaps(u64 k, std::span<const Residue> residues,
+                                             Range heaps) {
+  const Divisor period(residues.size());
+  PassScan scan;
+  for_each_value(heaps, [&](u64 n) {
+    const auto check = check_pass_game(
+        k, n, [&](u64 x) { return u64{residues[period.remainder(x)].with_pass}; },
+        [&](u64 x) { return u64{residues[period.remainder(x)].plain}; });
+    scan.sum += check.expected;
+    scan.p_positions += static_cast<u64>(Grundy::counts(check.expected));
+    scan.differ |= (check.expected ^ check.actual) | (check.plain_expected ^ check.plain_actual);
+  });
+  return scan;
+}
+
+class PassChecker final : public Checker {
+ public:
+  PassChecker(PassClosedForm form, u64 high_from, std::unique_ptr<Checker> one_by_one)
+      : k_(form.k()), high_from_(high_from), one_by_one_(std::move(one_by_one)) {
+    for (u64 x = 0; x < 8 * k_; ++x) {
+      residues_.push_back(
+          {static_cast<std::uint8_t>(form.regular(x)), static_cast<std::uint8_t>(form.plain(x))});
+    }
+  }
+
+  void check(Range values, Findings& findings, const StopToken& stop) override {
+    if (values.first >= high_from_) {
+      if (const PassScan scan = scan_high_heaps(k_, residues_, values); scan.differ == 0) {
+        findings.tally.totals[0] += scan.p_positions;
+        findings.tally.digest += Digest::of(values.first, values.size(), scan.sum);
+        return;
+      }
+    }
+    one_by_one_->check(values, findings, stop);
+  }
+
+  void check(std::span<const u64> values, Findings& findings, const StopToken& stop) override {
+    one_by_one_->check(values, findings, stop);
+  }
+
+ private:
+  u64 k_;
+  std::vector<Residue> residues_;
+  u64 high_from_;
+  std::unique_ptr<Checker> one_by_one_;
+};
 
 SubtractionRules pass_rules(ParameterReader& parameters) {
   const u64 k =
@@ -14,50 +108,18 @@ SubtractionRules pass_rules(ParameterReader& parameters) {
 class SubtractionPass final : public SubtractionGame {
  public:
   explicit SubtractionPass(ParameterReader& parameters)
-      : SubtractionGame(pass_rules(parameters)), k_(rules().amounts[1] / 4), period_(8 * k_) {}
+      : SubtractionGame(pass_rules(parameters)), form_(rules().amounts[1] / 4) {}
 
   [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* guess) const override {
-    if (guess != nullptr)
-      return one_move_deep([guess](u64 heap) { return guess_at(*guess, heap); });
-    return one_move_deep([this](u64 heap) { return closed_form(heap); });
+    if (guess != nullptr) return auditor(guess);
+    return std::make_unique<PassChecker>(form_, high_from(), auditor(guess));
   }
 
-  // Past its last exception the closed form sees a heap only modulo 8k.
-  [[nodiscard]] std::optional<Cycle> check_cycle() const override {
-    return Cycle{last_exception() + 1 + rules().amounts.back(), period_.value()};
-  }
-
- private:
-  [[nodiscard]] u64 last_exception() const { return 12 * k_ + 8; }
-
-  [[nodiscard]] std::optional<u64> exception_at(u64 x) const {
-    if (x <= 2) return x;
-    if (x == 4 * k_ + 2 || x == 12 * k_ + 8) return 4;
-    if (x == 4 * k_ + 4) return 0;
-    if (x == 4 * k_ + 6) return 2;
-    if (x == 8 * k_ + 6) return 3;
-    if (x == 6) return 0;  // the rule for r = 6 starts at q = 2
-    return std::nullopt;
-  }
-
-  // With q = x/4k and r = x mod 4k.
-  [[nodiscard]] u64 closed_form(u64 x) const {
-    if (x <= last_exception()) [[unlikely]] {
-      if (const auto value = exception_at(x)) return *value;
-    }
-    const u64 residue = period_.remainder(x);
-    const bool odd_q = residue >= 4 * k_;
-    const u64 r = odd_q ? residue - 4 * k_ : residue;
-    if (r == 0) return odd_q ? 1 : 3;
-    if (r == 6) return odd_q ? 0 : 2;
-    return (odd_q ? 2U : 0U) + (r % 4 < 2 ? 1U : 0U);
-  }
-
-  template <class ValueOf>
-  [[nodiscard]] std::unique_ptr<Checker> one_move_deep(ValueOf value_of) const {
-    return serial_checker([this, value_of](u64 n, Findings& findings, const StopToken& /*stop*/) {
+  [[nodiscard]] std::unique_ptr<Checker> auditor(const Guess* guess) const override {
+    return serial_checker([this, guess](u64 n, Findings& findings, const StopToken& /*stop*/) {
       const auto check = check_pass_game(
-          k_, n, value_of, [this](u64 heap) { return plain_value(k_, period_.remainder(heap)); });
+          form_.k(), n, [&](u64 x) { return guess != nullptr ? guess_at(*guess, x) : form_(x); },
+          [&](u64 x) { return form_.plain(x); });
       if (check.actual != check.expected) {
         add_inconsistent(findings, n, check.expected, check.actual);
       } else if (check.plain_actual != check.plain_expected) {
@@ -69,8 +131,16 @@ class SubtractionPass final : public SubtractionGame {
     });
   }
 
-  u64 k_;
-  Divisor period_;
+  [[nodiscard]] std::optional<Cycle> check_cycle() const override {
+    return Cycle{high_from(), 8 * form_.k()};
+  }
+
+ private:
+  [[nodiscard]] u64 high_from() const {
+    return form_.last_exception() + 1 + rules().amounts.back();
+  }
+
+  PassClosedForm form_;
 };
 
 }  // namespace

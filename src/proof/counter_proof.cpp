@@ -33,8 +33,9 @@ class CycleWatch {
   explicit CycleWatch(const CounterCode& code) : code_(code) {}
 
   Word move(const Word& counter) {
-    if (std::has_single_bit(++moves_)) remembered_ = counter;
-    const Word next = code_.move(counter);
+    Word next = code_.move(counter);
+    if (++moves_ < kWatchFrom) return next;
+    if (std::has_single_bit(moves_)) remembered_ = counter;
     endless_ = endless_ | (counter != Word(1) && next == remembered_);
     return choose(endless_, Word(1), next);
   }
@@ -42,6 +43,9 @@ class CycleWatch {
   [[nodiscard]] const Bit& endless() const { return endless_; }
 
  private:
+  // Watching is costly, and a cycle is still there later.
+  static constexpr u64 kWatchFrom = 128;
+
   const CounterCode& code_;
   u64 moves_ = 0;
   Word remembered_;

@@ -1,0 +1,14 @@
+find_package(benchmark REQUIRED)
+
+add_executable(everyn-bench main.cpp kernels.cpp driver.cpp games.cpp user_code.cpp)
+target_link_libraries(everyn-bench PRIVATE everyn_tools benchmark::benchmark)
+target_compile_definitions(everyn-bench PRIVATE
+  EVERYN_BUILD_TYPE="$<CONFIG>" EVERYN_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+
+add_executable(everyn-fixed-work fixed_work.cpp)
+target_link_libraries(everyn-fixed-work PRIVATE everyn_tools)
+
+if(EVERYN_HAS_MPI)
+  add_executable(everyn-mpi-requests mpi_requests.cpp)
+  target_link_libraries(everyn-mpi-requests PRIVATE everyn_mpi everyn_tools MPI::MPI_CXX)
+endif()

@@ -1,0 +1,33 @@
+// everyn-fixed-work WORK COUNT: one piece of work on COUNT values and nothing else, for counting
+// instructions and for racing against the real program. WORK is `plain` (the clz loop), `counter`
+// or `counter-winner` (the bare kernel), or `unaudited` (the driver with no audit and no ledger).
+#include "core/number.hpp"
+#include "counter/claim.hpp"
+#include "workloads.hpp"
+
+namespace everyn::bench {
+namespace {
+
+u64 work_on(std::string_view work, Range values) {
+  const counter::Kernel& kernel = counter::find_kernel("auto");
+  if (const auto question = counter::question_named(work))
+    return bare_kernel(kernel, *question, values);
+  if (work == "plain") return plain_loop<ClzMove>(values);
+  if (work != "unaudited") throw BadInput("unknown work {}", work);
+  return sweep_inputs(counter::make_claim(counter::Question::moves, kernel), Inputs::range(values),
+                      {.audit = false})
+      .tally()
+      .digest.value();
+}
+
+}  // namespace
+}  // namespace everyn::bench
+
+int main(int argc, char** argv) {
+  if (argc != 3) return 2;
+  const everyn::u64 pages =
+      everyn::parse_number(argv[2], "COUNT", {1, everyn::u64{1} << 48U}) >> everyn::kPageBits;
+  if (pages == 0) return 2;
+  fmt::print("{}\n", everyn::bench::work_on(
+                         argv[1], everyn::bench::values_from_start(pages << everyn::kPageBits)));
+}

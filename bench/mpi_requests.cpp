@@ -1,0 +1,88 @@
+// mpirun -n 2 everyn-mpi-requests: how many requests for work rank 0 serves in a second. Rank 1
+// stands in for 256 ranks that never compute; each request returns an earlier lease as finished.
+#include <mpi.h>
+
+#include <thread>
+
+#include "counter/group.hpp"
+#include "mpi/follower.hpp"
+#include "mpi/leader.hpp"
+
+namespace everyn::bench {
+namespace {
+
+using mpi::Tag;
+
+constexpr int kRanksImitated = 256;
+constexpr int kRequests = 100'000;
+constexpr u64 kLease = 3'000'000'000;
+
+// Keeps rank 0's own worker out of the way.
+class IdleClaim final : public Claim {
+ public:
+  IdleClaim() : Claim(counter::claim_info(counter::Question::moves)) {}
+
+  [[nodiscard]] std::unique_ptr<Checker> checker() const override {
+    return serial_checker([](u64 n, Findings& /*findings*/, const StopToken& /*stop*/) {
+      std::this_thread::sleep_for(Seconds(0.1));
+      return n;
+    });
+  }
+};
+
+void lead(const Work& work) {
+  mpi::Leader leader;
+  leader.start({.work = work, .ledger = {work.job()}, .to_do = {}, .driver = {}});
+  Driver driver(work.claim, work.inputs, {});
+  driver.feed(RangeSet(counter::kDomain));
+  Coverage coverage;
+  int served = 0;
+  const Peers::Record record = [&](const Coverage& finished) {
+    coverage.add(finished);
+    ++served;
+  };
+  const Stopwatch watch;
+  while (served < kRequests) leader.serve(driver, Seconds(0.01), record);
+  fmt::print("{:.0f}\n", served / watch.elapsed().count());
+  leader.dismiss();
+}
+
+void ask(const Work& work) {
+  mpi::wait_for_leader();
+  mpi::send(mpi::kLeader, {.tag = Tag::ready, .text = current_origin().build});
+  mpi::wait_for_leader();
+  for (int sent = 0; sent < kRequests; ++sent) {
+    Coverage finished;
+    if (sent >= kRanksImitated) {
+      const mpi::Message lease = mpi::wait_for_leader();
+      for (Range rest{lease.first, lease.last}; rest.first <= rest.last;) {
+        const Block block = Block::starting(rest);
+        finished.add(block, {.totals = {32 * block.range().size(), block.range().size() / 2},
+                             .digest = Digest(mix(rest.first))});
+        rest.first = block.range().last + 1;
+      }
+    }
+    mpi::send(
+        mpi::kLeader,
+        {.tag = Tag::request, .first = kLease, .text = mpi::coverage_text(work.job(), finished)});
+  }
+  while (mpi::wait_for_leader().tag != Tag::stop) {
+  }
+  mpi::send(mpi::kLeader, {.tag = Tag::done});
+}
+
+}  // namespace
+}  // namespace everyn::bench
+
+int main() {
+  using namespace everyn;
+  MPI_Init(nullptr, nullptr);
+  const Work work{std::make_shared<bench::IdleClaim>(),
+                  std::make_shared<Inputs>(Inputs::range(counter::kDomain))};
+  if (mpi::own_rank() == mpi::kLeader) {
+    bench::lead(work);
+  } else {
+    bench::ask(work);
+  }
+  MPI_Finalize();
+}
