@@ -1,5 +1,5 @@
-// mpirun -n 2 everyn-mpi-requests: how many requests for work rank 0 serves in a second. Rank 1
-// stands in for 256 ranks that never compute; each request returns an earlier lease as finished.
+// mpirun -n 17 everyn-mpi-requests: how many requests for work rank 0 serves in a second. The other
+// ranks never compute: each request returns the last lease as finished.
 #include <mpi.h>
 
 #include <thread>
@@ -13,8 +13,7 @@ namespace {
 
 using mpi::Tag;
 
-constexpr int kRanksImitated = 256;
-constexpr int kRequests = 100'000;
+constexpr int kRequests = 50'000;
 constexpr u64 kLease = 3'000'000'000;
 
 // Keeps rank 0's own worker out of the way.
@@ -51,22 +50,19 @@ void ask(const Work& work) {
   mpi::wait_for_leader();
   mpi::send(mpi::kLeader, {.tag = Tag::ready, .text = current_origin().build});
   mpi::wait_for_leader();
-  for (int sent = 0; sent < kRequests; ++sent) {
-    Coverage finished;
-    if (sent >= kRanksImitated) {
-      const mpi::Message lease = mpi::wait_for_leader();
-      for (Range rest{lease.first, lease.last}; rest.first <= rest.last;) {
-        const Block block = Block::starting(rest);
-        finished.add(block, {.totals = {32 * block.range().size(), block.range().size() / 2},
-                             .digest = Digest(mix(rest.first))});
-        rest.first = block.range().last + 1;
-      }
+  for (Coverage finished;;) {
+    mpi::send(mpi::kLeader,
+              {.tag = Tag::request,
+               .first = kLease,
+               .text = mpi::coverage_text(work.job(), std::exchange(finished, Coverage()))});
+    const mpi::Message lease = mpi::wait_for_leader();
+    if (lease.tag == Tag::stop) break;
+    for (Range rest{lease.first, lease.last}; rest.first <= rest.last;) {
+      const Block block = Block::starting(rest);
+      finished.add(block, {.totals = {32 * block.range().size(), block.range().size() / 2},
+                           .digest = Digest(mix(rest.first))});
+      rest.first = block.range().last + 1;
     }
-    mpi::send(
-        mpi::kLeader,
-        {.tag = Tag::request, .first = kLease, .text = mpi::coverage_text(work.job(), finished)});
-  }
-  while (mpi::wait_for_leader().tag != Tag::stop) {
   }
   mpi::send(mpi::kLeader, {.tag = Tag::done});
 }

@@ -96,5 +96,8 @@ foreach(program IN LISTS programs)
   target_link_libraries(${program} PRIVATE everyn_tools)
 endforeach()
 
+add_custom_target(everyn-programs)
+add_dependencies(everyn-programs ${programs})
+
 add_custom_command(TARGET everyn-manual POST_BUILD VERBATIM
   COMMAND everyn-manual ${PROJECT_BINARY_DIR}/everyn.1 ${PROJECT_BINARY_DIR}/everyn.bash)

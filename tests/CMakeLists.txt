@@ -1,0 +1,40 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+set(suites core counter sweep ledger formula proof games compare library fuzz)
+list(TRANSFORM suites APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+if(NOT EVERYN_HAS_BUDDY)
+  list(REMOVE_ITEM sources proof/symbolic_test.cpp)
+endif()
+add_executable(everyn-tests support/main.cpp ${sources})
+target_include_directories(everyn-tests PRIVATE .)
+target_compile_definitions(everyn-tests PRIVATE EVERYN_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_link_libraries(everyn-tests PRIVATE everyn_tools GTest::gmock rapidcheck)
+# The code under test is optimised in its libraries; here it would only cost build time.
+target_compile_options(everyn-tests PRIVATE -O0)
+include(GoogleTest)
+gtest_discover_tests(everyn-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+
+add_executable(everyn-seams support/seams.cpp)
+target_link_libraries(everyn-seams PRIVATE everyn_tools)
+if(EVERYN_HAS_MPI)
+  target_link_libraries(everyn-seams PRIVATE everyn::mpi)
+  target_compile_definitions(everyn-seams PRIVATE EVERYN_WITH_MPI)
+endif()
+
+# These run the real programs. Those labelled `outside` test other tools' view of a plain build.
+set(outside old_cpus instructions slurm package)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${script})
+  add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli.${name} PROPERTIES
+    ENVIRONMENT "EVERYN_BUILD=${PROJECT_BINARY_DIR};EVERYN_HAS_BUDDY=${EVERYN_HAS_BUDDY}"
+    SKIP_REGULAR_EXPRESSION "Ran 0 tests.*OK \\(skipped" TIMEOUT 900 COST 10)
+  if(name IN_LIST outside)
+    set_tests_properties(cli.${name} PROPERTIES LABELS outside COST 100)
+  endif()
+endforeach()

@@ -23,6 +23,8 @@ if(EVERYN_HAS_MPI)
 endif()
 # Libraries from a private prefix, such as a conda environment, must still be found once installed.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "$ORIGIN/../lib/everyn")
+# RPATH, unlike RUNPATH, also serves the libraries' own dependencies, as the tarball needs.
+target_link_options(everyn PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS ${programs})
 install(PROGRAMS scripts/slurm-sweep TYPE BIN RENAME everyn-slurm-sweep)
 install(FILES ${PROJECT_BINARY_DIR}/everyn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

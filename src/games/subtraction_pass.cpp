@@ -54,12 +54,13 @@ struct Residue {
 // For heaps so high that none reaches an exception. Each still gets its own moves and its own mex.
 EVERYN_FOR_EACH_CPU PassScan scan_high_heaps(u64 k, std::span<const Residue> residues,
                                              Range heaps) {
+  constexpr u64 kValueMask = 63;  // tells the compiler that a shift by a value needs no guard
   const Divisor period(residues.size());
   PassScan scan;
   for_each_value(heaps, [&](u64 n) {
     const auto check = check_pass_game(
-        k, n, [&](u64 x) { return u64{residues[period.remainder(x)].with_pass}; },
-        [&](u64 x) { return u64{residues[period.remainder(x)].plain}; });
+        k, n, [&](u64 x) { return residues[period.remainder(x)].with_pass & kValueMask; },
+        [&](u64 x) { return residues[period.remainder(x)].plain & kValueMask; });
     scan.sum += check.expected;
     scan.p_positions += static_cast<u64>(Grundy::counts(check.expected));
     scan.differ |= (check.expected ^ check.actual) | (check.plain_expected ^ check.plain_actual);

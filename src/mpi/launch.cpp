@@ -50,6 +50,8 @@ int run_rank(Program program, std::vector<std::string> arguments,
 int launch(std::vector<std::string> arguments, const std::function<Program(Peers&)>& make_program,
            const ClaimFactory& make_claim) {
   catch_stop_signals();
+  ::setenv("NO_COLOR", "1",
+           1);  // mpirun gives each rank a terminal, even if its own output is a log
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   const bool threads_typed = std::ranges::any_of(

@@ -1,0 +1,89 @@
+"""What the tests of the real programs share."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+FIXTURES = ROOT / "tests" / "fixtures"
+BUILD = Path(os.environ.get("EVERYN_BUILD", ROOT / "build"))
+EVERYN = BUILD / "everyn"
+SEAMS = BUILD / "everyn-seams"
+MAX = 2**64 - 1
+PATIENCE = 240
+
+
+def result_of(report):
+    """The fields that no kernel, thread count, order, interruption or sharding may change."""
+    return {key: report[key] for key in ("checked", "mismatches", "first_mismatches", "totals", "digest")}
+
+
+def failing(report):
+    return [int(mismatch["n"]) for mismatch in report["first_mismatches"]]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError("the condition never came true")
+        time.sleep(0.02)
+    return value
+
+
+class Case(unittest.TestCase):
+    """Each test runs in a folder of its own."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.dir = Path(folder.name)
+        self.env = {key: value for key, value in os.environ.items() if not key.startswith(("SLURM_", "SBATCH_"))}
+
+    def execute(self, *command, code=0, input=b"", **options):
+        done = subprocess.run([str(word) for word in command], cwd=self.dir, env=self.env, input=input,
+                              capture_output=True, timeout=PATIENCE * 2, **options)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        if code is not None:
+            self.assertEqual(done.returncode, code, f"{command}\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
+        return done
+
+    def everyn(self, *arguments, **options):
+        return self.execute(EVERYN, *arguments, **options)
+
+    def json(self, *arguments, **options):
+        return json.loads(self.everyn(*arguments, "--json", **options).stdout)
+
+    def refused(self, *arguments, naming, **options):
+        done = self.everyn(*arguments, code=2, **options)
+        self.assertEqual(done.stdout, "")
+        self.assertIn(naming, done.stderr)
+
+    def start(self, *command, **options):
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, **options}
+        process = subprocess.Popen([str(word) for word in command], cwd=self.dir, env=self.env, **options)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def finish(self, process, code):
+        output = process.communicate(timeout=PATIENCE)[0]
+        self.assertEqual(process.returncode, code, output)
+        return json.loads(output)
+
+    def write(self, name, content):
+        path = self.dir / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def saved(self, ledger):
+        """How many values the ledger holds as checked."""
+        done = self.everyn("report", ledger, "--json", code=None)
+        return int(json.loads(done.stdout)["checked"]) if done.stdout else 0
+
+    def assert_fields(self, report, **expected):
+        self.assertEqual({key: report.get(key.rstrip("_")) for key in expected}, expected)

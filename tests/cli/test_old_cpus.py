@@ -1,0 +1,23 @@
+import json
+import platform
+import shutil
+import unittest
+
+from harness import EVERYN, Case, result_of
+
+
+class OldCpus(Case):
+    @classmethod
+    def setUpClass(cls):
+        if platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"):
+            raise unittest.SkipTest("needs qemu-x86_64 on x86-64")
+
+    def test_one_binary_gives_the_same_results(self):
+        for cpu, kernel in [("qemu64", "portable"), ("Nehalem", "portable"), ("Westmere", "sse4")]:
+            emulated = ["qemu-x86_64", "-cpu", cpu, EVERYN, "sweep", "--from", "2^63-1e5", "--count", "200003"]
+            for claim in (["counter"], ["counter-winner", "--formula", "parity(n-1)"], ["subtraction-pass"], ["collatz"]):
+                with self.subTest(cpu=cpu, claim=claim):
+                    old = json.loads(self.execute(*emulated, *claim, "--json").stdout)
+                    self.assertEqual(result_of(old), result_of(self.json(*emulated[4:], *claim)))
+                    self.assertIn(old["kernel"], (kernel, "scalar"))
+            self.assertIn("cannot run it", self.execute(*emulated, "--kernel", "avx2", code=2).stderr)

@@ -1,0 +1,109 @@
+#include <fstream>
+#include "counter/claim.hpp"
+#include "counter/group.hpp"
+#include "counter/self_check.hpp"
+#include "support/support.hpp"
+
+namespace everyn::test {
+namespace {
+
+using counter::Question;
+
+void for_each_kernel(const std::function<void(const counter::Kernel&, Question)>& visit) {
+  for (const counter::Kernel& kernel : counter::available_kernels()) {
+    for (const Question question : {Question::moves, Question::winner}) visit(kernel, question);
+  }
+}
+
+// Written from the puzzle's words, and sharing nothing with src/.
+u64 moves_by_hand(u64 counter) {
+  u64 moves = 0;
+  for (; counter > 1; ++moves) {
+    u64 power = 1;
+    while (power <= counter / 2) power *= 2;
+    counter = power == counter ? counter / 2 : counter - power;
+  }
+  return moves;
+}
+
+TEST(Rules, TheSimulatorPlaysThePuzzle) {
+  EXPECT_TRUE(rc::check([] {
+    const u64 n = any_n();
+    RC_ASSERT(counter::simulate(n) == moves_by_hand(n));
+  }));
+}
+
+TEST(Kernels, AgreeWithThePlainSimulatorLaneByLane) {
+  EXPECT_TRUE(rc::check([] {
+    const Range range = any_range(1500);
+    std::vector<u64> list(any_in(1, 1100));
+    const u64 seed = any_u64();
+    for (std::size_t i = 0; i < list.size(); ++i)
+      list[i] = std::max<u64>(1, mix(seed + i) >> (i % 64) << (i % 7));
+    for_each_kernel([&](const counter::Kernel& kernel, Question question) {
+      counter::Group group(kernel, question);
+      Tally tally;
+      u64 right = 0;
+      const auto compare = [&] {
+        for_each_value(group.lanes(), [&](u64 lane) {
+          const u64 expected = counter::answer(question, counter::simulate(group.n_at(lane)));
+          right += group.trace().simulated.at(lane) == expected &&
+                           group.trace().closed_form.at(lane) == expected
+                       ? 1U
+                       : 0U;
+        });
+      };
+      group.play(range, tally, compare);
+      group.play(list, tally, compare);
+      RC_ASSERT(right == static_cast<u64>(range.size()) + list.size());
+    });
+  }));
+}
+
+TEST(Kernels, ReproduceTheKnownTotals) {
+  std::ifstream file(EVERYN_FIXTURES "/counter-totals.tsv");
+  file.ignore(100, '\n');
+  int rows = 0;
+  for (u64 from = 0, to = 0, moves = 0, wins = 0; file >> from >> to >> moves >> wins; ++rows) {
+    for_each_kernel([&](const counter::Kernel& kernel, Question question) {
+#ifdef __SANITIZE_ADDRESS__
+      if (to - from > 10'000'000) return;
+#endif
+      if (to - from > 10'000'000 && &kernel != &counter::find_kernel("auto")) return;
+      const Tally tally = sweep_inputs(counter::make_claim(question, kernel),
+                                       Inputs::range({from, to}), {.threads = 2})
+                              .tally();
+      const auto expected = question == Question::moves ? std::array<u128, kMaxTotals>{moves, wins}
+                                                        : std::array<u128, kMaxTotals>{wins};
+      EXPECT_TRUE(tally.mismatches == 0 && tally.totals == expected)
+          << kernel.name << " from " << from;
+    });
+  }
+  EXPECT_EQ(rows, 12);
+}
+
+TEST(Kernels, CatchAClosedFormThatIsWrongAtAnyOneN) {
+  EXPECT_TRUE(rc::check([] {
+    const Range range = any_range(5000);
+    const u64 n = any_in(range.first, range.last);
+    for_each_kernel([&](const counter::Kernel& kernel, Question question) {
+      const counter::Fault fault{
+          .n = n, .plane = question == Question::moves ? static_cast<unsigned>(n % 6) : 0};
+      const auto claim = counter::make_claim(question, kernel, nullptr, fault);
+      RC_ASSERT(failing_n(sweep_inputs(claim, Inputs::range(range), {.audit = false})) ==
+                std::vector{n});
+    });
+  }));
+}
+
+TEST(SelfCheck, FailsForAKernelThatComparesNothing) {
+  counter::Kernel blind = counter::portable_kernel();
+  blind.moves.scan = [](Range values, const counter::Fault& /*fault*/) {
+    return counter::portable_kernel().moves.scan(values, {});
+  };
+  EXPECT_THROW(counter::quick_self_check(blind, Question::moves), RunError);
+  EXPECT_THROW(counter::check_wrong_closed_forms(blind, Question::moves), RunError);
+}
+
+}  // namespace
+}  // namespace everyn::test

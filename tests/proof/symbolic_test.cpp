@@ -1,0 +1,137 @@
+#include "counter/kernel.hpp"
+#include "formula/parser.hpp"
+#include "proof/counter_proof.hpp"
+#include "proof/provers.hpp"
+#include "support/support.hpp"
+
+namespace everyn::test {
+namespace {
+
+using counter::kDomain;
+using counter::Question;
+using proof::Word;
+
+proof::Result prove(const ClaimRequest& claim, Range range, int max_nodes = proof::kMaxNodes) {
+  proof::Request request{.range = range, .max_nodes = max_nodes};
+  if (!claim.candidate.text.empty()) request.formula = formula::parse(claim.candidate.text, 1);
+  return proof::prove(*cli::make_claim(claim), request);
+}
+
+std::vector<int> outcomes(const proof::Result& result) {
+  std::vector<int> holds(result.conclusions.size());
+  std::ranges::transform(result.conclusions, holds.begin(), &proof::Conclusion::holds);
+  return holds;
+}
+
+TEST(Proof, SettlesBothCounterClaims) {
+  for (const char* claim : {"counter", "counter-winner"})
+    EXPECT_THAT(outcomes(prove({claim}, kDomain)), ElementsAre(true, true, true));
+  EXPECT_EQ(prove(with_formula("counter", "popcount(n) + ctz(n) - 1"), kDomain).failing, 0);
+}
+
+TEST(Proof, CountsFailuresExactly) {
+  // popcount(n) is right only where ctz(n) is 1: for 2^62 values. A double cannot hold the rest.
+  EXPECT_EQ(prove(with_formula("counter", "popcount(n)"), kDomain).failing,
+            kMaxU64 - (1ULL << 62U));
+  const proof::Result needle =
+      prove(with_formula("counter", "popcount(n-1) + (n == 0x9E3779B97F4A7C15)"), kDomain);
+  EXPECT_EQ(needle.failing, 1);
+  EXPECT_THAT(failing_n(needle.smallest), ElementsAre(kGolden));
+}
+
+TEST(Proof, AgreesWithTheSweepOnRandomFormulas) {
+  EXPECT_TRUE(rc::check([] {
+    const auto claims =
+        std::to_array({"counter", "counter-winner", "subtraction", "subtraction-pass"});
+    const std::string right = any_in(0, 1) == 0 ? "popcount(n-1) ^ 1 & " : "";
+    const ClaimRequest request = with_formula(claims[any_in(0, 3)], right + any_formula(3));
+    const Range range = any_range(300);
+    const proof::Result proved = prove(request, range);
+    const Coverage swept = sweep(request, range);
+    RC_ASSERT(bool(proved.failing == swept.tally().mismatches &&
+                   proved.smallest == swept.mismatches().items()));
+  }));
+}
+
+TEST(Proof, EverySymbolicOperationGivesThePlainValue) {
+  EXPECT_TRUE(rc::check([] {
+    const formula::Expression expression = formula::parse(any_formula(3));
+    const Range range = any_range(16);
+    const proof::Diagrams diagrams(proof::kMaxNodes);
+    const Word value = formula::evaluate(expression, proof::Input(range).n);
+    for_each_value(range,
+                   [&](u64 n) { RC_ASSERT(value.at(n) == formula::evaluate(expression, n)); });
+  }));
+}
+
+TEST(Proof, GivesUpAtItsNodeCapAndWorksAfterwards) {
+  EXPECT_THROW(prove(with_formula("counter", "n*n"), kDomain, 200'000), proof::TooHard);
+  EXPECT_EQ(prove({}, {1, 1000}).failing, 0);
+}
+
+proof::Result prove_with_move(const std::function<Word(const Word&)>& move, Range range = kDomain) {
+  return proof::prove_counter_code(Question::moves, {range},
+                                   {.move = move, .confirm = [](u64 n) { return Mismatch{n}; }});
+}
+
+TEST(Proof, RefutesAMutatedMoveRule) {
+  const auto quarters_one_power = [](const Word& c) {
+    return choose(c == Word(1ULL << 40U), Word(1ULL << 38U), counter::Move()(c));
+  };
+  const proof::Result result = prove_with_move(quarters_one_power);
+  EXPECT_THAT(outcomes(result), ElementsAre(true, false, false));
+  EXPECT_EQ(result.failing, (1U << 24U) - 1);  // the multiples of 2^40
+}
+
+TEST(Proof, FindsGamesThatNeverEndAndAssumesNoBound) {
+  const auto loops = [](const Word& c) {
+    return choose(c == Word(3), Word(7), counter::Move()(c));
+  };
+  const proof::Result endless = prove_with_move(loops, {1, 20});
+  EXPECT_FALSE(endless.conclusions[0].holds);
+  EXPECT_THAT(failing_n(endless.smallest), ElementsAre(3, 7, 11, 15, 19));
+  EXPECT_TRUE(
+      prove_with_move([](const Word& c) { return c - Word(1); }, {1, 300}).conclusions[0].holds);
+}
+
+// The kernel's real source, on a bit type whose OR is an AND.
+namespace mutant {
+struct Bit {
+  proof::Bit bit;
+};
+Bit operator&(const Bit& a, const Bit& b) { return {a.bit & b.bit}; }
+Bit operator|(const Bit& a, const Bit& b) { return {a.bit & b.bit}; }
+Bit operator^(const Bit& a, const Bit& b) { return {a.bit ^ b.bit}; }
+Bit operator~(const Bit& a) { return {~a.bit}; }
+Bit and_not(const Bit& a, const Bit& b) { return {and_not(a.bit, b.bit)}; }
+using counter::kCountPlanes;
+#include "counter/sliced-inl.hpp"
+
+proof::KernelWords kernel(Question /*question*/, const Word& n) {
+  Planes<Bit> planes;
+  Planes<Bit> scratch;
+  for (std::size_t k = 0; k < 64; ++k) planes[k] = {n.bits[k]};
+  const auto played = play_sliced<CountParity>(planes, scratch, Bit());
+  proof::KernelWords words;
+  words.simulated.bits[0] = played.simulated[0].bit;
+  words.closed_form.bits[0] = played.closed_form[0].bit;
+  return words;
+}
+}  // namespace mutant
+
+TEST(Proof, RefutesAMutatedKernel) {
+  const proof::Result result = proof::prove_counter_code(
+      Question::winner, {kDomain}, {.kernel = mutant::kernel, .confirm = nullptr});
+  EXPECT_THAT(outcomes(result), ElementsAre(true, true, false));
+  EXPECT_EQ(result.smallest.at(0).n, 2);
+}
+
+TEST(Proof, SettlesThePowerGameAndRefutesAWrongFormulaForIt) {
+  EXPECT_EQ(prove({"power-game"}, {0, kMaxU64}).failing, 0);
+  const ClaimRequest wrong = with_formula("power-game", "n == 0 ? 1 : popcount(n) == 1 ? 2 : 0");
+  EXPECT_EQ(prove(wrong, {0, 4095}).smallest, sweep(wrong, {0, 4095}).mismatches().items());
+  EXPECT_EQ(prove(wrong, {0, kMaxU64}).smallest.at(0).n, 3);
+}
+
+}  // namespace
+}  // namespace everyn::test
