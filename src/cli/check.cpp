@@ -62,7 +62,7 @@ ExitCode run_check(const Arguments& arguments) {
 
   // The verdict rests on the core edges: only they must finish.
   const InputSpec core = plans.front().inputs.spec();
-  Summary summary{.job = {claim->info(), core},
+  Summary summary{.job = Job{claim->info(), core},
                   .scope = Scope::sample,
                   .indices = core.indices,
                   .threads = options.threads,

@@ -61,7 +61,7 @@ ExitCode run_prove(const Arguments& arguments) {
     request.formula = formula::parse(typed.candidate.text, 1);
   if (const auto path = output_path(arguments, "--smt2")) write_induction(*path, info, request);
 
-  Summary summary{.job = {info, {InputKind::range, request.range, request.range}},
+  Summary summary{.job = Job{info, {InputKind::range, request.range, request.range}},
                   .method = Method::proof,
                   .scope = scope_of(info, request.range),
                   .indices = request.range,

@@ -38,7 +38,7 @@ ExitCode run_table(const Arguments& arguments) {
       .memory = usable_memory()};
   parameters.finish();
 
-  const SolvedTable solved{{.name = typed.name, .parameters = parameters.resolved()},
+  const SolvedTable solved{ClaimInfo{.name = typed.name, .parameters = parameters.resolved()},
                            question ? counter_table(*question, request) : game->solve(request)};
   if (page) replace_file(*page, table_page(solved));
   if (arguments.has("--json")) {

@@ -64,20 +64,23 @@ std::string job_record(const Job& job) {
   });
 }
 
+// The nested types are named because GCC 12 destroys a bare braced member twice if a later one
+// throws.
 Job read_job(std::string_view record) {
   const Json json = Json::parse(record);
   if (json.at("totals").size() > kMaxTotals)
     throw std::invalid_argument("the claim has too many totals");
-  return {.claim = {.name = text_at(json, "claim"),
-                    .revision = text_at(json, "revision"),
-                    .parameters = json.at("parameters").get<Parameters>(),
-                    .candidate = {name_at<CandidateKind>(json, "candidate"), text_at(json, "text"),
-                                  text_at(json, "fingerprint")},
-                    .domain = range_from(json.at("domain")),
-                    .settles = name_at<Settles>(json, "settles"),
-                    .totals = json.at("totals").get<std::vector<std::string>>(),
-                    .input_format = name_at<ValueFormat>(json, "input_format"),
-                    .value_format = name_at<ValueFormat>(json, "value_format")},
+  return {.claim =
+              ClaimInfo{.name = text_at(json, "claim"),
+                        .revision = text_at(json, "revision"),
+                        .parameters = json.at("parameters").get<Parameters>(),
+                        .candidate = Candidate{name_at<CandidateKind>(json, "candidate"),
+                                               text_at(json, "text"), text_at(json, "fingerprint")},
+                        .domain = range_from(json.at("domain")),
+                        .settles = name_at<Settles>(json, "settles"),
+                        .totals = json.at("totals").get<std::vector<std::string>>(),
+                        .input_format = name_at<ValueFormat>(json, "input_format"),
+                        .value_format = name_at<ValueFormat>(json, "value_format")},
           .inputs = {.kind = name_at<InputKind>(json, "inputs"),
                      .range = range_from(json.at("range")),
                      .indices = range_from(json.at("indices")),

@@ -17,7 +17,7 @@ Result verify(const Check& check, const Options& options) {
 
   Leg leg = start_leg(claim->kernel(), options.threads != 0 ? options.threads : usable_threads());
   const Stopwatch watch;
-  Ledger ledger{.job = {info, inputs.spec()},
+  Ledger ledger{.job = Job{info, inputs.spec()},
                 .coverage = sweep_inputs(claim, inputs,
                                          {leg.threads, options.max_listed, options.fail_fast})};
   leg.seconds = watch.elapsed();

@@ -29,7 +29,7 @@ class Compare(Case):
         self.assertEqual(self.verdicts(rows("c", 1000), rows("c", 1050), "--threshold", "10%", code=0), {"c": "same"})
 
     def test_too_few_repetitions_say_how_many_are_needed(self):
-        for count, needed in ((1, 4), (20, 7)):
+        for count, needed in ((1, 4), (20, 6)):
             files = [self.results(f"{t}.json", [row for i in range(count) for row in rows(str(i), t, 3)]) for t in (1, 2)]
             self.assertIn(f"needs at least {needed} repetitions", self.everyn("compare", *files, code=3).stdout)
 

@@ -132,7 +132,7 @@ class Failures(LedgerCase):
         self.assertIn("cannot write", self.everyn("sweep", "--to", "max", "--ledger", "absent/run.ledger", code=4).stderr)
 
     def test_a_failed_write_keeps_the_last_good_ledger_and_prints_the_result(self):
-        limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1500, 1500))
+        limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
         report = self.json(*SMALL, code=4, preexec_fn=limit)
         self.assert_fields(report, verdict="error", checked="991")
         self.assert_fields(self.json(*SMALL), checked_now="991")

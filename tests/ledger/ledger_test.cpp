@@ -49,6 +49,17 @@ TEST(LedgerFormat, RefusesALaterVersionByName) {
               HasSubstr("use a newer one"));
 }
 
+TEST(LedgerFormat, ARightChecksumDoesNotExcuseABadField) {
+  const std::string text = ledger_text(ledger_of({3, 900}, "host").ledger);
+  for (const char* field : {"\"domain\":[", "\"settles\":", "\"range\":[",
+                            "\"seed\":", "\"runs\":", "\"kind\":", "\nblock"}) {
+    std::string body = text.substr(0, text.rfind("checksum"));
+    body.insert(body.find(field) + std::string_view(field).size() + 1, "x");
+    EXPECT_THROW(parse_ledger(body + "checksum " + fingerprint(body) + "\n", "f"), DamagedLedger)
+        << field;
+  }
+}
+
 TEST(LedgerHistory, AMonthOfRestartsStaysUnderOneMebibyteAndKeepsItsTime) {
   Ledger ledger = ledger_of({1, 1}, "host").ledger;
   constexpr u64 kLegs = 30 * 24 * 4;

@@ -1,0 +1,60 @@
+"""Time and memory of whole commands."""
+
+import os
+import random
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+
+from running import Command, Table, output_of
+
+
+def row(title: str, command: Command, target: str, code: int = 0, runs: int = 3) -> list[str]:
+    # GNU time, because a child forked from Python would start with Python's peak memory.
+    timed = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    seconds = []
+    for _ in range(runs):
+        began = time.perf_counter()
+        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
+        seconds.append(time.perf_counter() - began)
+        if done.returncode != code:
+            raise RuntimeError(f"{command} ended with {done.returncode}")
+    return [title, f"{median(seconds):.2g} s", f"{int(timed.stderr.split()[-1]) / 1024:.0f} MiB", target]
+
+
+def write_puzzle(path: Path, count: int) -> None:
+    rng = random.Random(1)
+    with path.open("w") as file:
+        print(count, file=file)
+        file.writelines(f"{rng.getrandbits(64) | 1}\n" for _ in range(count))
+
+
+def write_shards(everyn: Path, folder: Path, count: int) -> None:
+    def run(shard: int) -> None:
+        output_of([everyn, "sweep", "--to", "100000000003", "--shard", f"{shard}/{count}", "--threads", "1", "--ledger", folder / f"{shard}.ledger"])
+
+    with ThreadPoolExecutor(2 * len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(run, range(1, count + 1)))
+
+
+def measure_commands(build: Path) -> list[Table]:
+    everyn = build / "everyn"
+    hanging = Path(__file__).parent / "solutions" / "hangs_on_half.c"
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_puzzle(folder / "puzzle", 10_000_000)
+        write_shards(everyn, folder, 10_000)
+        return [[
+            ["Command", "Median time", "Peak memory", "Target"],
+            row("`sweep --count 1`", [everyn, "sweep", "--count", "1"], "0.02 s", runs=101),
+            row("`sweep`, 2^32 values", [everyn, "sweep"], "32 MiB"),
+            row("`sweep --formula 64 --count 1e9`, all mismatches", [everyn, "sweep", "--formula", "64", "--count", "1e9"], "32 MiB", 1),
+            row("`solve`, ten million values", [everyn, "solve", folder / "puzzle"], "a few seconds"),
+            row("`prove`", [everyn, "prove"], "2 s and 500 MiB, aim 0.3 s", runs=11),
+            row("`prove --formula 'n*n'`, giving up", [everyn, "prove", "--formula", "n*n"], "30 s and 2 GiB", 3, runs=1),
+            row("`report` of 10,000 ledgers", [everyn, "report", folder], "5 s"),
+            row("`check` of a program that hangs above 2^63, compiler included", [everyn, "check", hanging], "15 s", 1),
+        ]]

@@ -1,0 +1,62 @@
+"""Ratios near 1, which noise would drown if the two sides ran one after the other.
+
+Both sides run at once on the same cores, so they meet the same noise, and their CPU times are compared.
+"""
+
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from running import MPIRUN, START, Command, Table, json_of, output_of, scientific
+
+ROUNDS = 5
+COUNT = "2^33"
+
+
+def race(subject: Command, baseline: Command) -> float:
+    core = {min(os.sched_getaffinity(0))}
+    runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL, preexec_fn=lambda: os.sched_setaffinity(0, core))
+            for command in (subject, baseline)]
+    seconds: list[float] = []
+    for run in runs:
+        _, run.returncode, usage = os.wait4(run.pid, 0)
+        if run.returncode != 0:
+            raise RuntimeError(f"{run.args!r} failed")
+        seconds.append(usage.ru_utime + usage.ru_stime)
+    return seconds[1] / seconds[0]
+
+
+def row(title: str, ratios: list[float], target: str) -> list[str]:
+    return [title, f"{median(ratios):.3f}", f"{min(ratios):.3f} to {max(ratios):.3f}", target]
+
+
+def cluster_table(build: Path, rate: float) -> Table:
+    served = median(float(output_of([*MPIRUN, "-n", "17", build / "everyn-mpi-requests"])) for _ in range(3))
+    table = [["Cluster figure", "Value"], ["Requests for work that rank 0 serves in a second", f"{round(served, -2):,.0f}"],
+             ["Estimate: ranks that it carries at half load, at two requests a second each", f"{round(served / 4, -2):,.0f}"]]
+    for bits in (48, 56, 64):
+        hours = float(f"{2**bits / rate / 3600:.2g}")
+        table.append([f"Estimate: core-hours for 2^{bits} at {scientific(rate)} N/s a core", f"{hours:,.0f}"])
+    return table
+
+
+def measure_races(build: Path) -> list[Table]:
+    job: Command = ["sweep", "--from", START, "--quiet", "--json", "--count"]
+    sweep: Command = [build / "everyn", *job, COUNT, "--threads", "1"]
+    fixed = build / "everyn-fixed-work"
+    with tempfile.TemporaryDirectory(dir=build) as folder:
+        saving = [race([*sweep, "--ledger", f"{folder}/{i}"], [fixed, "unaudited", COUNT]) for i in range(ROUNDS)]
+    table = [["Ratio of speeds", "Median", "Range", "Target"],
+             row("The whole process against its bare kernel", [race(sweep, [fixed, "counter", COUNT]) for _ in range(ROUNDS)], "0.95, aim 0.99"),
+             row("`--inputs spread` against the range", [race([*sweep, "--inputs", "spread"], sweep) for _ in range(ROUNDS)], "0.95"),
+             row("Ledger and audit against neither", saving, "0.98")]
+    if not (build / "everyn-mpi").exists():
+        return [table]
+
+    # Waiting would not show in CPU time, so these take turns and the clock is compared.
+    pairs = [(json_of([*MPIRUN, "-n", "2", build / "everyn-mpi", *job, COUNT, "--threads", "1"])["per_second"],
+              json_of([build / "everyn", *job, COUNT, "--threads", "2"])["per_second"]) for _ in range(5 * ROUNDS)]
+    table.append(row("Two single-thread ranks against two threads", [ranks / threads for ranks, threads in pairs], "0.95"))
+    return [table, cluster_table(build, median(threads for _, threads in pairs) / 2)]

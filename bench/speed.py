@@ -1,0 +1,63 @@
+"""The Google Benchmark suite, as rates and as ratios within one run."""
+
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from chart import Bar, chart
+from running import Table, json_of, scientific
+
+# Vector operations for 256 games in counter/sliced-inl.hpp and its comparison: 63 borrows, 64
+# differences, 124 for the moves, 259 and 270 for the two counts, and 12 to compare them.
+OPERATIONS_PER_BATCH = 792
+
+# What is compared, with what, and the target.
+RATIOS = [
+    ("`counter` against the smear loop", "kernel/counter/{}", "loop/smear", "330, aim 450"),
+    ("`counter` against the clz loop", "kernel/counter/{}", "loop/clz", "66, aim 90"),
+    ("`counter-winner` against the smear loop", "kernel/counter-winner/{}", "loop/smear", "500, aim 700"),
+    ("`counter` against its ceiling", "kernel/counter/avx2", "ceiling", ""),
+    ("Two threads against one", "driver/threads:2", "driver/threads:1", "1.85, aim 1.97"),
+    ("`popcount(n) + ctz(n) - 1` against the smear loop", "formula/three-operations", "loop/smear", "30"),
+    ("A formula with two divisions against the smear loop", "formula/with-division", "loop/smear", "30"),
+    ("`subtraction-pass` against the smear loop", "game/subtraction-pass", "loop/smear", "15"),
+    ("`collatz` against one step at a time", "game/collatz", "loop/collatz", "2"),
+    ("`--code` that plays the game against its bare loop", "code/playing/swept", "code/playing/bare", "0.8"),
+    ("`--code` that is one popcount against its bare loop", "code/counting/swept", "code/counting/bare", "0.8"),
+    ("Library against `parallel_reduce`, a division", "library/divide/verify", "library/divide/by-hand", "0.9"),
+    ("Library against `parallel_reduce`, vectorised", "library/vectorised/verify", "library/vectorised/by-hand", "0.9"),
+]
+
+
+def measure_speed(build: Path, picture: Path) -> list[Table]:
+    results = json_of([build / "everyn-bench", "--benchmark_format=json", "--benchmark_min_time=0.03",
+                       "--benchmark_repetitions=40", "--benchmark_enable_random_interleaving"])
+    rates: dict[str, list[float]] = defaultdict(list)
+    for row in results["benchmarks"]:
+        if row["run_type"] == "iteration":
+            rates[row["run_name"].removesuffix("/real_time")].append(row["items_per_second"])
+    if "peak/avx2" in rates:
+        rates["ceiling"] = [peak * 256 / OPERATIONS_PER_BATCH for peak in rates["peak/avx2"]]
+    best = {name: max(values) for name, values in rates.items()}
+    context = results["context"]
+
+    ratios = [["Ratio", "Best to best", "Median to median", "Target", "Best N/s"]]
+    for title, name, baseline, target in RATIOS:
+        name = name.format(context["kernel"])
+        if name in best and baseline in best:
+            ratios.append([title, f"{best[name] / best[baseline]:.3g}", f"{median(rates[name]) / median(rates[baseline]):.3g}",
+                           target, scientific(best[name])])
+
+    bars = [Bar("smear loop", best["loop/smear"], "baseline"), Bar("clz loop", best["loop/clz"], "baseline")]
+    kernels = sorted((name for name in best if name.startswith("kernel/counter/")), key=best.__getitem__)
+    bars += [Bar(name.rsplit("/")[-1], best[name], "kernel") for name in kernels]
+    if "ceiling" in best:
+        bars.append(Bar("avx2 ceiling", best["ceiling"], "ceiling"))
+    threads = [best[f"driver/threads:{count + 1}"] for count in range(sum(name.startswith("driver/") for name in best))]
+    picture.write_text(chart(bars, threads, context["cpu"]))
+
+    speeds = [[f"One thread of {context['cpu']}, {context['compiler']}", "`counter`, best N/s", "`counter-winner`, best N/s"]]
+    for bar in bars:
+        winner = best.get(f"kernel/counter-winner/{bar.name}")
+        speeds.append([bar.name, scientific(bar.rate), scientific(winner) if winner else ""])
+    return [speeds, ratios]
