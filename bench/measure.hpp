@@ -11,7 +11,7 @@ namespace everyn::bench {
 /// Registers work(values) as a benchmark of `count` items. Its input and output are opaque, or the
 /// compiler would merge the repeated calls of a pure function.
 template <class Work>
-void measure(const std::string& name, u64 count, Work work) {
+void measure(const std::string& name, u64 count, const Work& work) {
   const auto run = [count, work](benchmark::State& state) {
     while (state.KeepRunning()) {
       Range values = values_from_start(count);

@@ -1,6 +1,6 @@
 #include "candidate/hints.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "candidate/examiner.hpp"
 #include "core/bits.hpp"

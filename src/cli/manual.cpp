@@ -1,5 +1,5 @@
 // A build tool: writes the man page and the bash completion from the commands' own declarations.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"

@@ -35,7 +35,7 @@ Command solve_command() {
   return {"solve",
           "Answer the puzzle: read a count T and T values, print Louise or Richard for each",
           {{"FILE", "", "The input (standard input)"}},
-          {"printf '2\\n6\\n132\\n' | everyn solve", "everyn solve input.txt"},
+          {R"(printf '2\n6\n132\n' | everyn solve)", "everyn solve input.txt"},
           run_solve};
 }
 

@@ -1,5 +1,7 @@
 #include "cli/table_output.hpp"
 
+#include <fmt/ranges.h>
+
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"

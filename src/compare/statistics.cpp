@@ -58,7 +58,8 @@ std::optional<std::size_t> critical_u(std::size_t n, std::size_t m, double alpha
   if (std::min(n, m) <= 12 || std::max(n, m) <= kLargestExact) {
     const std::vector<double> ways = u_frequencies(std::min(n, m), std::max(n, m));
     const double allowed = alpha / 2 * std::accumulate(ways.begin(), ways.end(), 0.0) * (1 + 1e-12);
-    for (double tail = ways[0]; tail <= allowed; tail += ways[rejected]) ++rejected;
+    double tail = ways[0];
+    while (tail <= allowed) tail += ways[++rejected];
   } else {
     const auto pairs = static_cast<double>(n * m);
     const double spread = std::sqrt(pairs * static_cast<double>(n + m + 1) / 12);

@@ -1,7 +1,7 @@
 // The ways a command can end, and the exceptions that lead to them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <stdexcept>

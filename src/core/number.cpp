@@ -92,7 +92,7 @@ class NumberParser {
   }
 
   Exact power() {
-    Exact base = atom();
+    const Exact base = atom();
     return take("**") || take("^") ? raised(base, power()) : base;
   }
 

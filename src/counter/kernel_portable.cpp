@@ -4,7 +4,7 @@
 #include "counter/kernel.hpp"
 
 namespace everyn::counter {
-namespace portable {
+namespace {
 
 struct Lanes {
   static constexpr std::size_t kWords = 1;
@@ -25,8 +25,8 @@ struct Lanes {
 // after the game
 #include "counter/batches-inl.hpp"
 
-}  // namespace portable
+}  // namespace
 
-Kernel portable_kernel() { return portable::sliced_kernel("portable"); }
+Kernel portable_kernel() { return sliced_kernel("portable"); }
 
 }  // namespace everyn::counter

@@ -126,8 +126,8 @@ struct GameWalk {
 
 template <class Counting, class Bit>
 struct Played {
-  typename Counting::template Value<Bit> closed_form;
-  typename Counting::template Value<Bit> simulated;
+  Counting::template Value<Bit> closed_form;
+  Counting::template Value<Bit> simulated;
 };
 
 /// Plays every lane through all 64 planes. `scratch` is passed in so that it stays in memory.

@@ -1,6 +1,7 @@
 #include "formula/formula.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/hash.hpp"
 #include "formula/columns.hpp"

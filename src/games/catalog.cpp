@@ -2,10 +2,6 @@
 
 namespace everyn::games {
 
-#define GAME(name) GameEntry name();
-#include "games/games.def"
-#undef GAME
-
 namespace {
 
 ClaimInfo full_info(const Game& game, const ParameterReader& parameters, const Guess* guess) {

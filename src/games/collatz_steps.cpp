@@ -14,7 +14,7 @@ using Unbounded = boost::multiprecision::number<boost::multiprecision::cpp_int_b
                                                 boost::multiprecision::et_off>;
 
 template <class Integer>
-constexpr Integer kLargestTriplable = (static_cast<Integer>(~Integer{0}) - 1) / 3;
+constexpr Integer kLargestTriplable = (~Integer{0} - 1) / 3;
 
 CollatzSteps finish_unbounded(Unbounded x, CollatzSteps steps) {
   while (x != 1) {
@@ -92,23 +92,10 @@ const std::vector<PowerOfThree>& powers_of_three() {
   return powers;
 }
 
-}  // namespace
-
-CollatzSteps collatz_plain(u128 x) {
-  CollatzSteps steps;
-  while (x != 1) {
-    const bool odd = x % 2 == 1;
-    if (odd && x > kLargestTriplable<u128>) return finish_unbounded(x, steps);
-    x = odd ? 3 * x + 1 : x / 2;
-    ++(odd ? steps.odd : steps.even);
-  }
-  return steps;
-}
-
 // A trajectory is one chain of dependent steps, so three side by side take little longer than
 // one. Neighbours often merge, and then end together.
-EVERYN_FOR_EACH_CPU static void collatz_in_threes(std::span<const u64> starts,
-                                                  std::span<CollatzSteps> steps) {
+EVERYN_FOR_EACH_CPU void collatz_in_threes(std::span<const u64> starts,
+                                           std::span<CollatzSteps> steps) {
   std::size_t i = 0;
   for (; i + 3 <= starts.size(); i += 3) {
     Trajectory a(starts[i]);
@@ -124,6 +111,19 @@ EVERYN_FOR_EACH_CPU static void collatz_in_threes(std::span<const u64> starts,
     steps[i + 2] = c.finish();
   }
   for (; i < starts.size(); ++i) steps[i] = Trajectory(starts[i]).finish();
+}
+
+}  // namespace
+
+CollatzSteps collatz_plain(u128 x) {
+  CollatzSteps steps;
+  while (x != 1) {
+    const bool odd = x % 2 == 1;
+    if (odd && x > kLargestTriplable<u128>) return finish_unbounded(x, steps);
+    x = odd ? 3 * x + 1 : x / 2;
+    ++(odd ? steps.odd : steps.even);
+  }
+  return steps;
 }
 
 void collatz_many(std::span<const u64> starts, std::span<CollatzSteps> steps) {

@@ -1,6 +1,6 @@
 #include "ledger/history.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -22,7 +22,7 @@ std::map<Block, Tally> cross_check(const std::vector<NamedLedger>& ledgers) {
   std::map<Block, Tally> unmerged;
   for (std::vector<Piece>& pieces : levels) {
     std::ranges::sort(pieces, {}, &Piece::first);
-    pieces.erase(std::unique(pieces.begin(), pieces.end()), pieces.end());
+    pieces.erase(std::ranges::unique(pieces).begin(), pieces.end());
     if (const auto clash = std::ranges::adjacent_find(pieces, {}, &Piece::first);
         clash != pieces.end()) {
       throw Disagreement(clash->first.range());

@@ -18,8 +18,8 @@ class ScratchFolder {
   [[nodiscard]] const Path& path() const { return path_; }
 
   /// Makes a file in it, with no care for crashes, and returns its path. Throws RunError.
-  Path write(const std::string& name,
-             std::string_view bytes) const;  // NOLINT(modernize-use-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard): the file is its purpose
+  Path write(const std::string& name, std::string_view bytes) const;
 
  private:
   Path path_;

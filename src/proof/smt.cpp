@@ -1,6 +1,6 @@
 #include "proof/smt.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace everyn::proof {
 namespace {

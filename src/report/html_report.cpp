@@ -61,7 +61,7 @@ std::string coverage_map(const Summary& summary, const Coverage& coverage) {
   std::string html = fmt::format(
       R"(<h2>Coverage</h2>
 <p>{}, in reading order, about {} to a cell. <b class="holds">Green</b> is checked and clean, grey is not checked,
-<b class="fails">a red cross</b> holds a listed mismatch, and <b class="incomplete">amber</b> lies in a block with unlisted ones.</p>
+<b class="fails">a red cross</b> holds a listed mismatch, and <b class="incomplete">amber</b> lies in a block with a mismatch whose place is not known.</p>
 <svg viewBox="0 0 {} {}" role="img" aria-label="Coverage map">
 )",
       summary.counts_in_n() ? "The range" : "The inputs in the order of their visit",

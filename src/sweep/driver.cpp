@@ -95,7 +95,7 @@ class Driver::State {
     if (!has_work() || seat.stop.requested()) return std::nullopt;
     if (closed_ && options_.threads > 1) {
       // Smaller blocks near the end let the workers finish together.
-      const auto share = static_cast<u64>(queued_ / (2 * options_.threads));
+      const auto share = static_cast<u64>(queued_ / (2 * Count{options_.threads}));
       level = std::clamp(static_cast<unsigned>(63 - clz(share | 1U)), level - std::min(level, 6U),
                          level);
     }

@@ -24,7 +24,7 @@ class EdgeList {
 
   std::vector<u64> sorted() && {
     std::ranges::sort(values_);
-    values_.erase(std::unique(values_.begin(), values_.end()), values_.end());
+    values_.erase(std::ranges::unique(values_).begin(), values_.end());
     return std::move(values_);
   }
 

@@ -62,7 +62,7 @@ TEST(LedgerFormat, ARightChecksumDoesNotExcuseABadField) {
 
 TEST(LedgerHistory, AMonthOfRestartsStaysUnderOneMebibyteAndKeepsItsTime) {
   Ledger ledger = ledger_of({1, 1}, "host").ledger;
-  constexpr u64 kLegs = 30 * 24 * 4;
+  constexpr u64 kLegs = u64{30} * 24 * 4;
   for (u64 i = 1; i < kLegs; ++i) {
     Leg leg = start_leg("avx2", 128);
     leg.origin.build = std::to_string(i / 10);

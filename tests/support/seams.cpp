@@ -40,7 +40,7 @@ int run_seam(std::string_view seam, int argc, char** argv) {
     return sweep_with(counter::make_claim(Question::moves, miscounting_kernel()), argc, argv);
 
   const auto stuck = [](u64 n) {
-    while (n == 1000) std::this_thread::sleep_for(Seconds(1));
+    if (n == 1000) std::this_thread::sleep_for(std::chrono::hours(1));
     return n;
   };
   if (seam == "stuck")

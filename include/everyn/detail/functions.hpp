@@ -52,7 +52,7 @@ struct InputOf<Function> {
 };
 
 template <class Function>
-using Input = typename InputOf<Function>::Type;
+using Input = InputOf<Function>::Type;
 
 template <class T>
 constexpr T input_from(std::uint64_t n) {

@@ -52,6 +52,10 @@ struct GameEntry {
   std::unique_ptr<Game> (*make)(ParameterReader& parameters);
 };
 
+#define GAME(name) GameEntry name();
+#include "games/games.def"
+#undef GAME
+
 template <class Made>
 std::unique_ptr<Game> make_game(ParameterReader& parameters) {
   return std::make_unique<Made>(parameters);

@@ -1,6 +1,7 @@
 #include "games/engine/parameters.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

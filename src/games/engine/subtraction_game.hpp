@@ -20,12 +20,13 @@ Word small_mex(Options options) {
 
 /// Offers value_of(heap - amount) for each amount. An illegal move is offered too, marked so.
 template <class Word, class Amounts, class ValueOf, class Visit>
-void subtraction_options(const Amounts& amounts, const Word& heap, ValueOf value_of, Visit visit) {
+void subtraction_options(const Amounts& amounts, const Word& heap, const ValueOf& value_of,
+                         Visit visit) {
   for (const u64 amount : amounts) visit(Word(amount - 1) < heap, value_of(heap - Word(amount)));
 }
 
 template <class Word, class Amounts, class ValueOf>
-Word subtraction_mex(const Amounts& amounts, const Word& heap, ValueOf value_of) {
+Word subtraction_mex(const Amounts& amounts, const Word& heap, const ValueOf& value_of) {
   return small_mex<Word>([&](auto visit) { subtraction_options(amounts, heap, value_of, visit); });
 }
 

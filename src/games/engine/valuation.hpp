@@ -59,7 +59,7 @@ struct Grundy {
       options([&](u64 value) {
         if (value - start < window) seen[value - start] = true;
       });
-      const auto gap = std::find(seen.begin(), seen.end(), false);
+      const auto gap = std::ranges::find(seen, false);
       if (gap != seen.end()) return start + static_cast<u64>(gap - seen.begin());
     }
   }
