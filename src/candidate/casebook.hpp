@@ -7,6 +7,7 @@
 #include <set>
 
 #include "candidate/runner.hpp"
+#include "core/claim.hpp"
 
 namespace everyn::candidate {
 
@@ -14,17 +15,18 @@ namespace everyn::candidate {
 /// that one N, which is then recorded without being run again.
 class Casebook {
  public:
-  /// Marks the time in which a fault is being pinned down.
-  class Inquiry {
-   public:
-    explicit Inquiry(Casebook& book) : book_(book) { ++book_.inquiries_; }
-    Inquiry(const Inquiry&) = delete;
-    Inquiry& operator=(const Inquiry&) = delete;
-    ~Inquiry() { --book_.inquiries_; }
-
-   private:
-    Casebook& book_;
-  };
+  /// Runs work that pins a fault down, and remembers if it was cut short.
+  template <class Work>
+  void inquire(Work work) {
+    ++inquiries_;
+    try {
+      work();
+    } catch (const SplitBatch&) {
+      --inquiries_;
+      throw;
+    }
+    --inquiries_;  // not after Abandoned, so that the case stays open
+  }
 
   void keep(const Mismatch& fault) {
     const std::scoped_lock lock(mutex_);

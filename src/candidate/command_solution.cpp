@@ -12,8 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Cuts at spaces and operators outside quotes, keeping the quotes. What follows a '>' is written
-// by the command and says nothing of its code.
+// Cuts at spaces and operators outside quotes, keeping the quotes. What follows '>' or tee is
+// written by the command and says nothing of its code.
 std::vector<std::string> raw_words(std::string_view command) {
   std::vector<std::string> words(1);
   char open_quote = 0;
@@ -29,8 +29,8 @@ std::vector<std::string> raw_words(std::string_view command) {
       continue;
     }
     if (!words.back().empty() && std::exchange(is_target, false)) words.back().clear();
+    is_target |= c == '>' || words.back() == "tee";
     if (!words.back().empty()) words.emplace_back();
-    is_target |= c == '>';
   }
   return words;
 }
@@ -60,8 +60,10 @@ std::vector<Path> named_files(std::string_view command) {
   std::vector<Path> files;
   for (const std::string& word : words) {
     for (const Path& folder : folders) {
-      for (const Path& file : {folder / word, folder / (word + ".class")}) {
-        if (fs::is_regular_file(file, ignored)) files.push_back(file);
+      // Java, `python3 -m` and Node take a name without its ending.
+      for (const char* ending : {"", ".class", ".py", ".js"}) {
+        if (const Path file = folder / (word + ending); fs::is_regular_file(file, ignored))
+          files.push_back(file);
       }
     }
     const auto holder = std::ranges::find_if(on_path, [&](std::string_view folder) {

@@ -1,6 +1,7 @@
 /* Calls a user's C or C++ function on batches that everyn puts in shared memory. It is compiled
  * after the user's file, with EVERYN_FUNCTION naming the function, so every name has a prefix.
  * The layout of the mailbox is that of function_runner.cpp. */
+#undef int /* contest code often makes it long long */
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +47,7 @@ static inline __attribute__((always_inline)) void everyn_answer(struct everyn_ma
     uint64_t everyn_word = 0;
     for (uint64_t everyn_bit = 1; everyn_i < everyn_end; ++everyn_i, everyn_bit *= 2) {
       everyn_box->everyn_reached = everyn_i;
-      const uint64_t everyn_n =
+      unsigned long long everyn_n =
           everyn_is_list ? everyn_box->everyn_list[everyn_i] : everyn_first + everyn_i;
       const uint64_t everyn_result = everyn_winner(everyn_box, EVERYN_FUNCTION(everyn_n));
       if (everyn_result > 1) return;

@@ -1,6 +1,7 @@
 """Runs a user's Python solution that is only a function.
 
-harness.py inspect FILE NAME  prints "program" or the function's name, then which Python this is
+harness.py inspect FILE NAME  prints "program" or the function's name, which Python this is, and
+                              the modules beside NAME, the file's own name, that it imports
 harness.py run FILE FUNCTION  speaks the puzzle's format, with the answers in $OUTPUT_PATH
 """
 
@@ -19,8 +20,9 @@ def inspect(source: bytes, name: str) -> str:
     except (SyntaxError, ValueError) as error:
         sys.exit("".join(traceback.format_exception_only(type(error), error)))
     tree = ast.parse(source)
+    parameters = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     for node in ast.walk(tree):
-        if {getattr(node, "id", None), getattr(node, "attr", None)} & READS_INPUT:
+        if getattr(node, "id", None) in READS_INPUT - parameters or getattr(node, "attr", None) == "stdin":
             return "program"
         if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "open":
             return "program"
@@ -28,7 +30,21 @@ def inspect(source: bytes, name: str) -> str:
     named = [f.name for f in functions if f.name.lower().replace("_", "") == "countergame"]
     if named or len(functions) == 1:
         return (named or [functions[0].name])[0]
-    sys.exit("it reads no input and defines no function counterGame(n)")
+    sys.exit("it reads no input and defines no top-level function counterGame(n)")
+
+
+def own_modules(source: bytes, folder: str, found: set[str]) -> set[str]:
+    import ast
+
+    for node in ast.walk(ast.parse(source)):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        for name in [node.module] if isinstance(node, ast.ImportFrom) else names:
+            path = os.path.join(folder, f"{name}.py")
+            if f"{name}.py" not in found and os.path.isfile(path):
+                found.add(f"{name}.py")
+                with open(path, "rb") as file:
+                    own_modules(file.read(), folder, found)
+    return found
 
 
 def run(source: bytes, function: str) -> None:
@@ -47,7 +63,8 @@ def main(mode: str, path: str, name: str) -> None:
     with open(path, "rb") as file:
         source = file.read()
     if mode == "inspect":
-        print(inspect(source, name), sys.executable, sys.version, sep="\n")
+        print(inspect(source, name), sys.executable, " ".join(sys.version.split()), sep="\n")
+        print(*sorted(own_modules(source, os.path.dirname(name), set())), sep="\n")
     else:
         run(source, name)
 

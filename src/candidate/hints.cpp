@@ -12,6 +12,9 @@ std::optional<std::string> hint_for(const Mismatch& first) {
     return "each N is right on its own: is a variable not reset between games, a loop left early, "
            "or an array too short?";
   }
+  if (first.n == 1 && first.kind == MismatchKind::crash)
+    return "it fails on the very first value: does it run at all by hand, and does it handle N = "
+           "1?";
   if (first.kind == MismatchKind::output && first.n > 1) return std::nullopt;
   if (first.n == 1 && first.kind == MismatchKind::output) {
     return "N = 1 wants exactly one line, Richard: is there other output, or does this case skip "

@@ -86,7 +86,7 @@ class SolutionChecker final : public Checker {
   void judge(const Batch& batch, const Winners& expected, Findings& findings,
              const StopToken& stop) {
     if (batch.size == 1) {
-      judge_one(batch.at(0), findings, stop);
+      casebook_.inquire([&] { judge_one(batch.at(0), findings, stop); });
       return;
     }
     if (casebook_.keeps_any_of(batch)) throw SplitBatch();
@@ -96,9 +96,12 @@ class SolutionChecker final : public Checker {
     };
     // A used process may just have run out of memory that the function never frees.
     if (!all_right() && answers.from_used_process) answers = examiner_.run(batch, true, stop);
-    if (all_right()) return;
+    if (!all_right())
+      casebook_.inquire([&] { judge_faults(batch, expected, answers, findings, stop); });
+  }
 
-    const Casebook::Inquiry inquiry(casebook_);
+  void judge_faults(const Batch& batch, const Winners& expected, const Answers& answers,
+                    Findings& findings, const StopToken& stop) {
     if (answers.breakdown) {
       const auto fault = examiner_.pin_breakdown(batch, *answers.breakdown, stop);
       if (!fault && answers.breakdown->kind != MismatchKind::hang)
@@ -159,6 +162,8 @@ class PreparedClaim final : public SolutionClaim {
   void self_check() const override { counter::quick_self_check(kernel_, Question::winner); }
   [[nodiscard]] std::string kernel() const override { return std::string(kernel_.name); }
   [[nodiscard]] bool has_open_case() const override { return prepared_->casebook.has_open_case(); }
+
+  [[nodiscard]] Seconds batch_overhead() const override { return prepared_->start_time.get(); }
 
   // Long enough that starting the process is a small part of it.
   [[nodiscard]] Seconds block_time() const override {

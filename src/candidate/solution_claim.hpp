@@ -10,7 +10,7 @@ class SolutionClaim : public Claim {
  public:
   using Claim::Claim;
 
-  /// Whether a fault is being pinned down or waits to be recorded. Stopping now would lose it.
+  /// Whether a fault is being pinned down, waits to be recorded, or was dropped by a stop.
   [[nodiscard]] virtual bool has_open_case() const = 0;
 };
 

@@ -9,18 +9,26 @@ namespace {
 
 Solution python_solution(const Path& file, const std::string& source,
                          const process::ScratchFolder& scratch) {
-  const Path copy = scratch.write("solution.py", source);
+  const Path copy = scratch.write("everyn_solution.py", source);
   const Path harness = scratch.write("everyn_harness.py", kPythonHarness);
   const auto inspected =
       process::capture({"python3", harness, "inspect", copy, file}, scratch, kMaxCompileTime);
   const auto lines = split(inspected.output, '\n');
   if (!inspected.clean() || lines.size() < 3) refuse_source(file, "python3", inspected);
 
+  std::string identity = fmt::format("{}\n{}", lines[2], source);
+  for (const std::string_view module : std::span(lines).subspan(3)) {
+    if (module.empty()) continue;
+    const std::string text = read_file(file.parent_path() / module, kMaxSourceBytes);
+    scratch.write(std::string(module), text);
+    identity += text;
+  }
+
   // The interpreter itself, as a version manager's shim can take longer to start than Python.
   const std::string python(lines[1]);
   std::vector<std::string> command{python, copy};
   if (lines[0] != "program") command = {python, harness, "run", copy, std::string(lines[0])};
-  return {fingerprint(fmt::format("{}\n{}", lines[2], source)),
+  return {fingerprint(identity),
           [command, &scratch] { return program_runner(command, scratch.path()); }};
 }
 
@@ -36,7 +44,7 @@ void refuse_source(const Path& file, const std::string& tool, const process::Cap
   std::vector<std::string> lines;
   for (const std::string_view line : split(trimmed(result.errors), '\n'))
     lines.push_back(printable(line));
-  throw BadInput("{} does not compile:\n{}", quote(file.string()), joined(lines, "\n"));
+  throw BadInput("{} cannot be built or loaded:\n{}", quote(file.string()), joined(lines, "\n"));
 }
 
 Solution source_solution(const Path& file, const process::ScratchFolder& scratch) {

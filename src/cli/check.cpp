@@ -14,8 +14,8 @@ using counter::kDomain;
 
 constexpr Seconds kDefaultCheckTime{10};
 
-// A hang takes a few seconds to pin down, and must not be lost to the clock.
-constexpr Seconds kOvertime{4.5};
+// A fault takes many runs to pin down, and must not be lost to the clock.
+constexpr Seconds kOvertime{60};
 
 struct StagePlan {
   const char* name;
@@ -34,6 +34,13 @@ std::vector<StagePlan> stage_plans() {
 }
 
 void explain(Summary& summary) {
+  if (const auto signal = stop_signal())
+    summary.notes.push_back(fmt::format("Stopped by {}.", *signal));
+  if (summary.verdict() == Verdict::incomplete) {
+    summary.notes.emplace_back(
+        summary.gaps.empty() ? "A possible fault was still being looked into; raise --time-limit."
+                             : "The core edges did not finish; raise --time-limit.");
+  }
   if (summary.mismatches.empty()) {
     summary.notes.emplace_back(
         "This is a sample: no other N was tried. `everyn sweep --code` or `--program` covers whole "
@@ -84,14 +91,10 @@ ExitCode run_check(const Arguments& arguments) {
     summary.tally += done.tally();
     stage.mismatches = done.tally().mismatches;
     summary.mismatches = done.mismatches().items();
+    summary.undecided = claim->has_open_case();
   }
   summary.seconds = watch.elapsed();
   explain(summary);
-  if (summary.verdict() == Verdict::incomplete) {
-    summary.notes.push_back(
-        fmt::format("The core edges did not finish: {}.",
-                    stop_signal() ? "stopped by a signal" : "raise --time-limit"));
-  }
   return print_summary(summary, arguments.has("--json"));
 }
 

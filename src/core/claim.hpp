@@ -64,6 +64,9 @@ class Claim {
 
   [[nodiscard]] virtual std::string kernel() const { return "scalar"; }
 
+  /// What a batch costs however small it is, such as starting a process.
+  [[nodiscard]] virtual Seconds batch_overhead() const { return {}; }
+
   /// How long the driver lets a block grow.
   [[nodiscard]] virtual Seconds block_time() const { return Seconds(0.05); }
 

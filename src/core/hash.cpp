@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 
 #define XXH_INLINE_ALL
+#define XXH_NO_INLINE_HINTS 1  // forced inlining does not compile at -Og
 #include <xxhash.h>
 
 namespace everyn {

@@ -12,7 +12,10 @@ Scope scope_for(const Summary& summary) {
   const InputSpec& inputs = summary.job.inputs;
   const bool whole_spread =
       inputs.kind == InputKind::spread && summary.checked == inputs.indices.size();
-  if (!summary.counts_in_n() && !whole_spread) return Scope::sample;
+  if (!summary.counts_in_n() && !whole_spread) {
+    // One move deep, a sample does not settle even the N that it tried.
+    return summary.job.claim.settles == Settles::any_range ? Scope::sample : Scope::consistency;
+  }
   return scope_of(summary.job.claim, summary.range().value_or(inputs.range));
 }
 
@@ -35,7 +38,7 @@ void list_mismatches(Summary& summary, const MismatchList& kept, std::size_t max
 Verdict Summary::verdict() const {
   if (!error.empty()) return Verdict::error;
   if (tally.mismatches > 0) return Verdict::fails;
-  return gaps.empty() ? Verdict::holds : Verdict::incomplete;
+  return gaps.empty() && !undecided ? Verdict::holds : Verdict::incomplete;
 }
 
 ExitCode Summary::exit_code() const {
@@ -45,15 +48,16 @@ ExitCode Summary::exit_code() const {
 }
 
 std::optional<Range> Summary::verified_prefix() const {
-  if (!indices) return std::nullopt;
+  if (!indices || !counts_in_n()) return std::nullopt;
   Count end = gaps.empty() ? Count{indices->last} + 1 : gaps.ranges().front().first;
   if (tally.mismatches > 0) {
-    // Without the smallest mismatch's index, no prefix is known to be clean.
-    if (!counts_in_n() || mismatches.empty()) return std::nullopt;
+    // Without the smallest mismatch, no prefix is known to be clean.
+    if (mismatches.empty()) return std::nullopt;
     end = std::min<Count>(end, mismatches.front().n);
   }
   if (end == indices->first) return std::nullopt;
-  return Range{indices->first, static_cast<u64>(end - 1)};
+  const Range prefix{indices->first, static_cast<u64>(end - 1)};
+  return scope_of(job.claim, prefix) == Scope::exhaustive ? std::optional{prefix} : std::nullopt;
 }
 
 double Summary::rate() const {

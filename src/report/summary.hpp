@@ -46,7 +46,8 @@ struct Summary {
   Count checked = 0;
   Tally tally{};
   std::vector<Mismatch> mismatches{};
-  std::string error{};  ///< Why the run cannot be trusted or saved.
+  bool undecided = false;  ///< Something went wrong, but was not pinned to an N in time.
+  std::string error{};     ///< Why the run cannot be trusted or saved.
 
   Seconds seconds{};
   unsigned threads = 0;
@@ -77,7 +78,7 @@ struct Summary {
     return counts_in_n() ? indices : job.inputs.range;
   }
 
-  /// The indices from the start that are checked with no gap and no mismatch.
+  /// The N from the start of a plain range that are settled, with no gap and no mismatch.
   [[nodiscard]] std::optional<Range> verified_prefix() const;
   [[nodiscard]] double rate() const;
 

@@ -10,18 +10,19 @@ namespace {
 std::string holds_headline(const Summary& s) {
   if (!s.indices) return "this shard is empty, so there was nothing to check";
   const std::string range = range_text(s.range().value_or(s.job.inputs.range));
-  if (s.method == Method::proof) return fmt::format("proved for every N in {}", range);
+  const bool all_of_range = s.counts_in_n() || (s.job.inputs.kind == InputKind::spread && !s.shard);
   switch (s.scope) {
     case Scope::sample:
       return fmt::format("no mismatch in a sample of {}; other N were not checked",
                          counted(s.checked, "value"));
     case Scope::consistency:
       return fmt::format(
-          "consistent one move deep on {}; moves leave this range, so a wrong formula could pass",
-          range);
+          "consistent one move deep on {}; moves can leave that set, so a wrong formula could pass",
+          all_of_range ? range : fmt::format("a sample of {}", counted(s.checked, "value")));
     case Scope::exhaustive: break;
   }
-  return fmt::format("no mismatch at any N in {}", range);
+  return fmt::format("{} N in {}",
+                     s.method == Method::proof ? "proved for every" : "no mismatch at any", range);
 }
 
 std::string ranges_text(const RangeSet& set) {
@@ -67,8 +68,7 @@ void add_coverage_facts(std::vector<Fact>& facts, const Summary& s) {
                                                            share_text(s.checked, s.asked()))});
   if (s.checked_now && *s.checked_now != s.checked)
     facts.push_back({"in this run", counted(*s.checked_now, "value")});
-  if (const auto prefix = s.verified_prefix();
-      prefix && s.counts_in_n() && s.verdict() != Verdict::holds) {
+  if (const auto prefix = s.verified_prefix(); prefix && s.verdict() != Verdict::holds) {
     facts.push_back({"verified", fmt::format("{}, unbroken", range_text(*prefix))});
   }
   if (s.double_checked > 0) facts.push_back({"double-checked", counted(s.double_checked, "value")});
@@ -139,7 +139,7 @@ std::string headline(const Summary& s) {
                          counted(s.checked, "value"),
                          s.gaps.empty() || !s.stages.empty() ? "" : " so far");
     case Verdict::incomplete:
-      if (s.method == Method::proof) return "no decision";
+      if (s.method == Method::proof || s.undecided) return "no decision";
       return fmt::format("no mismatch so far, with {} checked",
                          share_text(s.asked() - s.gaps.count(), s.asked()));
     case Verdict::error: break;

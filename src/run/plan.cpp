@@ -89,9 +89,15 @@ Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, cons
 Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
                 std::optional<Ledger> stored) {
   Path source = options.ledger.value_or("");
-  if (!stored && options.gaps_of) {
-    stored = read_ledger(source = *options.gaps_of, warn);
-    stored->part.reset();
+  if (options.gaps_of) {
+    Ledger base = read_ledger(*options.gaps_of, warn);
+    base.part.reset();
+    if (stored) {
+      require_same_or_grown(base.job, stored->job, *options.gaps_of);
+    } else {
+      stored = std::move(base);
+      source = *options.gaps_of;
+    }
   }
   const Work work = plan_work(options, make_claim, stored ? &stored->job : nullptr);
   if (stored) require_same_or_grown(stored->job, work.job(), source);

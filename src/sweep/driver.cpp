@@ -18,8 +18,12 @@ namespace {
 
 std::atomic<bool> workers_left_behind{false};
 
-// Blocks start at one value and double until they take about `target`.
-unsigned next_level(unsigned level, Block done, Seconds took, Seconds target) {
+// Blocks start at one value and double until they take about the claim's block time. They grow
+// faster while nearly all of their time is overhead.
+unsigned next_level(unsigned level, Block done, Seconds took, const Claim& claim) {
+  const Seconds target = claim.block_time();
+  if (done.level > 0 && took < 1.3 * claim.batch_overhead())
+    return std::max(level, std::min(done.level + 3, 62U));
   if (took < target / 2) return std::max(level, std::min(done.level + 1, 62U));
   if (took < 2 * target) return done.level;
   return done.level - std::min(done.level, static_cast<unsigned>(std::log2(took / target)));
@@ -93,7 +97,7 @@ class Driver::State {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return has_work() || closed_ || stopping_; });
     if (!has_work() || seat.stop.requested()) return std::nullopt;
-    if (closed_ && options_.threads > 1) {
+    if (closed_ && options_.threads > 1 && claim_->batch_overhead() == Seconds::zero()) {
       // Smaller blocks near the end let the workers finish together.
       const auto share = static_cast<u64>(queued_ / (2 * Count{options_.threads}));
       level = std::clamp(static_cast<unsigned>(63 - clz(share | 1U)), level - std::min(level, 6U),
@@ -124,7 +128,7 @@ class Driver::State {
       try {
         const Stopwatch watch;
         record(*block, worker->check(*block, seat.stop));
-        level = next_level(level, *block, watch.elapsed(), claim_->block_time());
+        level = next_level(level, *block, watch.elapsed(), *claim_);
       } catch (const SplitBatch&) {
         level = std::max(block->level, 1U) - 1;
         change([&] { enqueue(block->range()); });

@@ -60,6 +60,30 @@ class Check(SolutionCase):
                 self.assert_fields(report, verdict="holds", scope="sample", claim="counter-winner")
                 self.assertEqual(report["stages"][0]["checked"], "434")
 
+    def test_a_limit_on_the_number_of_games_is_labelled_as_such(self):
+        command = f"cat > $OUTPUT_PATH.in; if [ $(head -1 $OUTPUT_PATH.in) -gt 256 ]; then exit 1; fi; {SOLVE} $OUTPUT_PATH.in"
+        first = self.json("check", "--program", command, "--time-limit", "1m", code=1)["first_mismatches"][0]
+        self.assertIn("only in a batch: 256 values", first["detail"])
+
+    def test_a_stop_while_a_fault_is_being_pinned_down_is_no_pass(self):
+        self.write("late.c", 'char* counterGame(unsigned long n) { if (n == 100) { system("touch seen"); sleep(600); }'
+                             ' return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }')
+        process = self.start(EVERYN, "check", "late.c", "--json", "--time-limit", "1m")
+        for _ in range(2):  # first in its batch, then alone
+            wait_for((self.dir / "seen").exists)
+            (self.dir / "seen").unlink()
+        process.terminate()
+        self.assert_fields(self.finish(process, 3), verdict="incomplete")
+
+    def test_habits_of_real_solutions_are_no_faults(self):
+        self.write("helper.py", "def bits(n): return bin(n).count('1')")
+        self.write("a.py", "from helper import bits\ndef counterGame(input): return ['Richard', 'Louise'][bits(input - 1) % 2]")
+        self.write("b.cpp", '#define int long long\nconst char* counterGame(unsigned int& n) { return __builtin_parityll(--n) ? "Louise" : "Richard"; }')
+        for name in ("a.py", "b.cpp"):
+            self.everyn("sweep", "--code", name, "--to", "99", "--ledger", f"{name}.ledger")
+        self.write("helper.py", "def bits(n): return 0")
+        self.refused("sweep", "--code", "a.py", "--ledger", "a.py.ledger", naming="another version")
+
     def test_the_text_shows_both_answers_and_the_game(self):
         text = self.everyn("check", SOLUTIONS / "faulty" / "popcount_32.c", code=1).stdout
         self.assertRegex(text, r"(?s)2\^32\+1 +Louise +Richard +wrong.*4294967297 -> 1.*Louise wins")

@@ -8,6 +8,12 @@ class Games(Case):
         first = self.json(*job, "--to", "1999", code=1)["first_mismatches"][0]
         self.assertEqual(first, {"n": "0", "expected": "0", "actual": "1", "kind": "inconsistent", "solved": "0"})
 
+    def test_nothing_one_move_deep_is_called_settled_unless_no_move_leaves_it(self):
+        job = ["subtraction", "-p", "moves=1", "--formula", "(n+1) % 2", "--from", "1", "--to", "999"]
+        self.assert_fields(self.json("sweep", *job), verified_prefix=None)
+        self.assert_fields(self.json("sweep", *job, "--inputs", "edges"), scope="consistency")
+        self.assertIn("a wrong formula could pass", self.everyn("prove", "subtraction", "--from", "1").stdout)
+
     def test_a_box_is_swept_whole_and_equals_its_table(self):
         game = ["wythoff", "-p", "size=40", "-p", "d=2"]
         self.assert_fields(self.json("sweep", *game), scope="exhaustive", checked="1600", totals=self.json("table", *game)["totals"])

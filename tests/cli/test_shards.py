@@ -41,6 +41,10 @@ class Shards(Case):
         self.assertLessEqual(max(shares) - min(shares), 1)
         self.assert_fields(self.json("report", *names, code=1), double_checked="0", **result_of(self.json("sweep", *JOB, code=1)))
 
+    def test_gaps_of_another_job_cannot_reuse_a_ledger(self):
+        names = self.run_shards(JOB, [1], 2) + self.run_shards(["--to", "9"], [2], 2)
+        self.refused("sweep", "--gaps-of", names[0], "--ledger", names[1], naming="another job")
+
     def test_copies_of_a_merged_file_take_any_shard_of_the_job(self):
         self.everyn("merge", *self.run_shards(JOB, [2, 3], 8), "-o", "all.ledger", code=3)
         for number in range(1, 6):
