@@ -55,6 +55,8 @@ class SweepRun {
       return true;
     } catch (const BadInput&) {
       throw;
+    } catch (const Abandoned&) {
+      throw;
     } catch (const std::exception& error) {
       if (error_.empty()) error_ = error.what();
       return false;

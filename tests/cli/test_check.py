@@ -1,11 +1,12 @@
 import os
 import signal
+import sys
 from pathlib import Path
 
 from harness import EVERYN, FIXTURES, Case, failing, result_of, wait_for
 
 SOLUTIONS = FIXTURES / "solutions"
-SOLVE = f"'{EVERYN}' solve"
+SOLVE = f"'{sys.executable}' '{SOLUTIONS}/correct/program.py'"
 
 # The fixture, the N at or below which it must be caught, the kinds allowed, and a part of the hint.
 FAULTS = [
@@ -61,7 +62,7 @@ class Check(SolutionCase):
                 self.assertEqual(report["stages"][0]["checked"], "434")
 
     def test_a_limit_on_the_number_of_games_is_labelled_as_such(self):
-        command = f"cat > $OUTPUT_PATH.in; if [ $(head -1 $OUTPUT_PATH.in) -gt 256 ]; then exit 1; fi; {SOLVE} $OUTPUT_PATH.in"
+        command = f"cat > $OUTPUT_PATH.in; if [ $(head -1 $OUTPUT_PATH.in) -gt 256 ]; then exit 1; fi; {SOLVE} < $OUTPUT_PATH.in"
         first = self.json("check", "--program", command, "--time-limit", "1m", code=1)["first_mismatches"][0]
         self.assertIn("only in a batch: 256 values", first["detail"])
 

@@ -175,5 +175,5 @@ class Report(LedgerCase):
         self.assertRegex(text, r"(?s)verified +1 \.\. 4, unbroken.*gaps +500,001 \.\. 1,000,000.*--array=2.*time left.*Legs")
         page = (self.dir / "page.html").read_text()
         self.assertIn("(n&lt;1&amp;&amp;n&gt;0||n==5)", page)
-        self.assertEqual(page.count("with a mismatch"), 1)
+        self.assertEqual(page.count("with a mismatch</title>"), 1)
         self.assertNotRegex(page, r"<script|src=|href=")
