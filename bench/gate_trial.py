@@ -30,7 +30,10 @@ def build_slower(folder: Path) -> Path:
 
 def trial(title: str, everyn: Path, other: Path) -> list[str]:
     commands = [f"'{program}' sweep --from {START} --count 2^26 --threads 1 --json" for program in (everyn, other)]
-    reports = [json_of([everyn, "compare", "--run", *commands, "--json"], (0, 1, 3)) for _ in range(RUNS)]
+    reports = []
+    for _ in range(RUNS):
+        reports.append(json_of([everyn, "compare", "--run", *commands, "--json"], (0, 1, 3)))
+        print(f"  {title}: {reports[-1]['verdict']} in {reports[-1]['seconds']:.0f} s", flush=True)
     verdicts = Counter(report["verdict"] for report in reports)
     change = median(report["benchmarks"][0]["change_percent"] for report in reports)
     seconds = [report["seconds"] for report in reports]
