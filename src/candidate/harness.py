@@ -38,7 +38,9 @@ def own_modules(source: bytes, folder: str, found: set[str]) -> set[str]:
 
     for node in ast.walk(ast.parse(source)):
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        for name in [node.module] if isinstance(node, ast.ImportFrom) else names:
+        if isinstance(node, ast.ImportFrom) and node.module:
+            names = [node.module]
+        for name in names:
             path = os.path.join(folder, f"{name}.py")
             if f"{name}.py" not in found and os.path.isfile(path):
                 found.add(f"{name}.py")
