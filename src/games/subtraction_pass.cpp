@@ -1,6 +1,7 @@
 #include "games/subtraction_pass.hpp"
 
 #include "core/divisor.hpp"
+#include "core/errors.hpp"
 #include "core/tuning.hpp"
 
 namespace everyn::games {
@@ -79,14 +80,21 @@ class PassChecker final : public Checker {
   }
 
   void check(Range values, Findings& findings, const StopToken& stop) override {
-    if (values.first >= high_from_) {
-      if (const PassScan scan = scan_high_heaps(k_, residues_, values); scan.differ == 0) {
-        findings.tally.totals[0] += scan.p_positions;
-        findings.tally.digest += Digest::of(values.first, values.size(), scan.sum);
-        return;
-      }
+    if (values.first < high_from_) {
+      one_by_one_->check(values, findings, stop);
+      return;
     }
+    if (const PassScan scan = scan_high_heaps(k_, residues_, values); scan.differ == 0) {
+      findings.tally.totals[0] += scan.p_positions;
+      findings.tally.digest += Digest::of(values.first, values.size(), scan.sum);
+      return;
+    }
+    const Count before = findings.tally.mismatches;
     one_by_one_->check(values, findings, stop);
+    if (findings.tally.mismatches == before) {
+      throw RunError("a mismatch in {}..{} was gone when checked again; suspect the hardware",
+                     values.first, values.last);
+    }
   }
 
   void check(std::span<const u64> values, Findings& findings, const StopToken& stop) override {
