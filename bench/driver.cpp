@@ -1,6 +1,6 @@
 #include "cli/claims.hpp"
 #include "measure.hpp"
-#include "sweep/allowance.hpp"
+#include "os/resources.hpp"
 
 namespace everyn::bench {
 

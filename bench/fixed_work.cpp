@@ -1,7 +1,7 @@
 // everyn-fixed-work WORK COUNT: one piece of work on COUNT values and nothing else, for counting
 // instructions and for racing against the real program. WORK is `plain` (the clz loop), `counter`
 // or `counter-winner` (the bare kernel), or `unaudited` (the driver with no audit and no ledger).
-#include "core/number.hpp"
+#include "text/number.hpp"
 #include "counter/claim.hpp"
 #include "workloads.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/tuning.hpp"
+#include "base/tuning.hpp"
 #include "counter/group.hpp"
 #include "measure.hpp"
 

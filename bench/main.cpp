@@ -1,4 +1,4 @@
-#include "core/leg.hpp"
+#include "model/leg.hpp"
 #include "measure.hpp"
 
 int main(int argc, char** argv) {

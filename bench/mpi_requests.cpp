@@ -36,7 +36,7 @@ void lead(const Work& work) {
   driver.feed(RangeSet(counter::kDomain));
   Coverage coverage;
   int served = 0;
-  const Peers::Record record = [&](const Coverage& finished) {
+  const RemoteWorkers::Record record = [&](const Coverage& finished) {
     coverage.add(finished);
     ++served;
   };

@@ -1,8 +1,8 @@
 // The pieces of work that are measured. Each returns a sum, which the caller must keep alive.
 #pragma once
 
-#include "core/hash.hpp"
-#include "core/tally.hpp"
+#include "os/fingerprint.hpp"
+#include "model/tally.hpp"
 #include "counter/kernel.hpp"
 #include "sweep/driver.hpp"
 

@@ -22,10 +22,10 @@ add_custom_target(everyn_version BYPRODUCTS ${version_file} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${version_file} -DVERSION=${PROJECT_VERSION}
           "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
           -P ${EVERYN_CMAKE_DIR}/WriteVersion.cmake)
-set_source_files_properties(${version_file} run/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${version_file} options/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The library that users link. Highway and BuDDy never reach it.
-everyn_sources_of(sources core sweep ledger report run library)
+everyn_sources_of(sources base text os model sweep ledger report options run library)
 add_library(everyn_library STATIC ${sources} ${version_file})
 add_library(everyn::everyn ALIAS everyn_library)
 add_dependencies(everyn_library everyn_version)

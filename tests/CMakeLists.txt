@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-set(suites core counter sweep ledger formula proof games compare library fuzz)
+set(suites text os model counter sweep ledger formula proof games compare library fuzz)
 list(TRANSFORM suites APPEND /*_test.cpp OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
 if(NOT EVERYN_HAS_BUDDY)

@@ -8,7 +8,7 @@ if(commit STREQUAL "")
   set(commit unknown)
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
-#include "core/version.hpp"
+#include "base/version.hpp"
 const char* const everyn::kVersion = "@VERSION@";
 const char* const everyn::kCommit = "@commit@";
 const char* const everyn::kCompiler = "@COMPILER@";

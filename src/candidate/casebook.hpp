@@ -7,7 +7,7 @@
 #include <set>
 
 #include "candidate/runner.hpp"
-#include "core/claim.hpp"
+#include "model/claim.hpp"
 
 namespace everyn::candidate {
 

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "candidate/solution.hpp"
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 
 namespace everyn::candidate {
 namespace {

@@ -1,7 +1,7 @@
 #include "candidate/examiner.hpp"
 
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 #include "counter/rules.hpp"
 
 namespace everyn::candidate {

@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "candidate/solution.hpp"
-#include "core/stop.hpp"
+#include "base/stop.hpp"
 
 namespace everyn::candidate {
 

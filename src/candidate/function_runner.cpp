@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "candidate/runner.hpp"
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 
 namespace everyn::candidate {
 namespace {

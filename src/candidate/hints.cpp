@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "candidate/examiner.hpp"
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 
 namespace everyn::candidate {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/mismatch.hpp"
+#include "model/mismatch.hpp"
 
 namespace everyn::candidate {
 

@@ -5,8 +5,8 @@
 
 #include "candidate/harness.hpp"
 #include "candidate/solution.hpp"
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 
 namespace everyn::candidate {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "candidate/runner.hpp"
-#include "core/decoder.hpp"
-#include "core/text.hpp"
+#include "text/decoder.hpp"
+#include "text/text.hpp"
 #include "counter/rules.hpp"
 
 namespace everyn::candidate {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "core/mismatch.hpp"
-#include "core/tally.hpp"
+#include "model/mismatch.hpp"
+#include "model/tally.hpp"
 #include "process/child.hpp"
 
 namespace everyn::candidate {

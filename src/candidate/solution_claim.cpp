@@ -2,7 +2,7 @@
 
 #include "candidate/casebook.hpp"
 #include "candidate/examiner.hpp"
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "counter/group.hpp"
 #include "counter/self_check.hpp"
 

@@ -1,7 +1,7 @@
 // The claim `counter-winner`, against a user's solution.
 #pragma once
 
-#include "core/claim.hpp"
+#include "model/claim.hpp"
 #include "counter/kernel.hpp"
 
 namespace everyn::candidate {

@@ -1,8 +1,8 @@
 #include "candidate/harness.hpp"
 #include "candidate/solution.hpp"
-#include "core/decoder.hpp"
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "text/decoder.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 
 namespace everyn::candidate {
 namespace {

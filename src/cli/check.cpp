@@ -1,11 +1,11 @@
 #include "candidate/hints.hpp"
 #include "candidate/solution_claim.hpp"
 #include "cli/commands.hpp"
-#include "core/deadline.hpp"
-#include "core/text.hpp"
+#include "os/deadline.hpp"
+#include "text/text.hpp"
 #include "counter/transcript.hpp"
-#include "run/console.hpp"
-#include "sweep/edges.hpp"
+#include "os/console.hpp"
+#include "model/edges.hpp"
 
 namespace everyn::cli {
 namespace {

@@ -1,14 +1,14 @@
 #include "cli/claims.hpp"
 
 #include "candidate/solution_claim.hpp"
-#include "core/names.hpp"
+#include "text/names.hpp"
 #include "counter/claim.hpp"
 #include "formula/formula.hpp"
 
 namespace everyn::cli {
 namespace {
 
-std::shared_ptr<const Guess> guess_of(const ClaimRequest& request, std::size_t heaps) {
+std::shared_ptr<const UserFormula> user_formula_of(const ClaimRequest& request, std::size_t heaps) {
   if (request.candidate.kind != CandidateKind::formula) return nullptr;
   return std::make_shared<formula::Formula>(request.candidate.text, heaps);
 }
@@ -47,15 +47,15 @@ std::shared_ptr<const Claim> make_claim(const ClaimRequest& request) {
     parameters.finish();
     const counter::Kernel& kernel = counter::find_kernel(request.kernel);
     if (is_solution) return candidate::make_solution_claim(request.candidate, kernel);
-    return counter::make_claim(*question, kernel, guess_of(request, 0));
+    return counter::make_claim(*question, kernel, user_formula_of(request, 0));
   }
   auto game = require_game(name).make(parameters);
   if (request.kernel != "auto" && request.kernel != "scalar") {
     throw BadInput("--kernel {}: {} has only the scalar kernel; leave the option out",
                    quote(request.kernel), name);
   }
-  auto guess = guess_of(request, game->box().heaps);
-  return std::make_shared<games::GameClaim>(std::move(game), parameters, std::move(guess));
+  auto user_formula = user_formula_of(request, game->box().heaps);
+  return std::make_shared<games::GameClaim>(std::move(game), parameters, std::move(user_formula));
 }
 
 Option claim_option() { return {"CLAIM", "", "What to check; see `everyn list` (counter)"}; }

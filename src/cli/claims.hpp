@@ -2,7 +2,7 @@
 #pragma once
 
 #include "games/catalog.hpp"
-#include "run/command_line.hpp"
+#include "options/command_line.hpp"
 
 namespace everyn::cli {
 

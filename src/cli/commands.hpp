@@ -1,13 +1,13 @@
 // One file for each command: its options, and the wiring from them to the library.
 #pragma once
 
-#include "run/command_line.hpp"
-#include "run/peers.hpp"
+#include "options/command_line.hpp"
+#include "run/remote_workers.hpp"
 
 namespace everyn::cli {
 
-/// With `peers`, it leads them.
-Command sweep_command(Peers* peers = nullptr);
+/// With `remote`, it leads them.
+Command sweep_command(RemoteWorkers* remote = nullptr);
 Command prove_command();
 Command check_command();
 Command solve_command();

@@ -1,9 +1,9 @@
 #include "cli/ledgers.hpp"
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "ledger/join.hpp"
-#include "run/console.hpp"
-#include "run/sweep_options.hpp"
+#include "os/console.hpp"
+#include "options/sweep_options.hpp"
 
 namespace everyn::cli {
 namespace {

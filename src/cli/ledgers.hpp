@@ -3,7 +3,7 @@
 
 #include "ledger/file.hpp"
 #include "report/summary.hpp"
-#include "run/command_line.hpp"
+#include "options/command_line.hpp"
 
 namespace everyn::cli {
 

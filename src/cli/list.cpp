@@ -1,11 +1,11 @@
 #include "cli/commands.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "ledger/json.hpp"
+#include "text/text.hpp"
 #include "counter/kernel.hpp"
 #include "games/catalog.hpp"
 #include "proof/provers.hpp"
 #include "report/text_report.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn::cli {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
-#include "core/text.hpp"
-#include "core/version.hpp"
+#include "text/text.hpp"
+#include "base/version.hpp"
 
 namespace everyn::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/ledgers.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "ledger/format.hpp"
 
 namespace everyn::cli {

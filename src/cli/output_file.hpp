@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/files.hpp"
-#include "run/command_line.hpp"
+#include "os/files.hpp"
+#include "options/command_line.hpp"
 
 namespace everyn::cli {
 

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "counter/rules.hpp"
 #include "counter/transcript.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn::cli {
 

@@ -5,13 +5,13 @@
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
 #include "cli/output_file.hpp"
-#include "core/deadline.hpp"
-#include "core/text.hpp"
+#include "os/deadline.hpp"
+#include "text/text.hpp"
 #include "counter/claim.hpp"
 #include "formula/parser.hpp"
 #include "proof/provers.hpp"
 #include "proof/smt.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "cli/ledgers.hpp"
 #include "cli/output_file.hpp"
 #include "report/html_report.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn::cli {
 

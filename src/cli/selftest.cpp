@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "counter/group.hpp"
 #include "counter/self_check.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn::cli {
 namespace {

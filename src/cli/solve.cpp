@@ -1,10 +1,10 @@
 #include <unistd.h>
 
 #include "cli/commands.hpp"
-#include "core/decoder.hpp"
-#include "core/text.hpp"
+#include "text/decoder.hpp"
+#include "text/text.hpp"
 #include "counter/puzzle.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn::cli {
 namespace {

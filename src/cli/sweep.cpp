@@ -4,7 +4,7 @@
 
 namespace everyn::cli {
 
-Command sweep_command(Peers* peers) {
+Command sweep_command(RemoteWorkers* remote) {
   std::vector<Option> options = common_sweep_options();
   options.insert(
       options.end(),
@@ -22,9 +22,9 @@ Command sweep_command(Peers* peers) {
           {"everyn sweep --from 2^64-1e9 --to max",
            "everyn sweep --inputs spread --ledger night.ledger --time-limit 8h",
            "everyn sweep --formula 'popcount(n)' --to 1e6", "everyn sweep wythoff -p d=2"},
-          [peers](const Arguments& arguments) {
+          [remote](const Arguments& arguments) {
             const SweepOptions sweep = read_sweep_options(arguments);
-            return peers != nullptr ? run_sweep(sweep, make_claim, *peers)
+            return remote != nullptr ? run_sweep(sweep, make_claim, *remote)
                                     : run_sweep(sweep, make_claim);
           }};
 }

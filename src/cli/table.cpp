@@ -3,8 +3,8 @@
 #include "cli/output_file.hpp"
 #include "cli/table_output.hpp"
 #include "counter/claim.hpp"
-#include "run/console.hpp"
-#include "sweep/allowance.hpp"
+#include "os/console.hpp"
+#include "os/resources.hpp"
 
 namespace everyn::cli {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "core/files.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "os/files.hpp"
+#include "ledger/json.hpp"
+#include "text/text.hpp"
 #include "games/engine/sequence.hpp"
 #include "report/text_report.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "cli/table_output.hpp"
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "report/html.hpp"
 
 namespace everyn::cli {

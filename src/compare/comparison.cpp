@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace everyn::compare {
 namespace {

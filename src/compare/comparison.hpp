@@ -5,8 +5,8 @@
 
 #include "compare/results.hpp"
 #include "compare/statistics.hpp"
-#include "core/duration.hpp"
-#include "core/errors.hpp"
+#include "text/duration.hpp"
+#include "base/errors.hpp"
 
 namespace everyn::compare {
 

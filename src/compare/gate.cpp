@@ -3,9 +3,9 @@
 #include <cmath>
 #include <fstream>
 
-#include "core/number.hpp"
-#include "core/stop.hpp"
-#include "core/text.hpp"
+#include "text/number.hpp"
+#include "base/stop.hpp"
+#include "text/text.hpp"
 #include "process/child.hpp"
 
 namespace everyn::compare {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/comparison.hpp"
-#include "core/deadline.hpp"
+#include "os/deadline.hpp"
 
 namespace everyn::compare {
 

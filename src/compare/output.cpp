@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/json.hpp"
-#include "core/names.hpp"
+#include "ledger/json.hpp"
+#include "text/names.hpp"
 #include "report/text_report.hpp"
 
 namespace everyn::compare {

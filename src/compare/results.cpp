@@ -3,9 +3,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/decoder.hpp"
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "text/decoder.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 
 namespace everyn::compare {
 namespace {

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "core/types.hpp"
+#include "base/types.hpp"
 
 namespace everyn::compare {
 namespace {

@@ -20,10 +20,10 @@ inline constexpr auto kLaneNumbers = [] {
   return planes;
 }();
 
-class Batch {
+class LaneCounters {
  public:
   // Escaping through the asm makes EVERYN_FORGET_MEMORY apply to both sets of planes.
-  EVERYN_INLINE Batch() { asm volatile("" : : "r"(this) : "memory"); }
+  EVERYN_INLINE LaneCounters() { asm volatile("" : : "r"(this) : "memory"); }
 
   EVERYN_INLINE void start_at(u64 base) {
     for (unsigned k = 0; k < kLaneBits; ++k) counter_[k] = Lanes::load(kLaneNumbers[k].data());
@@ -91,7 +91,7 @@ struct SlicedKernel {
   }
 
   [[gnu::flatten]] static Scan scan(Range values, const Fault& fault) {
-    Batch batch;
+    LaneCounters batch;
     batch.start_at(values.first);
     const u64 faulty_base = fault.n != 0 ? fault.n - fault.n % kLanes : 1;
     Lanes wrong = Lanes::filled(0);
@@ -124,7 +124,7 @@ struct SlicedKernel {
     return scan;
   }
 
-  [[gnu::flatten, gnu::noinline]] static void play_into(Batch& batch, std::size_t lane,
+  [[gnu::flatten, gnu::noinline]] static void play_into(LaneCounters& batch, std::size_t lane,
                                                         Trace& trace) {
     const auto played = batch.play<Counting>();
 #pragma GCC unroll 6
@@ -135,7 +135,7 @@ struct SlicedKernel {
   }
 
   static void trace_range(Range values, const Fault& fault, Trace& trace) {
-    Batch batch;
+    LaneCounters batch;
     u64 base = values.first - values.first % kLanes;
     batch.start_at(base);
     play_into(batch, base % kGroupSize, trace);
@@ -147,7 +147,7 @@ struct SlicedKernel {
   }
 
   static void trace_list(std::span<const u64> values, const Fault& fault, Trace& trace) {
-    Batch batch;
+    LaneCounters batch;
     for (std::size_t lane = 0; lane < values.size(); lane += kLanes) {
       batch.load(values.subspan(lane, std::min(kLanes, values.size() - lane)));
       play_into(batch, lane, trace);

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "core/errors.hpp"
-#include "core/tuning.hpp"
+#include "base/errors.hpp"
+#include "base/tuning.hpp"
 #include "counter/group.hpp"
 #include "counter/self_check.hpp"
 
@@ -83,10 +83,10 @@ void unpack(const LaneValues& values, LaneBytes& bytes) {
 }
 
 EVERYN_FOR_EACH_CPU bool all_agree(Question question, std::span<const std::uint8_t> expected,
-                                   std::span<const u64> guessed) {
+                                   std::span<const u64> claimed) {
   u64 differ = 0;
-  for (std::size_t i = 0; i < guessed.size(); ++i)
-    differ |= expected[i] ^ guessed_answer(question, guessed[i]);
+  for (std::size_t i = 0; i < claimed.size(); ++i)
+    differ |= expected[i] ^ formula_answer(question, claimed[i]);
   return differ == 0;
 }
 
@@ -94,10 +94,10 @@ EVERYN_FOR_EACH_CPU void count_up(std::span<u64> values, u64 first) {
   for (u64& value : values) value = first++;
 }
 
-class GuessChecker final : public Checker {
+class FormulaChecker final : public Checker {
  public:
-  GuessChecker(const Kernel& kernel, Question question, Fault fault, const Guess& guess)
-      : group_(kernel, question, fault), question_(question), batch_(guess.batch()) {}
+  FormulaChecker(const Kernel& kernel, Question question, Fault fault, const UserFormula& user_formula)
+      : group_(kernel, question, fault), question_(question), evaluator_(user_formula.evaluator()) {}
 
   void check(Range values, Findings& findings, const StopToken& stop) override {
     group_.play(values, findings.tally, [&] {
@@ -119,49 +119,49 @@ class GuessChecker final : public Checker {
 
  private:
   void compare(std::span<const u64> inputs, Findings& findings) {
-    const std::span<const u64> guessed = batch_->values(inputs);
+    const std::span<const u64> claimed = evaluator_->values(inputs);
     unpack(group_.trace().simulated, expected_);
     const auto expected = std::span(expected_).subspan(group_.lanes().first);
-    if (all_agree(question_, expected, guessed)) return;
+    if (all_agree(question_, expected, claimed)) return;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-      const u64 actual = guessed_answer(question_, guessed[i]);
+      const u64 actual = formula_answer(question_, claimed[i]);
       if (actual != expected[i]) findings.wrong(inputs[i], expected[i], actual);
     }
   }
 
-  static_assert(kGroupSize <= Guess::Batch::kMaxSize);
+  static_assert(kGroupSize <= UserFormula::Evaluator::kMaxSize);
   Group group_;
   alignas(64) std::array<u64, kGroupSize> inputs_{};
   LaneBytes expected_{};
   Question question_;
-  std::unique_ptr<Guess::Batch> batch_;
+  std::unique_ptr<UserFormula::Evaluator> evaluator_;
 };
 
-ClaimInfo info_with(Question question, const Guess* guess) {
+ClaimInfo info_with(Question question, const UserFormula* user_formula) {
   ClaimInfo info = claim_info(question);
-  if (guess != nullptr) info.candidate = guess->candidate();
+  if (user_formula != nullptr) info.candidate = user_formula->candidate();
   return info;
 }
 
 class CounterClaim final : public Claim {
  public:
-  CounterClaim(Question question, const Kernel& kernel, std::shared_ptr<const Guess> guess,
+  CounterClaim(Question question, const Kernel& kernel, std::shared_ptr<const UserFormula> user_formula,
                Fault fault)
-      : Claim(info_with(question, guess.get())),
+      : Claim(info_with(question, user_formula.get())),
         question_(question),
         kernel_(kernel),
-        guess_(std::move(guess)),
+        user_formula_(std::move(user_formula)),
         fault_(fault) {}
 
   [[nodiscard]] std::unique_ptr<Checker> checker() const override {
-    if (guess_) return std::make_unique<GuessChecker>(kernel_, question_, fault_, *guess_);
+    if (user_formula_) return std::make_unique<FormulaChecker>(kernel_, question_, fault_, *user_formula_);
     return std::make_unique<ClosedFormChecker>(kernel_, question_, fault_);
   }
 
   [[nodiscard]] std::unique_ptr<Checker> auditor() const override {
     return serial_checker([this](u64 n, Findings& findings, const StopToken& /*stop*/) {
       const u64 expected = answer(question_, simulate(n));
-      const u64 actual = guess_ ? guessed_answer(question_, guess_->value({&n, 1}))
+      const u64 actual = user_formula_ ? formula_answer(question_, user_formula_->value({&n, 1}))
                                 : answer(question_, closed_form(n));
       if (actual != expected) findings.wrong(n, expected, actual);
       findings.tally.totals[0] += expected;
@@ -176,7 +176,7 @@ class CounterClaim final : public Claim {
  private:
   Question question_;
   Kernel kernel_;
-  std::shared_ptr<const Guess> guess_;
+  std::shared_ptr<const UserFormula> user_formula_;
   Fault fault_;
 };
 
@@ -190,8 +190,8 @@ std::optional<Question> question_named(std::string_view claim) {
 }
 
 std::shared_ptr<const Claim> make_claim(Question question, const Kernel& kernel,
-                                        std::shared_ptr<const Guess> guess, Fault fault) {
-  return std::make_shared<CounterClaim>(question, kernel, std::move(guess), fault);
+                                        std::shared_ptr<const UserFormula> user_formula, Fault fault) {
+  return std::make_shared<CounterClaim>(question, kernel, std::move(user_formula), fault);
 }
 
 }  // namespace everyn::counter

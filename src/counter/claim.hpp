@@ -1,8 +1,8 @@
 // The claims `counter` and `counter-winner`.
 #pragma once
 
-#include "core/claim.hpp"
-#include "core/guess.hpp"
+#include "model/claim.hpp"
+#include "model/user_formula.hpp"
 #include "counter/kernel.hpp"
 
 namespace everyn::counter {
@@ -10,9 +10,9 @@ namespace everyn::counter {
 /// The question that the claim of this name asks, if it is one of the two.
 std::optional<Question> question_named(std::string_view claim);
 
-/// Without a guess, the simulator is compared with the built-in closed form.
+/// Without a user's formula, the simulator is compared with the built-in closed form.
 std::shared_ptr<const Claim> make_claim(Question question, const Kernel& kernel,
-                                        std::shared_ptr<const Guess> guess = nullptr,
+                                        std::shared_ptr<const UserFormula> user_formula = nullptr,
                                         Fault fault = {});
 
 }  // namespace everyn::counter

@@ -1,6 +1,6 @@
 #include "counter/group.hpp"
 
-#include "core/tuning.hpp"
+#include "base/tuning.hpp"
 
 namespace everyn::counter {
 namespace {

@@ -1,7 +1,7 @@
 // Up to 1024 values that a kernel has played, lane by lane.
 #pragma once
 
-#include "core/claim.hpp"
+#include "model/claim.hpp"
 #include "counter/kernel.hpp"
 
 namespace everyn::counter {

@@ -1,7 +1,7 @@
 #include "counter/kernel.hpp"
 
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 
 namespace everyn::counter {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 
 namespace everyn::counter {
 
@@ -47,7 +47,7 @@ constexpr Word answer(Question question, const Word& moves) {
 
 /// A formula for the winner may give any value but zero for Louise.
 template <class Word>
-constexpr Word guessed_answer(Question question, const Word& value) {
+constexpr Word formula_answer(Question question, const Word& value) {
   return question == Question::winner ? choose(value != Word(0), Word(1), Word(0)) : value;
 }
 

@@ -1,6 +1,6 @@
 #include "counter/self_check.hpp"
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "counter/claim.hpp"
 
 namespace everyn::counter {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "counter/rules.hpp"
 
 namespace everyn::counter {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/types.hpp"
+#include "base/types.hpp"
 
 namespace everyn::counter {
 

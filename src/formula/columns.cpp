@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/divisor.hpp"
-#include "core/tuning.hpp"
+#include "base/divisor.hpp"
+#include "base/tuning.hpp"
 
 namespace everyn::formula {
 namespace {
@@ -44,7 +44,7 @@ Loop loop_for(const Node& node, const Expression& expression) {
   return loops[static_cast<std::size_t>(node.op) - kFirst];
 }
 
-class ColumnEvaluator final : public Guess::Batch {
+class ColumnEvaluator final : public UserFormula::Evaluator {
  public:
   explicit ColumnEvaluator(const Expression& expression)
       : columns_(expression.size()), sources_(expression.size()) {
@@ -87,7 +87,7 @@ class ColumnEvaluator final : public Guess::Batch {
 
 }  // namespace
 
-std::unique_ptr<Guess::Batch> column_evaluator(const Expression& expression) {
+std::unique_ptr<UserFormula::Evaluator> column_evaluator(const Expression& expression) {
   return std::make_unique<ColumnEvaluator>(expression);
 }
 

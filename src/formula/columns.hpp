@@ -2,11 +2,11 @@
 // costs nothing per N and the compiler can vectorise the loop.
 #pragma once
 
-#include "core/guess.hpp"
+#include "model/user_formula.hpp"
 #include "formula/expression.hpp"
 
 namespace everyn::formula {
 
-std::unique_ptr<Guess::Batch> column_evaluator(const Expression& expression);
+std::unique_ptr<UserFormula::Evaluator> column_evaluator(const Expression& expression);
 
 }  // namespace everyn::formula

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 
 namespace everyn::formula {
 

@@ -2,19 +2,19 @@
 
 #include <string>
 
-#include "core/guess.hpp"
+#include "model/user_formula.hpp"
 #include "formula/expression.hpp"
 
 namespace everyn::formula {
 
-class Formula final : public Guess {
+class Formula final : public UserFormula {
  public:
   /// Throws BadInput.
   explicit Formula(std::string text, std::size_t heaps = 0);
 
   [[nodiscard]] Candidate candidate() const override;
   [[nodiscard]] u64 value(std::span<const u64> variables) const override;
-  [[nodiscard]] std::unique_ptr<Batch> batch() const override;
+  [[nodiscard]] std::unique_ptr<Evaluator> evaluator() const override;
   [[nodiscard]] const Expression& expression() const { return expression_; }
 
  private:

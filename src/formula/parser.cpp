@@ -2,9 +2,9 @@
 
 #include <cctype>
 
-#include "core/errors.hpp"
-#include "core/number.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/number.hpp"
+#include "text/text.hpp"
 #include "formula/builder.hpp"
 
 namespace everyn::formula {

@@ -4,11 +4,11 @@ namespace everyn::games {
 
 namespace {
 
-ClaimInfo full_info(const Game& game, const ParameterReader& parameters, const Guess* guess) {
+ClaimInfo full_info(const Game& game, const ParameterReader& parameters, const UserFormula* user_formula) {
   ClaimInfo info = game.info();
   info.name = parameters.game();
   info.parameters = parameters.resolved();
-  if (guess != nullptr) info.candidate = guess->candidate();
+  if (user_formula != nullptr) info.candidate = user_formula->candidate();
   return info;
 }
 
@@ -29,12 +29,12 @@ const GameEntry* find_game(std::string_view name) {
 }
 
 GameClaim::GameClaim(std::unique_ptr<Game> game, const ParameterReader& parameters,
-                     std::shared_ptr<const Guess> guess)
-    : Claim(full_info(*game, parameters, guess.get())),
+                     std::shared_ptr<const UserFormula> user_formula)
+    : Claim(full_info(*game, parameters, user_formula.get())),
       game_(std::move(game)),
-      guess_(std::move(guess)) {
+      user_formula_(std::move(user_formula)) {
   parameters.finish();
-  game_->prepare(guess_.get());
+  game_->prepare(user_formula_.get());
 }
 
 }  // namespace everyn::games

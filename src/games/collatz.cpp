@@ -9,10 +9,10 @@ namespace everyn::games {
 namespace {
 
 // A formula sees the number of odd steps as `a`.
-u64 record_trajectory(u64 n, CollatzSteps steps, const Guess* guess, u64 (*closed_form)(u64, u64),
+u64 record_trajectory(u64 n, CollatzSteps steps, const UserFormula* user_formula, u64 (*closed_form)(u64, u64),
                       Findings& findings) {
   const u64 actual =
-      guess != nullptr ? guess->value(std::array{n, steps.odd}) : closed_form(n, steps.odd);
+      user_formula != nullptr ? user_formula->value(std::array{n, steps.odd}) : closed_form(n, steps.odd);
   if (actual != steps.even) findings.wrong(n, steps.even, actual);
   findings.tally.totals[0] += steps.odd + steps.even;
   findings.tally.totals[1] += steps.odd;
@@ -21,7 +21,7 @@ u64 record_trajectory(u64 n, CollatzSteps steps, const Guess* guess, u64 (*close
 
 class CollatzChecker final : public Checker {
  public:
-  explicit CollatzChecker(const Guess* guess) : guess_(guess) {}
+  explicit CollatzChecker(const UserFormula* user_formula) : user_formula_(user_formula) {}
 
   void check(Range values, Findings& findings, const StopToken& stop) override {
     for_each_aligned_piece(values, kBatchBits, [&](Range piece) {
@@ -39,14 +39,14 @@ class CollatzChecker final : public Checker {
       for (std::size_t i = 0; i < starts.size(); ++i) {
         findings.tally.digest += Digest::of(
             starts[i], 1,
-            record_trajectory(starts[i], steps_[i], guess_, collatz_closed_form, findings));
+            record_trajectory(starts[i], steps_[i], user_formula_, collatz_closed_form, findings));
       }
     }
   }
 
  private:
   static constexpr unsigned kBatchBits = 8;
-  const Guess* guess_;
+  const UserFormula* user_formula_;
   std::array<u64, std::size_t{1} << kBatchBits> starts_{};
   std::array<CollatzSteps, std::size_t{1} << kBatchBits> steps_{};
 };
@@ -59,13 +59,13 @@ class Collatz final : public Game {
     return {.domain = {1, kMaxU64}, .totals = {"steps", "odd_steps"}};
   }
 
-  [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* guess) const override {
-    return std::make_unique<CollatzChecker>(guess);
+  [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* user_formula) const override {
+    return std::make_unique<CollatzChecker>(user_formula);
   }
 
-  [[nodiscard]] std::unique_ptr<Checker> auditor(const Guess* guess) const override {
-    return serial_checker([guess](u64 n, Findings& findings, const StopToken& /*stop*/) {
-      return record_trajectory(n, collatz_plain(n), guess, collatz_closed_form_plain, findings);
+  [[nodiscard]] std::unique_ptr<Checker> auditor(const UserFormula* user_formula) const override {
+    return serial_checker([user_formula](u64 n, Findings& findings, const StopToken& /*stop*/) {
+      return record_trajectory(n, collatz_plain(n), user_formula, collatz_closed_form_plain, findings);
     });
   }
 

@@ -4,8 +4,8 @@
 #include <boost/multiprecision/cpp_int.hpp>
 #include <vector>
 
-#include "core/bits.hpp"
-#include "core/tuning.hpp"
+#include "base/bits.hpp"
+#include "base/tuning.hpp"
 
 namespace everyn::games {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/types.hpp"
+#include "base/types.hpp"
 
 namespace everyn::games {
 

@@ -1,5 +1,5 @@
 // Lower one heap, or lower any heaps by a positive total that m divides.
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "games/engine/heap_game.hpp"
 
 namespace everyn::games {

@@ -1,5 +1,5 @@
 // N is a row of pegs: 110 -> 001 or 011 -> 100. The value is 1 if one peg can be left.
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 #include "games/engine/bit_pattern.hpp"
 #include "games/engine/game.hpp"
 
@@ -20,14 +20,14 @@ class PegSolitaire final : public Game {
 
   [[nodiscard]] ClaimInfo info() const override {
     return {
-        .domain = {0, low_mask(length_)}, .settles = Settles::whole_domain, .totals = {"solvable"}};
+        .domain = {0, low_mask(length_)}, .scope_rule = ScopeRule::whole_domain, .totals = {"solvable"}};
   }
 
   [[nodiscard]] Box box() const override { return {1, low_mask(length_) + 1}; }
 
-  [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* guess) const override {
-    const auto solvable = [this, guess](u64 row) {
-      return guess != nullptr ? guess_at(*guess, row) != 0 : pattern_.matches(row, length_);
+  [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* user_formula) const override {
+    const auto solvable = [this, user_formula](u64 row) {
+      return user_formula != nullptr ? formula_at(*user_formula, row) != 0 : pattern_.matches(row, length_);
     };
     return serial_checker([this, solvable](u64 n, Findings& findings, const StopToken& /*stop*/) {
       const u64 expected = by_the_rules(n, solvable);

@@ -11,12 +11,12 @@ class PowerGame final : public Game {
 
   [[nodiscard]] ClaimInfo info() const override {
     return {
-        .domain = {0, kMaxU64}, .settles = Settles::power_of_two_prefix, .totals = {"p_positions"}};
+        .domain = {0, kMaxU64}, .scope_rule = ScopeRule::power_of_two_prefix, .totals = {"p_positions"}};
   }
 
-  [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* guess) const override {
-    const auto value_of = [guess](u64 n) {
-      return guess != nullptr ? guess_at(*guess, n) : power_game_closed_form(n);
+  [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* user_formula) const override {
+    const auto value_of = [user_formula](u64 n) {
+      return user_formula != nullptr ? formula_at(*user_formula, n) : power_game_closed_form(n);
     };
     return serial_checker([this, value_of](u64 n, Findings& findings, const StopToken& /*stop*/) {
       const u64 expected = power_game_by_the_rules(n, value_of);

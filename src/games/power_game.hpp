@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <utility>
 
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 
 namespace everyn::games {
 

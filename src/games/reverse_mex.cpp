@@ -1,5 +1,5 @@
 // Read backwards, some subtraction games obey their own rule: G(x) is the mex of G(x+s).
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "games/engine/subtraction_game.hpp"
 
 namespace everyn::games {
@@ -14,12 +14,12 @@ class ReverseMex final : public SubtractionGame {
   // Both sides come from a G whose cycle is established, so each N is settled on its own.
   [[nodiscard]] ClaimInfo info() const override {
     ClaimInfo info = SubtractionGame::info();
-    info.settles = Settles::any_range;
+    info.scope_rule = ScopeRule::any_range;
     return info;
   }
 
-  void prepare(const Guess* guess) override {
-    if (guess != nullptr) {
+  void prepare(const UserFormula* user_formula) override {
+    if (user_formula != nullptr) {
       throw BadInput(
           "--formula: reverse-mex compares G with itself; test a formula for G with `subtraction` "
           "or `subtraction-pass`");
@@ -27,7 +27,7 @@ class ReverseMex final : public SubtractionGame {
     sequence_ = require_sequence(rules());
   }
 
-  [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* /*guess*/) const override {
+  [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* /*user_formula*/) const override {
     return serial_checker([this](u64 n, Findings& findings, const StopToken& /*stop*/) {
       const u64 heap = sequence_.cycle().fold(n);  // so that heap + amount cannot wrap
       const u64 expected = sequence_.at(heap);

@@ -9,13 +9,13 @@ class Subtraction final : public SubtractionGame {
   explicit Subtraction(ParameterReader& parameters)
       : SubtractionGame({read_amounts(parameters, "2,5,7")}) {}
 
-  void prepare(const Guess* guess) override {
-    if (guess == nullptr) sequence_ = require_sequence(rules());
+  void prepare(const UserFormula* user_formula) override {
+    if (user_formula == nullptr) sequence_ = require_sequence(rules());
   }
 
-  [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* guess) const override {
-    if (guess != nullptr)
-      return one_move_deep([guess](u64 heap) { return guess_at(*guess, heap); });
+  [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* user_formula) const override {
+    if (user_formula != nullptr)
+      return one_move_deep([user_formula](u64 heap) { return formula_at(*user_formula, heap); });
     return one_move_deep([this](u64 heap) { return sequence_.at(heap); });
   }
 

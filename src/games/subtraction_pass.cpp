@@ -1,8 +1,8 @@
 #include "games/subtraction_pass.hpp"
 
-#include "core/divisor.hpp"
-#include "core/errors.hpp"
-#include "core/tuning.hpp"
+#include "base/divisor.hpp"
+#include "base/errors.hpp"
+#include "base/tuning.hpp"
 
 namespace everyn::games {
 namespace {
@@ -119,15 +119,15 @@ class SubtractionPass final : public SubtractionGame {
   explicit SubtractionPass(ParameterReader& parameters)
       : SubtractionGame(pass_rules(parameters)), form_(rules().amounts[1] / 4) {}
 
-  [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* guess) const override {
-    if (guess != nullptr) return auditor(guess);
-    return std::make_unique<PassChecker>(form_, high_from(), auditor(guess));
+  [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* user_formula) const override {
+    if (user_formula != nullptr) return auditor(user_formula);
+    return std::make_unique<PassChecker>(form_, high_from(), auditor(user_formula));
   }
 
-  [[nodiscard]] std::unique_ptr<Checker> auditor(const Guess* guess) const override {
-    return serial_checker([this, guess](u64 n, Findings& findings, const StopToken& /*stop*/) {
+  [[nodiscard]] std::unique_ptr<Checker> auditor(const UserFormula* user_formula) const override {
+    return serial_checker([this, user_formula](u64 n, Findings& findings, const StopToken& /*stop*/) {
       const auto check = check_pass_game(
-          form_.k(), n, [&](u64 x) { return guess != nullptr ? guess_at(*guess, x) : form_(x); },
+          form_.k(), n, [&](u64 x) { return user_formula != nullptr ? formula_at(*user_formula, x) : form_(x); },
           [&](u64 x) { return form_.plain(x); });
       if (check.actual != check.expected) {
         add_inconsistent(findings, n, check.expected, check.actual);

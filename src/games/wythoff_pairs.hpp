@@ -1,7 +1,7 @@
 // The P-positions of Wythoff's game, which its variants build on.
 #pragma once
 
-#include "core/types.hpp"
+#include "base/types.hpp"
 
 namespace everyn::games {
 

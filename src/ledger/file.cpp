@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "ledger/format.hpp"
 #include "ledger/history.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "core/files.hpp"
+#include "os/files.hpp"
 #include "ledger/ledger.hpp"
 
 namespace everyn {

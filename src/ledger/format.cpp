@@ -4,8 +4,8 @@
 
 #include <charconv>
 
-#include "core/names.hpp"
-#include "core/number.hpp"
+#include "text/names.hpp"
+#include "text/number.hpp"
 #include "ledger/records.hpp"
 
 namespace everyn {

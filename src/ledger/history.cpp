@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "core/hash.hpp"
+#include "os/fingerprint.hpp"
 
 namespace everyn {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/leg.hpp"
+#include "model/leg.hpp"
 
 namespace everyn {
 

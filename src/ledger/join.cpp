@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "core/coverage.hpp"
-#include "core/job.hpp"
-#include "core/leg.hpp"
-#include "core/shard.hpp"
+#include "model/coverage.hpp"
+#include "model/job.hpp"
+#include "model/leg.hpp"
+#include "model/shard.hpp"
 
 namespace everyn {
 

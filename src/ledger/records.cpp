@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "core/json.hpp"
-#include "core/names.hpp"
-#include "core/number.hpp"
+#include "ledger/json.hpp"
+#include "text/names.hpp"
+#include "text/number.hpp"
 
 namespace everyn {
 namespace {
@@ -53,7 +53,7 @@ std::string job_record(const Job& job) {
       {"text", claim.candidate.text},
       {"fingerprint", claim.candidate.fingerprint},
       {"domain", decimal_pair(claim.domain)},
-      {"settles", name_of(claim.settles)},
+      {"settles", name_of(claim.scope_rule)},
       {"totals", claim.totals},
       {"input_format", name_of(claim.input_format)},
       {"value_format", name_of(claim.value_format)},
@@ -77,7 +77,7 @@ Job read_job(std::string_view record) {
                         .candidate = Candidate{name_at<CandidateKind>(json, "candidate"),
                                                text_at(json, "text"), text_at(json, "fingerprint")},
                         .domain = range_from(json.at("domain")),
-                        .settles = name_at<Settles>(json, "settles"),
+                        .scope_rule = name_at<ScopeRule>(json, "settles"),
                         .totals = json.at("totals").get<std::vector<std::string>>(),
                         .input_format = name_at<ValueFormat>(json, "input_format"),
                         .value_format = name_at<ValueFormat>(json, "value_format")},

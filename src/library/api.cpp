@@ -1,7 +1,7 @@
 #include "ledger/history.hpp"
 #include "library/user_claim.hpp"
 #include "report/text_report.hpp"
-#include "sweep/allowance.hpp"
+#include "os/resources.hpp"
 
 namespace everyn {
 
@@ -42,7 +42,7 @@ Result verify(const Check& check, const Options& options) {
 }
 
 int main(int argc, const char* const* argv, const Check& check) {
-  Peers none;
+  RemoteWorkers none;
   return run_program(user_program(argv[0], check, none), {argv + 1, argv + argc});
 }
 

@@ -1,6 +1,6 @@
 #include "library/user_claim.hpp"
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "run/sweep_run.hpp"
 
 namespace everyn {
@@ -144,7 +144,7 @@ ClaimFactory user_claim_factory(const Check& check) {
   return [&check](const ClaimRequest& /*request*/) { return make_user_claim(check); };
 }
 
-Program user_program(const char* path, const Check& check, Peers& peers) {
+Program user_program(const char* path, const Check& check, RemoteWorkers& remote) {
   const std::string name = Path(path).filename();
   const std::string summary =
       fmt::format("Check {} on every N of a range (2^32 values unless told)",
@@ -155,7 +155,7 @@ Program user_program(const char* path, const Check& check, Peers& peers) {
       common_sweep_options(),
       {name + " --to 1e6 --json", name + " --inputs spread --ledger run.ledger --time-limit 8h"},
       [&](const Arguments& arguments) {
-        return run_sweep(read_sweep_options(arguments), user_claim_factory(check), peers);
+        return run_sweep(read_sweep_options(arguments), user_claim_factory(check), remote);
       }};
   return {name, summary, {sweep}, true};
 }

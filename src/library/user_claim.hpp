@@ -2,8 +2,8 @@
 #pragma once
 
 #include "everyn/everyn.hpp"
-#include "run/command_line.hpp"
-#include "run/peers.hpp"
+#include "options/command_line.hpp"
+#include "run/remote_workers.hpp"
 
 namespace everyn {
 
@@ -13,6 +13,6 @@ std::shared_ptr<const Claim> make_user_claim(const Check& check);
 ClaimFactory user_claim_factory(const Check& check);
 
 /// A program whose one command is `sweep`.
-Program user_program(const char* path, const Check& check, Peers& peers);
+Program user_program(const char* path, const Check& check, RemoteWorkers& remote);
 
 }  // namespace everyn

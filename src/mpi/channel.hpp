@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "core/coverage.hpp"
-#include "core/duration.hpp"
-#include "core/job.hpp"
+#include "model/coverage.hpp"
+#include "text/duration.hpp"
+#include "model/job.hpp"
 
 namespace everyn::mpi {
 

@@ -1,6 +1,6 @@
 #include "mpi/follower.hpp"
 
-#include "core/signals.hpp"
+#include "os/signals.hpp"
 #include "ledger/format.hpp"
 
 namespace everyn::mpi {

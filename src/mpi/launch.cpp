@@ -5,12 +5,12 @@
 
 #include <cstdlib>
 
-#include "core/signals.hpp"
-#include "core/text.hpp"
+#include "os/signals.hpp"
+#include "text/text.hpp"
 #include "mpi/follower.hpp"
 #include "mpi/leader.hpp"
-#include "run/console.hpp"
-#include "sweep/allowance.hpp"
+#include "os/console.hpp"
+#include "os/resources.hpp"
 
 namespace everyn::mpi {
 namespace {
@@ -47,7 +47,7 @@ int run_rank(Program program, std::vector<std::string> arguments,
 
 }  // namespace
 
-int launch(std::vector<std::string> arguments, const std::function<Program(Peers&)>& make_program,
+int launch(std::vector<std::string> arguments, const std::function<Program(RemoteWorkers&)>& make_program,
            const ClaimFactory& make_claim) {
   catch_stop_signals();
   ::setenv("NO_COLOR", "1",

@@ -1,7 +1,7 @@
 #include "mpi/leader.hpp"
 
-#include "core/signals.hpp"
-#include "core/text.hpp"
+#include "os/signals.hpp"
+#include "text/text.hpp"
 #include "ledger/format.hpp"
 
 namespace everyn::mpi {

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "mpi/channel.hpp"
-#include "run/peers.hpp"
+#include "run/remote_workers.hpp"
 
 namespace everyn::mpi {
 
-class Leader final : public Peers {
+class Leader final : public RemoteWorkers {
  public:
   Leader() : ranks_(static_cast<std::size_t>(rank_count())) { ranks_[kLeader].ended = true; }
 

@@ -3,8 +3,8 @@
 #include "mpi/launch.hpp"
 
 int main(int argc, char** argv) {
-  const auto make_program = [](everyn::Peers& peers) {
-    everyn::Command sweep = everyn::cli::sweep_command(&peers);
+  const auto make_program = [](everyn::RemoteWorkers& remote) {
+    everyn::Command sweep = everyn::cli::sweep_command(&remote);
     sweep.examples = {
         "mpirun --bind-to none --map-by node everyn-mpi sweep --to 2^48 --ledger run.ledger "
         "--time-limit 8h",

@@ -11,9 +11,9 @@
 #include <fstream>
 #include <thread>
 
-#include "core/errors.hpp"
-#include "core/signals.hpp"
-#include "core/stop.hpp"
+#include "base/errors.hpp"
+#include "os/signals.hpp"
+#include "base/stop.hpp"
 
 namespace everyn::process {
 namespace {

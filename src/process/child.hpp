@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "core/duration.hpp"
-#include "core/files.hpp"
-#include "core/types.hpp"
+#include "text/duration.hpp"
+#include "os/files.hpp"
+#include "base/types.hpp"
 #include "process/scratch.hpp"
 
 namespace everyn::process {

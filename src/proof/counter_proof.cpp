@@ -54,7 +54,7 @@ class CycleWatch {
 
 Word claimed_answer(Question question, const Request& request, const Word& n) {
   if (!request.formula) return counter::answer(question, counter::closed_form(n));
-  return counter::guessed_answer(question, formula::evaluate(*request.formula, n));
+  return counter::formula_answer(question, formula::evaluate(*request.formula, n));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/claim.hpp"
+#include "model/claim.hpp"
 #include "counter/rules.hpp"
 #include "proof/word.hpp"
 

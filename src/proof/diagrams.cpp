@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 
 namespace everyn::proof {
 namespace {

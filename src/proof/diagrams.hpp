@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "core/types.hpp"
+#include "base/types.hpp"
 #include "proof/proof.hpp"
 
 namespace everyn::proof {

@@ -1,7 +1,7 @@
 // The games' own checks, one move deep, run on symbolic words.
 #pragma once
 
-#include "core/claim.hpp"
+#include "model/claim.hpp"
 #include "proof/proof.hpp"
 
 namespace everyn::proof {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/mismatch.hpp"
+#include "model/mismatch.hpp"
 #include "formula/expression.hpp"
 
 namespace everyn::proof {

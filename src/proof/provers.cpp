@@ -1,7 +1,7 @@
 #include "proof/provers.hpp"
 
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 #include "proof/window.hpp"
 
 #ifdef EVERYN_WITH_BUDDY

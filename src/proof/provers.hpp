@@ -1,7 +1,7 @@
 // The table of provers.
 #pragma once
 
-#include "core/claim.hpp"
+#include "model/claim.hpp"
 #include "proof/proof.hpp"
 
 namespace everyn::proof {

@@ -107,7 +107,7 @@ std::string counter_induction(counter::Question question,
   };
   define_function("move", counter::Move());
   define_function("claimed", [&](const Term& n) {
-    return formula ? counter::guessed_answer(question, formula::evaluate(*formula, n))
+    return formula ? counter::formula_answer(question, formula::evaluate(*formula, n))
                    : counter::answer(question, counter::closed_form(n));
   });
   define_function("one-move-longer",

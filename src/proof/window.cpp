@@ -1,7 +1,7 @@
 #include "proof/window.hpp"
 
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 #include "games/catalog.hpp"
 #include "proof/provers.hpp"
 

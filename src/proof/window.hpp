@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/claim.hpp"
+#include "model/claim.hpp"
 #include "proof/proof.hpp"
 
 namespace everyn::proof {

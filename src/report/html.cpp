@@ -1,6 +1,6 @@
 #include "report/html.hpp"
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {

@@ -1,6 +1,6 @@
 #include "report/html_report.hpp"
 
-#include "core/names.hpp"
+#include "text/names.hpp"
 #include "report/html.hpp"
 
 namespace everyn {

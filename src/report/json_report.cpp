@@ -1,7 +1,7 @@
 #include "report/json_report.hpp"
 
-#include "core/json.hpp"
-#include "core/names.hpp"
+#include "ledger/json.hpp"
+#include "text/names.hpp"
 #include "report/wording.hpp"
 
 namespace everyn {

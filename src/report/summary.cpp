@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "core/text.hpp"
+#include "text/text.hpp"
 #include "ledger/history.hpp"
 
 namespace everyn {
@@ -14,7 +14,7 @@ Scope scope_for(const Summary& summary) {
       inputs.kind == InputKind::spread && summary.checked == inputs.indices.size();
   if (!summary.counts_in_n() && !whole_spread) {
     // One move deep, a sample does not settle even the N that it tried.
-    return summary.job.claim.settles == Settles::any_range ? Scope::sample : Scope::consistency;
+    return summary.job.claim.scope_rule == ScopeRule::any_range ? Scope::sample : Scope::consistency;
   }
   return scope_of(summary.job.claim, summary.range().value_or(inputs.range));
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "ledger/ledger.hpp"
 
 namespace everyn {

@@ -1,6 +1,6 @@
 #include "report/text_report.hpp"
 
-#include "core/names.hpp"
+#include "text/names.hpp"
 
 namespace everyn {
 namespace {

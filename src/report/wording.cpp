@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/names.hpp"
+#include "text/names.hpp"
 
 namespace everyn {
 namespace {

@@ -1,9 +1,9 @@
 #include "run/estimate.hpp"
 
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "ledger/json.hpp"
+#include "text/text.hpp"
 #include "report/text_report.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/deadline.hpp"
+#include "os/deadline.hpp"
 #include "run/plan.hpp"
 
 namespace everyn {

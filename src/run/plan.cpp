@@ -1,8 +1,8 @@
 #include "run/plan.hpp"
 
-#include "core/names.hpp"
+#include "text/names.hpp"
 #include "ledger/file.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 
 namespace everyn {
 namespace {
@@ -40,7 +40,7 @@ Range range_for(const SweepOptions& options, const ClaimInfo& claim, const Job* 
       options.bounds.from.value_or(0) <= held->inputs.range.last) {
     return options.bounds.resolve(claim, held->inputs.range);
   }
-  const bool whole = options.inputs != InputKind::range || claim.settles == Settles::whole_domain;
+  const bool whole = options.inputs != InputKind::range || claim.scope_rule == ScopeRule::whole_domain;
   return options.bounds.resolve(claim, claim.domain,
                                 whole ? claim.domain.size() : kDefaultRangeSize);
 }

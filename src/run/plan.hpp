@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ledger/ledger.hpp"
-#include "run/sweep_options.hpp"
+#include "options/sweep_options.hpp"
 #include "sweep/driver.hpp"
 
 namespace everyn {

@@ -3,8 +3,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "core/text.hpp"
-#include "run/console.hpp"
+#include "text/text.hpp"
+#include "os/console.hpp"
 
 namespace everyn {
 namespace {

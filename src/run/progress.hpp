@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "core/duration.hpp"
-#include "core/types.hpp"
+#include "text/duration.hpp"
+#include "base/types.hpp"
 
 namespace everyn {
 

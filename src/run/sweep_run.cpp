@@ -1,10 +1,10 @@
 #include "run/sweep_run.hpp"
 
-#include "core/deadline.hpp"
-#include "core/text.hpp"
+#include "os/deadline.hpp"
+#include "text/text.hpp"
 #include "ledger/file.hpp"
 #include "ledger/history.hpp"
-#include "run/console.hpp"
+#include "os/console.hpp"
 #include "run/estimate.hpp"
 #include "run/progress.hpp"
 
@@ -16,12 +16,12 @@ constexpr Seconds kSaveEvery{3};
 
 class SweepRun {
  public:
-  SweepRun(const SweepOptions& options, Plan plan, LedgerFile* file, Peers& peers,
+  SweepRun(const SweepOptions& options, Plan plan, LedgerFile* file, RemoteWorkers& remote,
            const Deadline& deadline)
       : options_(options),
         plan_(std::move(plan)),
         file_(file),
-        peers_(peers),
+        remote_(remote),
         deadline_(deadline) {}
 
   Summary run(bool resumed) {
@@ -65,8 +65,8 @@ class SweepRun {
 
   void prepare() {
     plan_.work.claim->self_check();
-    peers_.start(plan_);
-    leg().threads += peers_.threads();
+    remote_.start(plan_);
+    leg().threads += remote_.threads();
     save();
   }
 
@@ -83,13 +83,13 @@ class SweepRun {
 
   void play() {
     const Stopwatch watch;
-    const Peers::Record from_peer = [this](const Coverage& finished) { record(finished); };
+    const RemoteWorkers::Record from_peer = [this](const Coverage& finished) { record(finished); };
     Driver driver(plan_.work.claim, plan_.work.inputs, plan_.driver);
     driver.feed(plan_.to_do);
     driver.close();
     attempt([&] { supervise(driver, watch, from_peer); });
     driver.stop();
-    attempt([&] { peers_.finish(from_peer); });
+    attempt([&] { remote_.finish(from_peer); });
     attempt([&] {
       record(driver.harvest());
       if (const auto error = driver.error()) std::rethrow_exception(error);
@@ -97,17 +97,17 @@ class SweepRun {
     leg().seconds = watch.elapsed();
   }
 
-  void supervise(Driver& driver, const Stopwatch& watch, const Peers::Record& from_peer) {
+  void supervise(Driver& driver, const Stopwatch& watch, const RemoteWorkers::Record& from_peer) {
     const Summary before = summarise(plan_.ledger, 0);
     Progress progress(before.asked(), plan_.to_do.count(), options_.quiet,
                       options_.time_limit.has_value());
     Seconds next_save = kSaveEvery;
-    while (!peers_.serve(driver, kWatchEvery, from_peer) && !driver.error()) {
+    while (!remote_.serve(driver, kWatchEvery, from_peer) && !driver.error()) {
       record(driver.harvest());
       leg().seconds = watch.elapsed();
       note_progress(leg());
       stopped_by_ = deadline_.reached();
-      if (!stopped_by_) stopped_by_ = peers_.stop_reason();
+      if (!stopped_by_) stopped_by_ = remote_.stop_reason();
       if (stopped_by_) return;
       progress.update(leg().checked,
                       plan_.ledger.coverage.tally(before.indices.value_or(Range{})).mismatches,
@@ -124,13 +124,13 @@ class SweepRun {
     result.error = error_;
     result.from_ledger = file_ != nullptr;
     if (result.from_ledger || options_.gaps_of) result.checked_now = checked_now;
-    result.checked_by_rank = peers_.checked_by_rank(checked_now);
+    result.checked_by_rank = remote_.checked_by_rank(checked_now);
     return result;
   }
 
   [[nodiscard]] std::string stop_note() const {
     const std::string cause =
-        stopped_by_ ? *stopped_by_ : peers_.stop_reason().value_or("--fail-fast");
+        stopped_by_ ? *stopped_by_ : remote_.stop_reason().value_or("--fail-fast");
     return fmt::format("Stopped by {}. {}", cause,
                        file_ != nullptr ? "Run the same command again to go on."
                                         : "With --ledger FILE a sweep can be resumed.");
@@ -139,7 +139,7 @@ class SweepRun {
   const SweepOptions& options_;
   Plan plan_;
   LedgerFile* file_;
-  Peers& peers_;
+  RemoteWorkers& remote_;
   const Deadline& deadline_;
   std::optional<std::string> stopped_by_;
   std::string error_;
@@ -147,7 +147,7 @@ class SweepRun {
 
 }  // namespace
 
-ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim, Peers& peers) {
+ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim, RemoteWorkers& remote) {
   const Deadline deadline(options.time_limit);
   if (options.estimate) {
     const bool resumes = options.ledger && std::filesystem::exists(*options.ledger);
@@ -159,7 +159,7 @@ ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim, 
   std::optional<Ledger> stored = file ? file->load() : std::nullopt;
   const bool resumed = stored.has_value();
   SweepRun run(options, plan_sweep(options, make_claim, std::move(stored)), file ? &*file : nullptr,
-               peers, deadline);
+               remote, deadline);
   return print_summary(run.run(resumed), options.json);
 }
 

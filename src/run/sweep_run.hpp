@@ -1,15 +1,15 @@
 // One sweep from its options to its exit code.
 #pragma once
 
-#include "run/peers.hpp"
-#include "run/sweep_options.hpp"
+#include "run/remote_workers.hpp"
+#include "options/sweep_options.hpp"
 
 namespace everyn {
 
-ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim, Peers& peers);
+ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim, RemoteWorkers& remote);
 
 inline ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim) {
-  Peers none;
+  RemoteWorkers none;
   return run_sweep(options, make_claim, none);
 }
 

@@ -10,7 +10,7 @@
 #include <deque>
 #include <mutex>
 
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 #include "sweep/worker.hpp"
 
 namespace everyn {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <thread>
 
-#include "core/claim.hpp"
-#include "core/coverage.hpp"
-#include "sweep/inputs.hpp"
+#include "model/claim.hpp"
+#include "model/coverage.hpp"
+#include "model/inputs.hpp"
 
 namespace everyn {
 

@@ -1,9 +1,9 @@
 // Checks one block at a time, and audits it so that bad hardware cannot pass for mathematics.
 #pragma once
 
-#include "core/claim.hpp"
-#include "core/coverage.hpp"
-#include "sweep/inputs.hpp"
+#include "model/claim.hpp"
+#include "model/coverage.hpp"
+#include "model/inputs.hpp"
 
 namespace everyn {
 

@@ -73,9 +73,9 @@ TEST(Formula, ItsFingerprintIgnoresSpellingButNotMeaning) {
 TEST(Formula, TheFastPathAgreesWithThePlainOne) {
   EXPECT_TRUE(rc::check([] {
     const formula::Formula formula(any_formula(static_cast<int>(any_in(0, 4))));
-    std::vector<u64> values(any_in(1, Guess::Batch::kMaxSize));
+    std::vector<u64> values(any_in(1, UserFormula::Evaluator::kMaxSize));
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = mix(i) >> (i % 64);
-    const auto batch = formula.batch();
+    const auto batch = formula.evaluator();
     const auto fast = batch->values(values);
     RC_ASSERT(
         std::ranges::equal(fast, values, {}, {}, [&](u64 n) { return formula.value({&n, 1}); }));

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "core/duration.hpp"
-#include "core/errors.hpp"
-#include "core/number.hpp"
-#include "core/text.hpp"
+#include "text/duration.hpp"
+#include "base/errors.hpp"
+#include "text/number.hpp"
+#include "text/text.hpp"
 #include "formula/formula.hpp"
 
 namespace everyn::test {
@@ -34,7 +34,7 @@ inline int exercise_parsers(std::string_view text) {
   require("both evaluators agree", [&] {
     const formula::Formula formula{std::string(text)};
     const std::array<u64, 3> values{0, 12345, kMaxU64};
-    return std::ranges::equal(formula.batch()->values(values), values, {}, {},
+    return std::ranges::equal(formula.evaluator()->values(values), values, {}, {},
                               [&](u64 n) { return formula.value({&n, 1}); });
   });
   return accepted;

@@ -1,6 +1,6 @@
 #include "games/engine/bit_pattern.hpp"
 
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 
 namespace everyn::games {
 namespace {

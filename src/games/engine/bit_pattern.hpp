@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/types.hpp"
+#include "base/types.hpp"
 
 namespace everyn::games {
 

@@ -1,6 +1,6 @@
 #include "games/engine/box.hpp"
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace everyn::games {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <mutex>
 
-#include "core/claim.hpp"
-#include "core/guess.hpp"
+#include "model/claim.hpp"
+#include "model/user_formula.hpp"
 #include "games/engine/table.hpp"
 
 namespace everyn::games {
@@ -19,12 +19,12 @@ class Game {
   [[nodiscard]] virtual Box box() const { return {}; }
 
   /// Does what a sweep needs done once. Throws BadInput if there is nothing to check.
-  virtual void prepare(const Guess* /*guess*/) {}
+  virtual void prepare(const UserFormula* /*user_formula*/) {}
 
-  /// `guess` is null for the built-in closed form.
-  [[nodiscard]] virtual std::unique_ptr<Checker> checker(const Guess* guess) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Checker> auditor(const Guess* guess) const {
-    return checker(guess);
+  /// `user_formula` is null for the built-in closed form.
+  [[nodiscard]] virtual std::unique_ptr<Checker> checker(const UserFormula* user_formula) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Checker> auditor(const UserFormula* user_formula) const {
+    return checker(user_formula);
   }
 
   [[nodiscard]] virtual Table solve(const TableRequest& request) const = 0;
@@ -62,6 +62,6 @@ std::unique_ptr<Game> make_game(ParameterReader& parameters) {
 }
 
 /// A formula's value for one heap, which it may call n or a.
-inline u64 guess_at(const Guess& guess, u64 n) { return guess.value(std::array{n, n}); }
+inline u64 formula_at(const UserFormula& user_formula, u64 n) { return user_formula.value(std::array{n, n}); }
 
 }  // namespace everyn::games

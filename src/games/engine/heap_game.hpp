@@ -21,25 +21,25 @@ class HeapGame : public Game {
 
   [[nodiscard]] ClaimInfo info() const override {
     return {.domain = rules_.box.range(),
-            .settles = Settles::whole_domain,
+            .scope_rule = ScopeRule::whole_domain,
             .totals = {Valuation::kTotal}};
   }
 
   [[nodiscard]] Box box() const override { return rules_.box; }
 
-  void prepare([[maybe_unused]] const Guess* guess) override {
+  void prepare([[maybe_unused]] const UserFormula* user_formula) override {
     if constexpr (requires { rules_.require_closed_form(); }) {
-      if (guess == nullptr) rules_.require_closed_form();
+      if (user_formula == nullptr) rules_.require_closed_form();
     }
   }
 
-  [[nodiscard]] std::unique_ptr<Checker> checker(const Guess* guess) const override {
-    if (guess == nullptr)
+  [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* user_formula) const override {
+    if (user_formula == nullptr)
       return one_move_deep([this](const Heaps& position) { return rules_.closed_form(position); });
-    return one_move_deep([guess, box = rules_.box](const Heaps& position) {
+    return one_move_deep([user_formula, box = rules_.box](const Heaps& position) {
       std::array<u64, kMaxHeaps + 1> variables{box.number(position)};
       std::ranges::copy(position, variables.begin() + 1);
-      const u64 value = guess->value(variables);
+      const u64 value = user_formula->value(variables);
       return Valuation::kYesOrNo ? static_cast<u64>(value != 0) : value;
     });
   }

@@ -5,9 +5,9 @@
 
 #include <set>
 
-#include "core/errors.hpp"
-#include "core/number.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/number.hpp"
+#include "text/text.hpp"
 
 namespace everyn::games {
 

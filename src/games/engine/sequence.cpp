@@ -2,10 +2,10 @@
 
 #include <cstring>
 
-#include "core/errors.hpp"
-#include "core/signals.hpp"
-#include "core/stop.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "os/signals.hpp"
+#include "base/stop.hpp"
+#include "text/text.hpp"
 #include "games/engine/valuation.hpp"
 
 namespace everyn::games {

@@ -35,7 +35,7 @@ class SubtractionGame : public Game {
   explicit SubtractionGame(SubtractionRules rules) : rules_(std::move(rules)) {}
 
   [[nodiscard]] ClaimInfo info() const override {
-    return {.domain = {0, kMaxU64}, .settles = Settles::prefix, .totals = {Grundy::kTotal}};
+    return {.domain = {0, kMaxU64}, .scope_rule = ScopeRule::prefix, .totals = {Grundy::kTotal}};
   }
 
   [[nodiscard]] Table solve(const TableRequest& request) const override {

@@ -5,8 +5,8 @@
 
 #include <numeric>
 
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "text/text.hpp"
 
 namespace everyn::games {
 

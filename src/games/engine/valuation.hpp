@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "core/bits.hpp"
+#include "base/bits.hpp"
 
 namespace everyn::games {
 

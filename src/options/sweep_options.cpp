@@ -1,0 +1,149 @@
+#include "options/sweep_options.hpp"
+
+#include "text/names.hpp"
+#include "text/number.hpp"
+#include "os/resources.hpp"
+
+namespace everyn {
+namespace {
+
+std::optional<Count> read_count(const Arguments& arguments, const std::string& name) {
+  const auto typed = arguments.text(name);
+  return typed ? std::optional{parse_count(*typed, name, 1, Count{1} << 64U)} : std::nullopt;
+}
+
+Parameters read_parameters(const Arguments& arguments) {
+  Parameters parameters;
+  for (const std::string& pair : arguments.all("--parameter")) {
+    const std::size_t equals = pair.find('=');
+    if (equals == std::string::npos || equals == 0)
+      throw BadInput("-p {}: write KEY=VALUE", quote(pair));
+    if (!parameters.emplace(pair.substr(0, equals), pair.substr(equals + 1)).second) {
+      throw BadInput("-p {}: that parameter is given twice; keep one", quote(pair));
+    }
+  }
+  return parameters;
+}
+
+void read_inputs(const Arguments& arguments, SweepOptions& options) {
+  options.inputs = parse_name<InputKind>(arguments.text("--inputs").value_or("range"), "--inputs");
+  for (const char* name : {"--samples", "--seed"}) {
+    if (arguments.has(name) && options.inputs != InputKind::random) {
+      throw BadInput("{} applies only to random inputs; add --inputs random", name);
+    }
+  }
+  options.samples = read_count(arguments, "--samples").value_or(options.samples);
+  options.seed = arguments.number("--seed").value_or(options.seed);
+}
+
+}  // namespace
+
+Range Bounds::resolve(const ClaimInfo& claim, Range otherwise, Count default_size) const {
+  const auto require_in_domain = [&](std::string_view option, Count typed, Count n) {
+    if (n < claim.domain.first || n > claim.domain.last) {
+      throw BadInput("{} {}: outside the domain of {}; keep N within {}", option, typed,
+                     claim_title(claim), range_text(claim.domain));
+    }
+  };
+  const u64 first = from.value_or(otherwise.first);
+  require_in_domain("--from", first, first);
+  if (count) {
+    require_in_domain("--count", *count, first + *count - 1);
+    return {first, static_cast<u64>(first + *count - 1)};
+  }
+  const u64 last =
+      to.value_or(static_cast<u64>(std::min<Count>(first + default_size - 1, otherwise.last)));
+  require_in_domain("--to", last, last);
+  if (first > last) throw BadInput("--from {} is above --to {}; swap them", first, last);
+  return {first, last};
+}
+
+Option json_option() { return {"--json", "", "Print the result as one JSON object"}; }
+Option max_listed_option() {
+  return {"--max-listed", "K", "List the K smallest mismatches (20); counting goes on"};
+}
+Option threads_option() { return {"--threads", "T", "Worker threads (all that the job may use)"}; }
+Option parameter_option() {
+  return {"-p,--parameter", "KEY=VALUE", "A parameter of the claim; see `everyn list`", true};
+}
+
+std::vector<Option> bound_options() {
+  return {{"--from", "A", "First N, such as 1e9, 0xFF or 2^64-1e6 (the start of the domain)"},
+          {"--to", "B", "Last N, included; `max` is 2^64-1"},
+          {"--count", "K", "Number of values, instead of --to"}};
+}
+
+std::vector<Option> common_sweep_options() {
+  std::vector<Option> options = bound_options();
+  options.insert(
+      options.end(),
+      {
+          {"--inputs", "KIND", "range, spread (the range in scattered order), edges or random"},
+          {"--samples", "K", "Number of random inputs (1e6)"},
+          {"--seed", "S", "Seed of the random inputs (1)"},
+          threads_option(),
+          max_listed_option(),
+          {"--fail-fast", "", "Stop at the first mismatch"},
+          {"--estimate", "", "Measure briefly and print the time that the job needs"},
+          {"--ledger", "FILE", "Save progress in FILE, and resume from it"},
+          {"--time-limit", "DURATION", "Stop after 90s, 1h30m or 08:00:00 of this run"},
+          {"--shard", "I/N", "Take the I-th of N equal shares of the job"},
+          {"--gaps-of", "LEDGER",
+           "Take the job from LEDGER, and let --shard share out only what it lacks"},
+          json_option(),
+          {"--quiet", "", "Print no progress"},
+      });
+  return options;
+}
+
+std::size_t read_max_listed(const Arguments& arguments) {
+  return arguments.number("--max-listed", {0, kMaxListed}).value_or(kDefaultListed);
+}
+
+unsigned read_threads(const Arguments& arguments) {
+  const auto typed = arguments.number("--threads", {1, max_threads()});
+  return typed ? static_cast<unsigned>(*typed) : usable_threads();
+}
+
+Bounds read_bounds(const Arguments& arguments) {
+  arguments.at_most_one_of({"--to", "--count"});
+  return {arguments.number("--from"), arguments.number("--to"), read_count(arguments, "--count")};
+}
+
+ClaimRequest read_claim_request(const Arguments& arguments) {
+  arguments.at_most_one_of({"--formula", "--code", "--program"});
+  if (arguments.text("CLAIM") == "") throw BadInput("the claim's name is empty; see `everyn list`");
+  ClaimRequest request{.name = arguments.text("CLAIM").value_or(""),
+                       .parameters = read_parameters(arguments),
+                       .kernel = arguments.text("--kernel").value_or("auto")};
+  for (const CandidateKind kind :
+       {CandidateKind::formula, CandidateKind::code, CandidateKind::program}) {
+    if (auto text = arguments.text(fmt::format("--{}", name_of(kind))))
+      request.candidate = {kind, std::move(*text)};
+  }
+  return request;
+}
+
+SweepOptions read_sweep_options(const Arguments& arguments) {
+  SweepOptions options;
+  options.claim = read_claim_request(arguments);
+  options.bounds = read_bounds(arguments);
+  read_inputs(arguments, options);
+  for (const char* name :
+       {"CLAIM", "--parameter", "--formula", "--from", "--to", "--count", "--inputs"}) {
+    options.describes_job |= arguments.has(name);
+  }
+  options.threads = read_threads(arguments);
+  options.max_listed = read_max_listed(arguments);
+  options.fail_fast = arguments.has("--fail-fast");
+  options.estimate = arguments.has("--estimate");
+  options.ledger = arguments.text("--ledger");
+  options.time_limit = arguments.duration("--time-limit");
+  if (const auto shard = arguments.text("--shard")) options.shard = parse_shard(*shard);
+  options.gaps_of = arguments.text("--gaps-of");
+  options.json = arguments.has("--json");
+  options.quiet = arguments.has("--quiet");
+  return options;
+}
+
+}  // namespace everyn

@@ -1,0 +1,62 @@
+// The options of `sweep`, as typed. What they leave open comes from the ledger or the claim.
+#pragma once
+
+#include "model/claim.hpp"
+#include "os/files.hpp"
+#include "model/shard.hpp"
+#include "options/command_line.hpp"
+
+namespace everyn {
+
+struct Bounds {
+  std::optional<u64> from;
+  std::optional<u64> to;
+  std::optional<Count> count;
+
+  /// Throws BadInput unless the range lies in the claim's domain. An end that was not typed is
+  /// `otherwise`'s, cut to `default_size` values.
+  [[nodiscard]] Range resolve(const ClaimInfo& claim, Range otherwise,
+                              Count default_size = Count{1} << 64U) const;
+};
+
+struct SweepOptions {
+  ClaimRequest claim;
+  Bounds bounds;
+  InputKind inputs = InputKind::range;
+  Count samples = 1'000'000;
+  u64 seed = 1;
+
+  /// False if nothing of the above was typed but the kernel and the user's code, which a ledger
+  /// never supplies. A ledger's job is then taken as it is.
+  bool describes_job = false;
+
+  unsigned threads = 1;
+  std::size_t max_listed = kDefaultListed;
+  bool fail_fast = false;
+  bool estimate = false;
+  std::optional<Path> ledger;
+  std::optional<Seconds> time_limit;
+  std::optional<Shard> shard;
+  std::optional<Path> gaps_of;
+  bool json = false;
+  bool quiet = false;
+};
+
+/// Options that several commands share.
+Option json_option();
+Option max_listed_option();
+Option threads_option();
+Option parameter_option();
+std::vector<Option> bound_options();
+
+/// Those of `sweep` that apply to every claim.
+std::vector<Option> common_sweep_options();
+
+// The readers throw BadInput.
+std::size_t read_max_listed(const Arguments& arguments);
+unsigned read_threads(const Arguments& arguments);
+Bounds read_bounds(const Arguments& arguments);
+ClaimRequest read_claim_request(const Arguments& arguments);
+SweepOptions read_sweep_options(const Arguments& arguments);
+
+}  // namespace everyn

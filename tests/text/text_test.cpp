@@ -1,0 +1,41 @@
+#include "text/text.hpp"
+#include "text/decoder.hpp"
+#include "support/support.hpp"
+
+namespace everyn::test {
+namespace {
+
+TEST(Text, NeverRoundsAShareToAllOrNothing) {
+  EXPECT_EQ(share_text(kMaxU64 - 1, kMaxU64), "99.9%");
+  EXPECT_EQ(share_text(1, kMaxU64), "5.42e-18%");
+  EXPECT_EQ(share_text(7, 7), "100%");
+}
+
+TEST(Text, NamesTheNearestPowerOfTwo) {
+  EXPECT_EQ(near_power_text(kMaxU64), "2^64-1");
+  EXPECT_EQ(near_power_text((1ULL << 53U) + 3), "2^53+3");
+  EXPECT_EQ(near_power_text(kGolden), std::nullopt);
+}
+
+TEST(Text, EscapesWhatCouldSteerATerminal) {
+  EXPECT_EQ(printable("a\x1b[2J\n\xff\xc2\x9b é"), "a\\x1b[2J\\x0a\\xff\\xc2\\x9b é");
+}
+
+TEST(Decoder, GivesTheSameTextByteByByte) {
+  using namespace std::string_literals;
+  for (const std::string& bytes : {"\xEF\xBB\xBFn\xF0\x9F\x98\x80"s, "\xFF\xFEn\0\x3D\xD8\x00\xDE"s,
+                                   "\xFE\xFF\0n\xD8\x3D\xDE\x00"s, "n\0\x3D\xD8\x00\xDE"s}) {
+    Decoder decoder;
+    std::string text;
+    for (const char& byte : bytes) text += decoder.decode({&byte, 1});
+    EXPECT_EQ(text += decoder.decode({}), "n\xF0\x9F\x98\x80");
+  }
+  EXPECT_EQ(decoded_text("7"), "7");
+  EXPECT_EQ(decoded_text("\xFF\xFE"
+                         "7\0"
+                         "8"s),
+            "7\xEF\xBF\xBD");
+}
+
+}  // namespace
+}  // namespace everyn::test
