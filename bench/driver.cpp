@@ -7,9 +7,7 @@ namespace everyn::bench {
 void add_driver_benchmarks() {
   const auto sweep = [](const ClaimRequest& request, unsigned threads) {
     return [claim = cli::make_claim(request), threads](Range values) {
-      return sweep_inputs(claim, Inputs::range(values), {.threads = threads})
-          .tally()
-          .digest.value();
+      return sweep_inputs(claim, Inputs::range(values), {.threads = threads}).sum().digest.value();
     };
   };
   for (unsigned threads = 1; threads <= usable_threads(); ++threads) {

@@ -1,8 +1,9 @@
 // everyn-fixed-work WORK COUNT: one piece of work on COUNT values and nothing else, for counting
 // instructions and for racing against the real program. WORK is `plain` (the clz loop), `counter`
-// or `counter-winner` (the bare kernel), or `unaudited` (the driver with no audit and no ledger).
-#include "text/number.hpp"
+// or `counter-winner` (the bare kernel), or `unaudited` (the claim's checker with no driver, tiles,
+// audit or ledger).
 #include "counter/claim.hpp"
+#include "text/number.hpp"
 #include "workloads.hpp"
 
 namespace everyn::bench {
@@ -14,10 +15,7 @@ u64 work_on(std::string_view work, Range values) {
     return bare_kernel(kernel, *question, values);
   if (work == "plain") return plain_loop<ClzMove>(values);
   if (work != "unaudited") throw BadInput("unknown work {}", work);
-  return sweep_inputs(counter::make_claim(counter::Question::moves, kernel), Inputs::range(values),
-                      {.audit = false})
-      .tally()
-      .digest.value();
+  return bare_checker(*counter::make_claim(counter::Question::moves, kernel)->checker(), values);
 }
 
 }  // namespace

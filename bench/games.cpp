@@ -21,10 +21,10 @@ u64 collatz_step_by_step(Range values) {
 
 void add_game_benchmarks() {
   measure("game/subtraction-pass", 1U << 18U,
-          [claim = cli::make_claim({"subtraction-pass"})](Range values) {
+          [claim = cli::make_built_in_claim({"subtraction-pass"})](Range values) {
             return bare_checker(*claim->checker(), values);
           });
-  measure("game/collatz", 1U << 14U, [claim = cli::make_claim({"collatz"})](Range values) {
+  measure("game/collatz", 1U << 14U, [claim = cli::make_built_in_claim({"collatz"})](Range values) {
     return bare_checker(*claim->checker(), collatz_values(values));
   });
   measure("loop/collatz", 1U << 14U, collatz_step_by_step);

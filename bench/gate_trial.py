@@ -11,8 +11,8 @@ from running import START, Table, json_of, output_of
 RUNS = 20
 
 # One page in twenty is played twice, which is 5% more time in the kernel on any CPU.
-ANCHOR = "    if (whole_groups) {\n"
-INJECTION = ANCHOR + "      if ((values.first >> kPageBits) % 20 == 0) scan_(values, fault_);\n"
+ANCHOR = "    if (!result.all_agree) return false;\n"
+INJECTION = ANCHOR + "    if ((values.first >> kPageBits) % 20 == 0) scan_(values, fault_, last_group_);\n"
 
 
 def build_slower(folder: Path) -> Path:

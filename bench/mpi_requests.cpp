@@ -7,6 +7,7 @@
 #include "counter/group.hpp"
 #include "mpi/follower.hpp"
 #include "mpi/leader.hpp"
+#include "sweep/audited_claim.hpp"
 
 namespace everyn::bench {
 namespace {
@@ -17,9 +18,9 @@ constexpr int kRequests = 50'000;
 constexpr u64 kLease = 3'000'000'000;
 
 // Keeps rank 0's own worker out of the way.
-class IdleClaim final : public Claim {
+class IdleClaim final : public AuditedClaim {
  public:
-  IdleClaim() : Claim(counter::claim_info(counter::Question::moves)) {}
+  IdleClaim() : AuditedClaim(counter::claim_info(counter::Question::moves)) {}
 
   [[nodiscard]] std::unique_ptr<Checker> checker() const override {
     return serial_checker([](u64 n, Findings& /*findings*/, const StopToken& /*stop*/) {
@@ -31,38 +32,34 @@ class IdleClaim final : public Claim {
 
 void lead(const Work& work) {
   mpi::Leader leader;
-  leader.start({.work = work, .ledger = {work.job()}, .to_do = {}, .driver = {}});
+  const Plan plan{.work = work, .ledger = {work.job()}, .to_do = {counter::kDomain}, .driver = {}};
+  LegRecorder leg(plan, false);
+  leader.start(plan, leg);
   Driver driver(work.claim, work.inputs, {});
-  driver.feed(RangeSet(counter::kDomain));
-  Coverage coverage;
-  int served = 0;
-  const RemoteWorkers::Record record = [&](const Coverage& finished) {
-    coverage.add(finished);
-    ++served;
-  };
+  leader.share_out(plan, driver);
   const Stopwatch watch;
-  while (served < kRequests) leader.serve(driver, Seconds(0.01), record);
-  fmt::print("{:.0f}\n", served / watch.elapsed().count());
+  while (leg.checked() < Count{kRequests} * kLease) leader.serve(driver, Seconds(0.01), leg);
+  fmt::print("{:.0f}\n", kRequests / watch.elapsed().count());
   leader.dismiss();
 }
 
 void ask(const Work& work) {
   mpi::wait_for_leader();
-  mpi::send(mpi::kLeader, {.tag = Tag::ready, .text = current_origin().build});
+  mpi::send(mpi::kLeader,
+            {.tag = Tag::ready, .text = current_origin().build + "\nhost\ncpu\nkernel"});
   mpi::wait_for_leader();
   for (Coverage finished;;) {
     mpi::send(mpi::kLeader,
               {.tag = Tag::request,
                .first = kLease,
-               .text = mpi::coverage_text(work.job(), std::exchange(finished, Coverage()))});
+               .text = mpi::harvest_text(work.job(), {std::exchange(finished, Coverage())})});
     const mpi::Message lease = mpi::wait_for_leader();
     if (lease.tag == Tag::stop) break;
-    for (Range rest{lease.first, lease.last}; rest.first <= rest.last;) {
-      const Block block = Block::starting(rest);
-      finished.add(block, {.totals = {32 * block.range().size(), block.range().size() / 2},
-                           .digest = Digest(mix(rest.first))});
-      rest.first = block.range().last + 1;
-    }
+    for_each_block({lease.first, lease.last}, 64, [&](Block block) {
+      finished.add(Tile{block,
+                        {.totals = {32 * block.range().size(), block.range().size() / 2},
+                         .digest = Digest(mix(block.first))}});
+    });
   }
   mpi::send(mpi::kLeader, {.tag = Tag::done});
 }

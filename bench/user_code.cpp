@@ -32,7 +32,8 @@ void measure_solution(const std::string& name, u64 count) {
   // Compiled on first use, so that a filter can leave it out.
   struct Compiled {
     std::shared_ptr<const Claim> claim;
-    std::unique_ptr<Checker> checker;
+    Inputs inputs = Inputs::range({1, kMaxU64});
+    std::unique_ptr<Worker> worker;
   };
   measure(
       "code/" + name + "/swept", count,
@@ -40,9 +41,11 @@ void measure_solution(const std::string& name, u64 count) {
         if (!compiled->claim) {
           compiled->claim = cli::make_claim(
               {.candidate = {CandidateKind::code, EVERYN_BENCH_DIR "/solutions/" + name + ".hpp"}});
-          compiled->checker = compiled->claim->checker();
+          compiled->worker = compiled->claim->worker(compiled->inputs);
         }
-        return bare_checker(*compiled->checker, values);
+        WorkDone done{Coverage()};
+        compiled->worker->work({values, kPageBits}, done, StopToken());
+        return done.finished.sum().digest.value();
       });
 }
 

@@ -1,9 +1,8 @@
 // The pieces of work that are measured. Each returns a sum, which the caller must keep alive.
 #pragma once
 
-#include "os/fingerprint.hpp"
-#include "model/tally.hpp"
 #include "counter/kernel.hpp"
+#include "model/tally.hpp"
 #include "sweep/driver.hpp"
 
 namespace everyn::bench {
@@ -46,8 +45,9 @@ u64 plain_loop(Range values) {
 
 inline u64 bare_kernel(const counter::Kernel& kernel, counter::Question question, Range values) {
   u64 sum = 0;
+  counter::LaneValues last_group;
   for_each_aligned_piece(values, kPageBits, [&](Range page) {
-    const counter::Scan scan = kernel.functions(question).scan(page, {});
+    const counter::Scan scan = kernel.functions(question).scan(page, {}, last_group);
     sum += scan.sum + static_cast<u64>(scan.all_agree);
   });
   return sum;

@@ -30,7 +30,9 @@ add_library(everyn_library STATIC ${sources} ${version_file})
 add_library(everyn::everyn ALIAS everyn_library)
 add_dependencies(everyn_library everyn_version)
 everyn_source_target(everyn_library)
-set_target_properties(everyn_library PROPERTIES OUTPUT_NAME everyn EXPORT_NAME everyn)
+# Position-independent, so that it can go into a user's shared library.
+set_target_properties(everyn_library PROPERTIES OUTPUT_NAME everyn EXPORT_NAME everyn POSITION_INDEPENDENT_CODE ON)
+target_compile_options(everyn_library PRIVATE -fno-semantic-interposition)
 target_compile_features(everyn_library PUBLIC cxx_std_20)
 target_include_directories(everyn_library PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -39,7 +41,7 @@ if(EVERYN_HAS_MPI)
   add_library(everyn_mpi STATIC mpi/api.cpp mpi/channel.cpp mpi/follower.cpp mpi/launch.cpp mpi/leader.cpp)
   add_library(everyn::mpi ALIAS everyn_mpi)
   everyn_source_target(everyn_mpi)
-  set_target_properties(everyn_mpi PROPERTIES EXPORT_NAME mpi)
+  set_target_properties(everyn_mpi PROPERTIES EXPORT_NAME mpi POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(everyn_mpi PUBLIC everyn_library PRIVATE MPI::MPI_CXX)
 endif()
 
@@ -79,7 +81,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 set_source_files_properties(counter/kernel_simd.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order}"
-  COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSSE3)
+  COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=HWY_SSSE3;HWY_COMPILE_ALL_ATTAINABLE")
 set_source_files_properties(counter/kernel_portable.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order};-fno-tree-vectorize")
 

@@ -28,7 +28,8 @@ struct Domain {
 
 /// A claim: the candidate gives what the reference gives, for every N of the domain.
 ///
-/// Both functions take an integer, which gets N's value, or a float or double, which gets its bits.
+/// Both functions take an integer, which gets N's value, or a _Float16, float or double, which gets
+/// its bits. Of two floating-point or two signed parameters, the wider gets the narrower's value.
 /// They return an integer, a bool, a float or a double. Integers are compared by value, and floats
 /// by their bits, except that all NaNs are equal. They are called from many threads at once, and
 /// must always give the same answer for the same N.

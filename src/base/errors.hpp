@@ -33,4 +33,11 @@ class RunError : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+/// A check of the results themselves failed, so the machine or the code cannot be trusted. Unlike
+/// other errors, it is written into the ledger and stays in every later report.
+class AuditFailure : public RunError {
+ public:
+  using RunError::RunError;
+};
+
 }  // namespace everyn

@@ -4,6 +4,31 @@
 
 namespace everyn {
 
+RangeSet RangeSet::of(std::vector<Range> ranges) {
+  std::ranges::sort(ranges, {}, &Range::first);
+  RangeSet set;
+  for (const Range range : ranges) set.add(range);
+  return set;
+}
+
+RangeSet RangeSet::overlaps_of(std::vector<Range> ranges) {
+  std::ranges::sort(ranges, {}, &Range::first);
+  RangeSet twice;
+  std::optional<u64> reached;
+  for (const Range range : ranges) {
+    if (reached && *reached >= range.first)
+      twice.add(Range{range.first, std::min(range.last, *reached)});
+    reached = std::max(reached.value_or(0), range.last);
+  }
+  return twice;
+}
+
+bool RangeSet::overlaps(Range range) const {
+  const auto next =
+      std::ranges::partition_point(ranges_, [&](Range r) { return r.last < range.first; });
+  return next != ranges_.end() && next->first <= range.last;
+}
+
 void RangeSet::add(Range range) {
   const auto first = std::ranges::partition_point(
       ranges_, [&](Range r) { return Count{r.last} + 1 < range.first; });

@@ -1,3 +1,4 @@
+// How work is asked to end early. The asker sets a flag, and the work looks at it often.
 #pragma once
 
 #include <atomic>
@@ -5,12 +6,13 @@
 
 namespace everyn {
 
-/// Unwinds work that nobody waits for any more. The block it belonged to is dropped whole.
+/// Unwinds work that nobody waits for any more.
 class Abandoned : public std::exception {};
 
 class StopToken {
  public:
   void request() { requested_.store(true, std::memory_order_relaxed); }
+  void reset() { requested_.store(false, std::memory_order_relaxed); }
   [[nodiscard]] bool requested() const { return requested_.load(std::memory_order_relaxed); }
 
   /// Long work calls this every few milliseconds at least.

@@ -1,3 +1,5 @@
+// Keeps a compiled function running in a child process. The values and the answers pass through
+// shared memory, and one byte each way on a socket says when they are ready.
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -5,8 +7,8 @@
 
 #include <cstring>
 
-#include "candidate/runner.hpp"
 #include "base/errors.hpp"
+#include "candidate/runner.hpp"
 #include "text/text.hpp"
 
 namespace everyn::candidate {
@@ -38,28 +40,59 @@ class FunctionRunner final : public Runner {
     mailbox_.reset(static_cast<Mailbox*>(address));
   }
 
-  Answers run(const Batch& batch, bool fresh, const OutOfTime& out_of_time) override {
-    Answers answers{.winners = Winners(batch.size), .from_used_process = child_ && !fresh};
-    if (!answers.from_used_process) restart();
+  void start(const Batch& batch, bool fresh) override {
+    if (fresh || running_ || !child_ || has_leaked_much()) restart();
+    size_ = batch.size;
     mailbox_->first = batch.first;
     mailbox_->size = batch.size;
     mailbox_->is_list = batch.list.empty() ? 0 : 1;
     mailbox_->reached = 0;
     std::ranges::copy(batch.list, mailbox_->list.begin());
-    answers.breakdown = ring_and_wait(batch.size, out_of_time);
-    if (answers.breakdown) child_.reset();
-    std::copy_n(mailbox_->winners.begin(), answers.winners.words().size(),
-                answers.winners.words().begin());
-    return answers;
+    running_ = true;
+    const char byte = 0;
+    ::send(bell_.get(), &byte, 1, MSG_NOSIGNAL);
   }
+
+  std::optional<Answers> wait(const GiveUp& give_up) override {
+    pollfd answer{.fd = bell_.get(), .events = POLLIN, .revents = 0};
+    while (::poll(&answer, 1, 10) <= 0) {
+      if (give_up()) return std::nullopt;
+    }
+    if (char byte = 0; ::recv(bell_.get(), &byte, 1, 0) == 1) {
+      if (mailbox_->reached == size_) return finish(std::nullopt);
+      const std::string_view text(
+          mailbox_->unreadable.data(),
+          ::strnlen(mailbox_->unreadable.data(), mailbox_->unreadable.size()));
+      return finish(Breakdown{MismatchKind::output,
+                              fmt::format("{} is neither Louise nor Richard", quote(text)),
+                              suspect()});
+    }
+    const auto ending = child_->wait([&](Seconds /*waited*/) { return give_up(); });
+    if (!ending) return std::nullopt;
+    if (ending->clean())
+      return finish(
+          Breakdown{MismatchKind::output, "it ended the process with no answer", suspect()});
+    return finish(crash_of(*ending, {}, suspect()));
+  }
+
+  Answers cut_off() override { return finish(Breakdown{MismatchKind::hang, "", suspect()}); }
 
  private:
   struct Unmap {
     void operator()(Mailbox* mailbox) const { ::munmap(mailbox, sizeof(Mailbox)); }
   };
 
+  // The puzzle's own template never frees the string that it returns. Billions of such calls would
+  // use up the memory, and that crash would be the harness's doing.
+  bool has_leaked_much() {
+    ++batches_;
+    const bool due = std::has_single_bit(batches_) || batches_ % 64 == 0;
+    return due && child_->data_bytes() > kMaxMemory / 4;
+  }
+
   void restart() {
     child_.reset();
+    calls_ = batches_ = 0;
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
       throw RunError("cannot talk to the solution: {}", system_error_text());
@@ -75,32 +108,26 @@ class FunctionRunner final : public Runner {
         .file_bytes = kMaxOutput});
   }
 
-  std::optional<Breakdown> ring_and_wait(std::size_t size, const OutOfTime& out_of_time) {
-    const auto suspect = [&] {
-      return static_cast<std::size_t>(std::min<u64>(mailbox_->reached, size - 1));
-    };
-    const Stopwatch watch;
-    char byte = 0;
-    ::send(bell_.get(), &byte, 1, MSG_NOSIGNAL);
-    pollfd answer{.fd = bell_.get(), .events = POLLIN, .revents = 0};
-    while (::poll(&answer, 1, 10) <= 0) {
-      if (out_of_time(watch.elapsed())) return Breakdown{MismatchKind::hang, "", suspect()};
-    }
-    if (::recv(bell_.get(), &byte, 1, 0) == 1) {
-      if (mailbox_->reached == size) return std::nullopt;
-      const std::string_view text(
-          mailbox_->unreadable.data(),
-          ::strnlen(mailbox_->unreadable.data(), mailbox_->unreadable.size()));
-      return Breakdown{MismatchKind::output,
-                       fmt::format("{} is neither Louise nor Richard", quote(text)), suspect()};
-    }
-    const auto ending = child_->wait(out_of_time);
-    if (!ending) return Breakdown{MismatchKind::hang, "", suspect()};
-    if (ending->clean())
-      return Breakdown{MismatchKind::output, "it ended the process with no answer", suspect()};
-    return crash_of(*ending, {}, suspect());
+  [[nodiscard]] std::size_t suspect() const {
+    return static_cast<std::size_t>(std::min<u64>(mailbox_->reached, std::max<u64>(size_, 1) - 1));
   }
 
+  Answers finish(std::optional<Breakdown> breakdown) {
+    Answers answers;
+    answers.winners = Winners(size_);
+    answers.breakdown = std::move(breakdown);
+    answers.earlier_calls = std::exchange(calls_, calls_ + size_);
+    running_ = false;
+    if (answers.breakdown) child_.reset();
+    std::copy_n(mailbox_->winners.begin(), answers.winners.words().size(),
+                answers.winners.words().begin());
+    return answers;
+  }
+
+  std::size_t size_ = 0;
+  bool running_ = false;
+  u64 calls_ = 0;    // by the present process
+  u64 batches_ = 0;  // likewise
   Path executable_;
   process::ScratchFolder folder_;
   FileDescriptor memory_;

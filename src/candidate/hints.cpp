@@ -2,16 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "candidate/examiner.hpp"
 #include "base/bits.hpp"
+#include "candidate/diagnosis.hpp"
 
 namespace everyn::candidate {
 
-std::optional<std::string> hint_for(const Mismatch& first) {
-  if (first.detail.starts_with(kOnlyInBatch)) {
-    return "each N is right on its own: is a variable not reset between games, a loop left early, "
-           "or an array too short?";
-  }
+namespace {
+
+std::optional<std::string> hint_by_place(const Mismatch& first) {
   if (first.n == 1 && first.kind == MismatchKind::crash)
     return "it fails on the very first value: does it run at all by hand, and does it handle N = "
            "1?";
@@ -37,6 +35,12 @@ std::optional<std::string> hint_for(const Mismatch& first) {
   if (k >= 62 && !below) return hint("does doubling a power of two overflow, or is N signed?");
   if (k >= 40 && k <= 52 && below)
     return fmt::format("wrong just under 2^{}: does a floating-point logarithm round up?", k);
+  if (k >= 40 && k <= 52) {
+    return fmt::format(
+        "wrong just above 2^{}: does a floating-point logarithm look whole, so that N passes for a "
+        "power of two?",
+        k);
+  }
   if (k == 53 || k == 54) return hint("does N pass through a double, which has 53 bits?");
   if (k == 24 || k == 25) return hint("does N pass through a float, which has 24 bits?");
   if (k == 30 || k == 31) return hint("is N or a power of two kept in an int?");
@@ -44,6 +48,18 @@ std::optional<std::string> hint_for(const Mismatch& first) {
     return hint(
         "is something 32 bits wide: a popcount, 1 << k, or a bit smear without its 32 step?");
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> hint_for(const Mismatch& first, bool is_core_edge) {
+  if (first.detail.starts_with(kOnlyInBatch)) {
+    return "each N is right on its own: is a variable not reset between games, a loop left early, "
+           "or an array too short?";
+  }
+  if (first.detail.starts_with(kOnlyAfterCalls))
+    return "each N is right on its own: does the function keep a static variable or a cache?";
+  return is_core_edge ? hint_by_place(first) : std::nullopt;
 }
 
 }  // namespace everyn::candidate

@@ -1,3 +1,4 @@
+// Solutions of this puzzle fail in a few well-known ways, and the first failing N gives each away.
 #pragma once
 
 #include <string>
@@ -6,7 +7,7 @@
 
 namespace everyn::candidate {
 
-/// The usual cause, where the first failure of the core edges has a well-known place.
-std::optional<std::string> hint_for(const Mismatch& first);
+/// The usual cause, if there is one. Where it fails tells something only among the core edges.
+std::optional<std::string> hint_for(const Mismatch& first, bool is_core_edge);
 
 }  // namespace everyn::candidate

@@ -1,11 +1,13 @@
+// Compiles a C or C++ solution: as it is if it is a program, or with harness.c if it is a function.
 #include <cctype>
 #include <cstdlib>
 #include <iterator>
 #include <sstream>
 
+#include "base/errors.hpp"
 #include "candidate/harness.hpp"
 #include "candidate/solution.hpp"
-#include "base/errors.hpp"
+#include "os/fingerprint.hpp"
 #include "text/text.hpp"
 
 namespace everyn::candidate {
@@ -70,49 +72,128 @@ std::string line_directive(const Path& file) {
   return fmt::format("#line 1 \"{}\"\n", name);
 }
 
+// A main() that only shows an example ends without reading, and prints the same for any input.
+bool ignores_its_input(const Path& executable, const Path& scratch) {
+  constexpr Seconds kLongestExample{10};
+  const auto runner = program_runner({executable}, scratch);
+  const auto output_for = [&](Batch batch) -> std::optional<std::string> {
+    runner->start(batch, true);
+    const Stopwatch watch;
+    const auto answers = runner->wait([&] { return watch.elapsed() > kLongestExample; });
+
+    return answers ? answers->unprompted_output : std::nullopt;
+  };
+  const auto for_none = output_for({});
+  return for_none && for_none == output_for({2, {}, 2});
+}
+
+class Compiler {
+ public:
+  Compiler(Path file, bool is_c, const process::ScratchFolder& scratch)
+      : file_(std::move(file)),
+        flags_variable_(is_c ? "CFLAGS" : "CXXFLAGS"),
+        command_(words_of_variable(is_c ? "CC" : "CXX", {is_c ? "cc" : "c++"})),
+        unit_name_(is_c ? "solution.c" : "solution.cpp"),
+        scratch_(scratch) {}
+
+  /// Nothing if the source does not compile in this dialect.
+  std::optional<Solution> build(const Dialect& dialect, const std::string& source) {
+    flags_ = Words{"-O2", "-w", dialect.standard} + words_of_variable(flags_variable_, {});
+    const auto unit = [&](std::string_view before) {
+      return fmt::format("{}{}{}{}\n", dialect.prelude, before, line_directive(file_), source);
+    };
+    if (!compile(unit(""), {"-E", "-P"})) refuse();
+    const std::string preprocessed = result_.output;
+    const auto function = function_named(preprocessed, "countergame");
+    const bool has_main = function_named(preprocessed, "main") == "main";
+    if (!has_main && !function) {
+      throw BadInput("{} has neither main() nor a function counterGame(n); add one",
+                     quote(file_.string()));
+    }
+    const Path executable = scratch_.path() / "solution";
+    const Words link{"-o", executable, "-lm"};
+    if (has_main && !compile(unit(""), link)) return std::nullopt;
+    const bool is_program =
+        has_main && !(function && ignores_its_input(executable, scratch_.path()));
+    if (!is_program) {
+      const std::string own = unit(has_main ? "#define main everyn_unused_main\n" : "");
+      const std::string harness =
+          fmt::format("#undef main\n#define EVERYN_FUNCTION {}\n#line 1 \"everyn's harness\"\n{}",
+                      function.value_or(""), kNativeHarness);
+      if (!compile(own + harness, link)) {
+        note_uncallable(own, function.value_or(""));
+        return std::nullopt;
+      }
+    }
+    const Path scratch = scratch_.path();
+    return Solution{
+        fingerprint(fmt::format("{}{}\n{}{}", run({"--version"}).output, joined(flags_, " "),
+                                preprocessed, has_main && !is_program ? "\nwithout its main" : "")),
+        [is_program, executable, scratch] {
+          return is_program ? program_runner({executable}, scratch)
+                            : function_runner(executable, scratch);
+        },
+        is_program};
+  }
+
+  [[noreturn]] void refuse() const {
+    if (!uncallable_.empty()) {
+      throw BadInput(
+          "{0} compiles, but its {1} cannot be called as {1}(n). It must be a plain function, and "
+          "no "
+          "method of a class, that takes one integer and returns a string. For a method, add one "
+          "such as: std::string {1}(unsigned long long n) {{ return Solution().{1}(n); }}",
+          quote(file_.string()), uncallable_);
+    }
+    const bool lacks_header = result_.errors.find("No such file") != std::string::npos ||
+                              result_.errors.find("file not found") != std::string::npos;
+    refuse_source(file_, command_.front(), result_,
+                  lacks_header ? fmt::format("Headers are looked for beside the file. Name other "
+                                             "folders as in {}='-I FOLDER'",
+                                             flags_variable_)
+                               : "");
+  }
+
+ private:
+  [[nodiscard]] process::Captured run(const Words& arguments) const {
+    return process::capture(
+        command_ + Words{"-iquote", std::filesystem::absolute(file_).parent_path()} + arguments,
+        scratch_, kMaxCompileTime);
+  }
+
+  bool compile(const std::string& unit, const Words& options) {
+    result_ = run(flags_ + Words{scratch_.write(unit_name_, unit)} + options);
+    if (!result_.ending) refuse();
+    return result_.clean();
+  }
+
+  // Errors in the harness would mean nothing to the user, so it says what they stand for.
+  void note_uncallable(const std::string& own_code, const std::string& function) {
+    if (result_.errors.find("everyn's harness") != std::string::npos &&
+        compile(own_code, {"-fsyntax-only"})) {
+      uncallable_ = function;
+    }
+  }
+
+  Path file_;
+  const char* flags_variable_;
+  Words command_;
+  std::string unit_name_;
+  const process::ScratchFolder& scratch_;
+  Words flags_;
+  process::Captured result_;
+  std::string uncallable_;
+};
+
 }  // namespace
 
 Solution native_solution(const Path& file, const std::string& source, bool is_c,
                          const process::ScratchFolder& scratch) {
-  const Words compiler = words_of_variable(is_c ? "CC" : "CXX", {is_c ? "cc" : "c++"});
-  const Words own_flags = words_of_variable(is_c ? "CFLAGS" : "CXXFLAGS", {});
-  const std::string unit_name = is_c ? "solution.c" : "solution.cpp";
-  const Path executable = scratch.path() / "solution";
-  const auto run = [&](const Words& arguments) {
-    return process::capture(
-        compiler + Words{"-iquote", std::filesystem::absolute(file).parent_path()} + arguments,
-        scratch, kMaxCompileTime);
-  };
-
-  process::Captured result;
+  Compiler compiler(file, is_c, scratch);
   for (const Dialect& dialect : dialects(is_c)) {
-    const Words flags = Words{"-O2", "-w", dialect.standard} + own_flags;
-    const std::string unit = fmt::format("{}{}{}\n", dialect.prelude, line_directive(file), source);
-    result = run(flags + Words{"-E", "-P", scratch.write(unit_name, unit)});
-    if (!result.clean()) break;
-    const std::string preprocessed = result.output;
-
-    const bool is_program = function_named(preprocessed, "main") == "main";
-    if (!is_program) {
-      const auto function = function_named(preprocessed, "countergame");
-      if (!function)
-        throw BadInput("{} has neither main() nor a function counterGame(n); add one",
-                       quote(file.string()));
-      scratch.write(unit_name,
-                    fmt::format("{}#define EVERYN_FUNCTION {}\n#line 1 \"everyn's harness\"\n{}",
-                                unit, *function, kNativeHarness));
-    }
-    result = run(flags + Words{scratch.path() / unit_name, "-o", executable, "-lm"});
-    if (!result.ending) break;
-    if (!result.clean()) continue;
-    return {fingerprint(fmt::format("{}{}\n{}", run({"--version"}).output, joined(flags, " "),
-                                    preprocessed)),
-            [is_program, executable, &scratch] {
-              return is_program ? program_runner({executable}, scratch.path())
-                                : function_runner(executable, scratch.path());
-            }};
+    if (auto solution = compiler.build(dialect, source)) return std::move(*solution);
   }
-  refuse_source(file, compiler.front(), result);
+  compiler.refuse();
 }
 
 }  // namespace everyn::candidate

@@ -1,9 +1,13 @@
+// Starts a program anew for each batch, with the values in a file on its standard input, and reads
+// the names that it prints.
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "candidate/runner.hpp"
+#include "counter/rules.hpp"
 #include "text/decoder.hpp"
 #include "text/text.hpp"
-#include "counter/rules.hpp"
 
 namespace everyn::candidate {
 namespace {
@@ -42,31 +46,49 @@ class ProgramRunner final : public Runner {
                 .memory_bytes = kMaxMemory,
                 .file_bytes = kMaxOutput} {}
 
-  Answers run(const Batch& batch, bool /*fresh*/, const OutOfTime& out_of_time) override {
+  void start(const Batch& batch, bool /*fresh*/) override {
+    child_.reset();
+    size_ = batch.size;
     std::string input = fmt::format("{}\n", batch.size);
     for (std::size_t i = 0; i < batch.size; ++i)
       (input += fmt::format_int(batch.at(i)).c_str()) += '\n';
     launch_.input = folder_.write("input", input);
     for (const Path& old : {answer_file_, launch_.output, launch_.errors})
       std::filesystem::remove(old);
-    const auto ending = process::Child(launch_).wait(out_of_time);
+    child_ = std::make_unique<process::Child>(launch_);
+  }
+
+  std::optional<Answers> wait(const GiveUp& give_up) override {
+    const auto ending = child_->wait([&](Seconds /*waited*/) { return give_up(); });
+    return ending ? std::optional{finish(ending)} : std::nullopt;
+  }
+
+  Answers cut_off() override { return finish(std::nullopt); }
+
+ private:
+  Answers finish(std::optional<process::Ending> ending) {
+    const bool has_read = child_->has_read_input();
+    child_.reset();
 
     // A program that opens $OUTPUT_PATH is free to print what it likes on standard output.
     const bool uses_file = process::size_of_file(answer_file_) > 0 ||
                            (std::filesystem::exists(answer_file_) && !(ending && ending->clean()));
     const Path& source = uses_file ? answer_file_ : launch_.output;
-    const std::size_t ample = 64 * batch.size + kReadBufferSize;
-    Reading reading(decoded_text(process::file_head(source, ample)), batch.size);
-    auto breakdown =
-        breakdown_of(ending, reading, batch.size, process::size_of_file(source) > ample);
-    return {std::move(reading.winners), std::move(breakdown)};
+    const std::size_t ample = 64 * size_ + kReadBufferSize;
+    std::string text = decoded_text(process::file_head(source, ample));
+    Reading reading(text, size_);
+    Answers answers;
+    answers.breakdown = breakdown_of(ending, reading, size_, process::size_of_file(source) > ample);
+    answers.winners = std::move(reading.winners);
+    if (ending && !has_read) answers.unprompted_output = std::move(text);
+    answers.not_runnable = ending && ending->not_runnable();
+    return answers;
   }
 
- private:
   [[nodiscard]] std::optional<Breakdown> breakdown_of(std::optional<process::Ending> ending,
                                                       const Reading& reading, std::size_t wanted,
                                                       bool overlong) const {
-    const std::size_t suspect = std::min(reading.count, wanted - 1);
+    const std::size_t suspect = std::min(reading.count, std::max<std::size_t>(wanted, 1) - 1);
     const auto bad_output = [&](std::string detail) {
       return Breakdown{MismatchKind::output, std::move(detail), suspect};
     };
@@ -87,7 +109,22 @@ class ProgramRunner final : public Runner {
   process::ScratchFolder folder_;
   Path answer_file_;
   process::Launch launch_;
+  std::size_t size_ = 0;
+  std::unique_ptr<process::Child> child_;
 };
+
+// Python ends its report with the cause. Java and Node put it first, and indent the frames below.
+std::string_view line_naming_the_cause(std::string_view errors) {
+  const std::vector<std::string_view> lines = split(trimmed(errors), '\n');
+  for (const std::string_view line : lines | std::views::reverse) {
+    const auto has = [&](std::string_view word) {
+      return line.find(word) != std::string_view::npos;
+    };
+    const bool indented = line.starts_with(' ') || line.starts_with('\t');
+    if (!indented && (has("Error") || has("Exception") || has("panic"))) return trimmed(line);
+  }
+  return trimmed(lines.back());
+}
 
 }  // namespace
 
@@ -96,12 +133,11 @@ std::unique_ptr<Runner> program_runner(std::vector<std::string> command, const P
 }
 
 Breakdown crash_of(const process::Ending& ending, const Path& errors, std::size_t suspect) {
-  const std::string tail = process::file_tail(errors, 1024);
-  const std::string_view last_line = trimmed(split(trimmed(tail), '\n').back());
-  return {
-      MismatchKind::crash,
-      last_line.empty() ? ending.text() : fmt::format("{}: {}", ending.text(), quote(last_line)),
-      suspect, ending.not_runnable()};
+  const std::string tail = process::file_tail(errors, 2 * kReadBufferSize);
+  const std::string_view cause = line_naming_the_cause(tail);
+  return {MismatchKind::crash,
+          cause.empty() ? ending.text() : fmt::format("{}: {}", ending.text(), quote(cause)),
+          suspect};
 }
 
 }  // namespace everyn::candidate

@@ -1,4 +1,5 @@
-// Asks a user's solution for the winners of a batch of games.
+// Asks a user's solution for the winners of a batch of games. A runner knows how to talk to one
+// kind of solution. It sets no time limits and judges no answers.
 #pragma once
 
 #include <functional>
@@ -51,25 +52,34 @@ struct Breakdown {
   MismatchKind kind = MismatchKind::crash;
   std::string detail;
   std::size_t suspect = 0;  ///< Where in the batch it seems to have happened.
-  bool not_runnable = false;
 };
 
 struct Answers {
   Winners winners{};
   std::optional<Breakdown> breakdown{};
-  bool from_used_process = false;  ///< Earlier batches may have left their mark on it.
+  u64 earlier_calls = 0;  ///< In the same process, on which they may have left their mark.
+
+  /// Set if a program ended with no sign that it read its input: all that it printed.
+  std::optional<std::string> unprompted_output{};
+  bool not_runnable = false;  ///< The shell found nothing to run.
 };
 
-/// Gets the time waited so far. It may throw Abandoned.
-using OutOfTime = std::function<bool(Seconds)>;
+/// Is asked every few milliseconds whether to stop waiting. It may throw Abandoned.
+using GiveUp = std::function<bool()>;
 
-/// One worker's.
+/// Runs one batch at a time.
 class Runner {
  public:
   virtual ~Runner() = default;
 
-  /// `fresh` asks for a new process.
-  virtual Answers run(const Batch& batch, bool fresh, const OutOfTime& out_of_time) = 0;
+  /// Ends any run that is still going. `fresh` asks for a new process.
+  virtual void start(const Batch& batch, bool fresh) = 0;
+
+  /// Nothing if it still runs when `give_up` says so. It can then be waited for again.
+  virtual std::optional<Answers> wait(const GiveUp& give_up) = 0;
+
+  /// Ends a run that is still going. Its breakdown is a hang, unless its output is already wrong.
+  virtual Answers cut_off() = 0;
 };
 
 /// Starts the command anew for each batch, in the puzzle's format.
@@ -78,7 +88,7 @@ std::unique_ptr<Runner> program_runner(std::vector<std::string> command, const P
 /// Keeps a compiled function and its harness running, and talks to it through shared memory.
 std::unique_ptr<Runner> function_runner(const Path& executable, const Path& scratch);
 
-/// How a process ended badly, with the last line that it wrote to `errors`.
+/// How a process ended badly, with the line of `errors` that best names the cause.
 Breakdown crash_of(const process::Ending& ending, const Path& errors, std::size_t suspect);
 
 }  // namespace everyn::candidate

@@ -12,6 +12,11 @@ struct Solution {
   std::string fingerprint;
   std::function<std::unique_ptr<Runner>()> make_runner;
 
+  /// Whether it reads the count of games itself. It may then rely on the puzzle's limit on that.
+  bool is_program = false;
+
+  std::string unpinned_by{};  ///< See Candidate::unpinned_by.
+
   /// Throws RunError if what runs is no longer what the fingerprint was taken of.
   std::function<void()> require_unchanged = [] {};
 };
@@ -26,8 +31,8 @@ Solution native_solution(const Path& file, const std::string& source, bool is_c,
 /// A shell command, bound to the files that it names.
 Solution command_solution(const std::string& command, const process::ScratchFolder& scratch);
 
-/// Refuses the file with what a compiler said of it.
+/// Refuses the file with what a compiler said of it, and with `advice` if there is any.
 [[noreturn]] void refuse_source(const Path& file, const std::string& tool,
-                                const process::Captured& result);
+                                const process::Captured& result, std::string_view advice = "");
 
 }  // namespace everyn::candidate

@@ -1,7 +1,8 @@
+// Tells a source file's language by its name, and makes a Python solution ready to run.
+#include "base/errors.hpp"
 #include "candidate/harness.hpp"
 #include "candidate/solution.hpp"
 #include "text/decoder.hpp"
-#include "base/errors.hpp"
 #include "text/text.hpp"
 
 namespace everyn::candidate {
@@ -14,7 +15,15 @@ Solution python_solution(const Path& file, const std::string& source,
   const auto inspected =
       process::capture({"python3", harness, "inspect", copy, file}, scratch, kMaxCompileTime);
   const auto lines = split(inspected.output, '\n');
-  if (!inspected.clean() || lines.size() < 3) refuse_source(file, "python3", inspected);
+  if (!inspected.clean() || lines.size() < 3) {
+    const bool is_syntax = inspected.errors.find("SyntaxError") != std::string::npos ||
+                           inspected.errors.find("TabError") != std::string::npos;
+    refuse_source(file, "python3", inspected,
+                  is_syntax
+                      ? fmt::format("It is read as Python 3. If it is Python 2, use --program {}",
+                                    shell_word("python2 " + shell_word(file.string())))
+                      : "");
+  }
 
   std::string identity = fmt::format("{}\n{}", lines[2], source);
   for (const std::string_view module : std::span(lines).subspan(3)) {
@@ -29,12 +38,14 @@ Solution python_solution(const Path& file, const std::string& source,
   std::vector<std::string> command{python, copy};
   if (lines[0] != "program") command = {python, harness, "run", copy, std::string(lines[0])};
   return {fingerprint(identity),
-          [command, &scratch] { return program_runner(command, scratch.path()); }};
+          [command, &scratch] { return program_runner(command, scratch.path()); },
+          lines[0] == "program"};
 }
 
 }  // namespace
 
-void refuse_source(const Path& file, const std::string& tool, const process::Captured& result) {
+void refuse_source(const Path& file, const std::string& tool, const process::Captured& result,
+                   std::string_view advice) {
   if (!result.ending)
     throw BadInput("{} did not finish with {} in {}", tool, quote(file.string()),
                    duration_text(kMaxCompileTime));
@@ -44,6 +55,7 @@ void refuse_source(const Path& file, const std::string& tool, const process::Cap
   std::vector<std::string> lines;
   for (const std::string_view line : split(trimmed(result.errors), '\n'))
     lines.push_back(printable(line));
+  if (!advice.empty()) lines.emplace_back(advice);
   throw BadInput("{} cannot be built or loaded:\n{}", quote(file.string()), joined(lines, "\n"));
 }
 

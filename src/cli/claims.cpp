@@ -1,9 +1,10 @@
 #include "cli/claims.hpp"
 
 #include "candidate/solution_claim.hpp"
-#include "text/names.hpp"
 #include "counter/claim.hpp"
 #include "formula/formula.hpp"
+#include "proof/provers.hpp"
+#include "text/names.hpp"
 
 namespace everyn::cli {
 namespace {
@@ -11,6 +12,29 @@ namespace {
 std::shared_ptr<const UserFormula> user_formula_of(const ClaimRequest& request, std::size_t heaps) {
   if (request.candidate.kind != CandidateKind::formula) return nullptr;
   return std::make_shared<formula::Formula>(request.candidate.text, heaps);
+}
+
+std::string name_in(const ClaimRequest& request) {
+  return request.name.empty() ? "counter" : request.name;
+}
+
+const counter::Kernel& counter_kernel(const std::string& name, const ClaimRequest& request) {
+  games::ParameterReader(name, request.parameters).finish();
+  return counter::find_kernel(request.kernel);
+}
+
+std::shared_ptr<const games::GameClaim> make_game_claim(const ClaimRequest& request,
+                                                        bool to_prove) {
+  games::ParameterReader parameters(request.name, request.parameters);
+  auto game = require_game(request.name).make(parameters);
+  if (to_prove && !proof::offers_proof(*game))
+    throw BadInput("no proof is offered for {0}; use `everyn sweep {0}`", request.name);
+  if (request.kernel != "auto" && request.kernel != "scalar") {
+    throw BadInput("--kernel {}: {} has only the scalar kernel; leave the option out",
+                   quote(request.kernel), request.name);
+  }
+  auto user_formula = user_formula_of(request, game->box().heaps);
+  return std::make_shared<games::GameClaim>(std::move(game), parameters, std::move(user_formula));
 }
 
 }  // namespace
@@ -33,29 +57,34 @@ std::shared_ptr<const Claim> make_claim(const ClaimRequest& request) {
     throw BadInput("claim {} is built into another program; resume its ledger with that program",
                    quote(request.name));
   }
-  const bool is_solution = kind == CandidateKind::code || kind == CandidateKind::program;
-  const char* const default_name = is_solution ? "counter-winner" : "counter";
-  const std::string name = request.name.empty() ? default_name : request.name;
-  if (is_solution && name != default_name) {
+  if (kind != CandidateKind::code && kind != CandidateKind::program)
+    return make_built_in_claim(request);
+  const std::string name = "counter-winner";
+  if (!request.name.empty() && request.name != name) {
     throw BadInput(
-        "--{} takes a solution that names the Counter game's winner, so the claim is "
-        "counter-winner, not {}",
-        name_of(kind), quote(name));
+        "--{} takes a solution that names the Counter game's winner, so the claim is {}, not {}",
+        name_of(kind), name, quote(request.name));
   }
-  games::ParameterReader parameters(name, request.parameters);
-  if (const auto question = counter::question_named(name)) {
-    parameters.finish();
-    const counter::Kernel& kernel = counter::find_kernel(request.kernel);
-    if (is_solution) return candidate::make_solution_claim(request.candidate, kernel);
-    return counter::make_claim(*question, kernel, user_formula_of(request, 0));
+  return candidate::make_solution_claim(request.candidate, counter_kernel(name, request));
+}
+
+std::shared_ptr<const AuditedClaim> make_built_in_claim(const ClaimRequest& request) {
+  const std::string name = name_in(request);
+  const auto question = counter::question_named(name);
+  if (!question) return make_game_claim(request, false);
+  const counter::Kernel& kernel = counter_kernel(name, request);
+  return counter::make_claim(*question, kernel, user_formula_of(request, 0));
+}
+
+ProvableClaim make_provable_claim(const ClaimRequest& request) {
+  if (const auto question = counter::question_named(name_in(request))) {
+    const auto claim = make_built_in_claim(request);
+    return {claim, [question = *question, claim](const proof::Request& asked) {
+              return proof::prove_counter(question, *claim, asked);
+            }};
   }
-  auto game = require_game(name).make(parameters);
-  if (request.kernel != "auto" && request.kernel != "scalar") {
-    throw BadInput("--kernel {}: {} has only the scalar kernel; leave the option out",
-                   quote(request.kernel), name);
-  }
-  auto user_formula = user_formula_of(request, game->box().heaps);
-  return std::make_shared<games::GameClaim>(std::move(game), parameters, std::move(user_formula));
+  const auto claim = make_game_claim(request, true);
+  return {claim, [claim](const proof::Request& asked) { return proof::prove_game(*claim, asked); }};
 }
 
 Option claim_option() { return {"CLAIM", "", "What to check; see `everyn list` (counter)"}; }

@@ -3,11 +3,24 @@
 
 #include "games/catalog.hpp"
 #include "options/command_line.hpp"
+#include "proof/proof.hpp"
 
 namespace everyn::cli {
 
 /// Throws BadInput.
 std::shared_ptr<const Claim> make_claim(const ClaimRequest& request);
+
+/// The same for a claim that is computed in this process, and not a user's solution.
+std::shared_ptr<const AuditedClaim> make_built_in_claim(const ClaimRequest& request);
+
+/// A claim together with the proof that fits it.
+struct ProvableClaim {
+  std::shared_ptr<const Claim> claim;
+  std::function<proof::Result(const proof::Request&)> prove;
+};
+
+/// Throws BadInput, also for a game that offers no proof.
+ProvableClaim make_provable_claim(const ClaimRequest& request);
 
 /// Throws BadInput, with the nearest name.
 const games::GameEntry& require_game(const std::string& name);

@@ -3,8 +3,8 @@
 #include "cli/commands.hpp"
 #include "compare/gate.hpp"
 #include "compare/output.hpp"
-#include "text/text.hpp"
 #include "os/console.hpp"
+#include "text/text.hpp"
 
 namespace everyn::cli {
 namespace {

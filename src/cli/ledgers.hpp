@@ -1,9 +1,9 @@
-// What `report` and `merge` share.
+// What `report` and `merge` share: finding the ledgers that were named, and joining them.
 #pragma once
 
 #include "ledger/file.hpp"
-#include "report/summary.hpp"
 #include "options/command_line.hpp"
+#include "report/summary.hpp"
 
 namespace everyn::cli {
 
@@ -11,9 +11,10 @@ std::vector<Option> ledger_options();
 
 struct JoinedLedgers {
   Ledger ledger;
-  Summary summary;  ///< If the ledgers disagree it holds the error, and `ledger` only the job.
+  Summary summary;
 };
 
-JoinedLedgers join_named_ledgers(const Arguments& arguments);
+/// `saved_as` is the file that will hold the result, if any will. Throws BadInput.
+JoinedLedgers join_named_ledgers(const Arguments& arguments, const std::string& saved_as = "");
 
 }  // namespace everyn::cli

@@ -1,11 +1,11 @@
 #include "cli/commands.hpp"
-#include "ledger/json.hpp"
-#include "text/text.hpp"
 #include "counter/kernel.hpp"
 #include "games/catalog.hpp"
+#include "os/console.hpp"
 #include "proof/provers.hpp"
 #include "report/text_report.hpp"
-#include "os/console.hpp"
+#include "text/json.hpp"
+#include "text/text.hpp"
 
 namespace everyn::cli {
 namespace {
@@ -15,6 +15,7 @@ struct Listing {
   std::string summary;
   std::string source;
   Range domain;
+  bool provable = true;
   std::vector<games::ParameterHelp> parameters{};
 };
 
@@ -24,9 +25,9 @@ std::vector<Listing> listings() {
       {"counter-winner", "Louise wins it when that is odd", "a puzzle", counter::kDomain}};
   for (const games::GameEntry& entry : games::catalog()) {
     games::ParameterReader parameters(std::string(entry.name), {});
-    const Range domain = entry.make(parameters)->info().domain;
+    const auto game = entry.make(parameters);
     all.push_back({std::string(entry.name), std::string(entry.summary), std::string(entry.source),
-                   domain, parameters.help()});
+                   game->info().domain, proof::offers_proof(*game), parameters.help()});
   }
   return all;
 }
@@ -51,7 +52,7 @@ std::string list_json() {
                               {"from", decimal(listing.domain.first)},
                               {"to", decimal(listing.domain.last)},
                               {"parameters", parameters},
-                              {"provable", proof::offers_proof(listing.name)}});
+                              {"provable", listing.provable}});
   }
   json["kernels"] = kernel_names();
   return json_document(json);
@@ -60,8 +61,7 @@ std::string list_json() {
 std::string list_text() {
   TextTable table;
   for (const Listing& listing : listings()) {
-    table.push_back(
-        {listing.name, listing.summary + (proof::offers_proof(listing.name) ? " [prove]" : "")});
+    table.push_back({listing.name, listing.summary + (listing.provable ? " [prove]" : "")});
     for (const auto& [name, value, meaning] : listing.parameters) {
       table.push_back(
           {"", fmt::format("  -p {:<14} {}", fmt::format("{}={}", name, value), meaning)});

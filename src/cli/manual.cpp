@@ -1,10 +1,11 @@
 // A build tool: writes the man page and the bash completion from the commands' own declarations.
 #include <fmt/format.h>
 
+#include "base/version.hpp"
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
+#include "os/replace_file.hpp"
 #include "text/text.hpp"
-#include "base/version.hpp"
 
 namespace everyn::cli {
 namespace {

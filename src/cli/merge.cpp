@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/ledgers.hpp"
 #include "os/console.hpp"
+#include "report/text_report.hpp"
 
 namespace everyn::cli {
 namespace {
@@ -15,8 +16,9 @@ ExitCode run_merge(const Arguments& arguments) {
     names.push_back(output);
     with_output.set("LEDGER", std::move(names));
   }
-  auto [ledger, summary] = join_named_ledgers(with_output);
-  if (summary.error.empty()) file.save(ledger);
+  auto [ledger, summary] = join_named_ledgers(with_output, output);
+  // Also after a disagreement, because the merged ledger is where a third host settles it.
+  file.save(std::move(ledger));
   return print_summary(summary, arguments.has("--json"));
 }
 

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "text/text.hpp"
 #include "ledger/format.hpp"
+#include "text/text.hpp"
 
 namespace everyn::cli {
 
@@ -11,7 +11,8 @@ std::optional<Path> output_path(const Arguments& arguments, const std::string& o
   const auto path = arguments.text(option);
   if (!path) return std::nullopt;
   if (path->empty()) throw BadInput("{}: the file name is empty; name a file", option);
-  if (std::error_code ignored; std::filesystem::is_regular_file(*path, ignored)) {
+  // Through the links, so that a loop of them is refused before any work.
+  if (std::error_code ignored; std::filesystem::is_regular_file(follow_links(*path), ignored)) {
     std::array<char, kLedgerMagic.size()> start{};
     if (read_some(open_to_read(*path), start, *path) == kLedgerMagic) {
       throw BadInput("{} {}: that is a ledger, and was left untouched; name another file", option,

@@ -1,7 +1,8 @@
+// The options that name a file for a command to write.
 #pragma once
 
-#include "os/files.hpp"
 #include "options/command_line.hpp"
+#include "os/replace_file.hpp"
 
 namespace everyn::cli {
 

@@ -5,13 +5,14 @@
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
 #include "cli/output_file.hpp"
-#include "os/deadline.hpp"
-#include "text/text.hpp"
 #include "counter/claim.hpp"
 #include "formula/parser.hpp"
-#include "proof/provers.hpp"
-#include "proof/smt.hpp"
 #include "os/console.hpp"
+#include "os/deadline.hpp"
+#include "os/replace_file.hpp"
+#include "proof/smt.hpp"
+#include "report/text_report.hpp"
+#include "text/text.hpp"
 
 namespace everyn::cli {
 namespace {
@@ -31,14 +32,15 @@ void write_induction(const Path& path, const ClaimInfo& claim, const proof::Requ
 }
 
 void conclude(Summary& summary, proof::Result result) {
-  summary.gaps = {};
-  summary.checked = summary.asked();
-  summary.tally.mismatches = result.failing;
-  summary.mismatches = std::move(result.smallest);
+  summary.extent.gaps = {};
+  summary.extent.checked = summary.extent.asked();
+  summary.failures = {result.failing, std::move(result.smallest), std::move(result.regions)};
+  ProofEvidence evidence;
   for (proof::Conclusion& conclusion : result.conclusions) {
-    summary.statements.push_back(
+    evidence.statements.push_back(
         {std::move(conclusion.statement), conclusion.holds ? Verdict::holds : Verdict::fails});
   }
+  summary.evidence = std::move(evidence);
 }
 
 void give_up(Summary& summary, std::string_view reason) {
@@ -51,10 +53,8 @@ void give_up(Summary& summary, std::string_view reason) {
 ExitCode run_prove(const Arguments& arguments) {
   const Deadline deadline(arguments.duration("--time-limit").value_or(kDefaultProofTime));
   const ClaimRequest typed = read_claim_request(arguments);
-  if (!typed.name.empty() && games::find_game(typed.name) != nullptr)
-    proof::require_offered(typed.name);
-  const auto claim = make_claim(typed);
-  const ClaimInfo& info = claim->info();
+  const ProvableClaim provable = make_provable_claim(typed);
+  const ClaimInfo& info = provable.claim->info();
   proof::Request request{.range = read_bounds(arguments).resolve(info, info.domain),
                          .max_listed = read_max_listed(arguments)};
   if (typed.candidate.kind == CandidateKind::formula)
@@ -62,10 +62,9 @@ ExitCode run_prove(const Arguments& arguments) {
   if (const auto path = output_path(arguments, "--smt2")) write_induction(*path, info, request);
 
   Summary summary{.job = Job{info, {InputKind::range, request.range, request.range}},
-                  .method = Method::proof,
                   .scope = scope_of(info, request.range),
-                  .indices = request.range,
-                  .gaps = RangeSet(request.range),
+                  .extent = Extent{request.range, RangeSet(request.range)},
+                  .evidence = ProofEvidence(),
                   .origin = current_origin()};
   const auto print_result = [&] {
     summary.seconds = deadline.elapsed();
@@ -73,7 +72,7 @@ ExitCode run_prove(const Arguments& arguments) {
   };
 
   // BuDDy cannot be interrupted, so it gets a thread that can be left behind.
-  auto proof = std::async(std::launch::async, [&] { return proof::prove(*claim, request); });
+  auto proof = std::async(std::launch::async, [&] { return provable.prove(request); });
   while (proof.wait_for(Seconds(0.02)) != std::future_status::ready) {
     if (const auto reason = deadline.reached()) {
       give_up(summary, "stopped by " + *reason);
@@ -82,6 +81,8 @@ ExitCode run_prove(const Arguments& arguments) {
   }
   try {
     conclude(summary, proof.get());
+  } catch (const Abandoned&) {
+    give_up(summary, "stopped by " + deadline.reached().value_or("a signal"));
   } catch (const proof::TooHard&) {
     give_up(summary, fmt::format("the decision diagrams need more than {} nodes",
                                  grouped(proof::kMaxNodes)));

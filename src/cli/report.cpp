@@ -1,8 +1,9 @@
 #include "cli/commands.hpp"
 #include "cli/ledgers.hpp"
 #include "cli/output_file.hpp"
+#include "os/replace_file.hpp"
 #include "report/html_report.hpp"
-#include "os/console.hpp"
+#include "report/text_report.hpp"
 
 namespace everyn::cli {
 

@@ -1,10 +1,10 @@
 #include <unistd.h>
 
 #include "cli/commands.hpp"
-#include "text/decoder.hpp"
-#include "text/text.hpp"
 #include "counter/puzzle.hpp"
 #include "os/console.hpp"
+#include "text/decoder.hpp"
+#include "text/text.hpp"
 
 namespace everyn::cli {
 namespace {

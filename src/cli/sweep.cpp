@@ -25,7 +25,7 @@ Command sweep_command(RemoteWorkers* remote) {
           [remote](const Arguments& arguments) {
             const SweepOptions sweep = read_sweep_options(arguments);
             return remote != nullptr ? run_sweep(sweep, make_claim, *remote)
-                                    : run_sweep(sweep, make_claim);
+                                     : run_sweep(sweep, make_claim);
           }};
 }
 

@@ -2,12 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "os/files.hpp"
-#include "ledger/json.hpp"
-#include "text/text.hpp"
 #include "games/engine/sequence.hpp"
-#include "report/text_report.hpp"
 #include "os/console.hpp"
+#include "os/files.hpp"
+#include "report/text_report.hpp"
+#include "text/json.hpp"
+#include "text/text.hpp"
 
 namespace everyn::cli {
 namespace {

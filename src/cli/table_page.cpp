@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "cli/table_output.hpp"
-#include "text/text.hpp"
 #include "report/html.hpp"
+#include "text/text.hpp"
 
 namespace everyn::cli {
 namespace {

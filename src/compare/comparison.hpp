@@ -3,10 +3,10 @@
 
 #include <array>
 
+#include "base/errors.hpp"
 #include "compare/results.hpp"
 #include "compare/statistics.hpp"
 #include "text/duration.hpp"
-#include "base/errors.hpp"
 
 namespace everyn::compare {
 

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <fstream>
 
-#include "text/number.hpp"
 #include "base/stop.hpp"
-#include "text/text.hpp"
 #include "process/child.hpp"
+#include "text/number.hpp"
+#include "text/text.hpp"
 
 namespace everyn::compare {
 namespace {
@@ -52,7 +52,7 @@ class Bench {
 
  private:
   process::ScratchFolder folder_;
-  process::OrphanKeeper orphans_;
+  process::OrphanKeeper orphans_{folder_};
   const Rules& rules_;
   const Deadline& deadline_;
 };

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "ledger/json.hpp"
-#include "text/names.hpp"
 #include "report/text_report.hpp"
+#include "text/json.hpp"
+#include "text/names.hpp"
 
 namespace everyn::compare {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "text/decoder.hpp"
 #include "base/errors.hpp"
+#include "text/decoder.hpp"
 #include "text/text.hpp"
 
 namespace everyn::compare {

@@ -90,15 +90,15 @@ struct SlicedKernel {
     }
   }
 
-  [[gnu::flatten]] static Scan scan(Range values, const Fault& fault) {
+  [[gnu::flatten]] static Scan scan(Range values, const Fault& fault, LaneValues& last_group) {
     LaneCounters batch;
     batch.start_at(values.first);
     const u64 faulty_base = fault.n != 0 ? fault.n - fault.n % kLanes : 1;
     Lanes wrong = Lanes::filled(0);
-    alignas(64) std::array<Words, kPlanes> counts;
-    asm volatile("" : : "r"(counts.data()) : "memory");
+
     Scan scan;
     for (u64 base = values.first; base != values.last + 1;) {
+      const std::size_t place = base % kGroupSize / 64;
       auto played = batch.play<Counting>();
       if (base == faulty_base) [[unlikely]] {
         inject_into(played, fault);
@@ -106,7 +106,7 @@ struct SlicedKernel {
 #pragma GCC unroll 6
       for (std::size_t k = 0; k < kPlanes; ++k) {
         wrong = wrong | (played.simulated[k] ^ played.closed_form[k]);
-        played.simulated[k].store(counts[k].data());
+        played.simulated[k].store(&last_group.planes[k][place]);
       }
       batch.advance_to(base += kLanes);
       // The totals go through memory to the integer units, which have nothing else to do.
@@ -114,13 +114,14 @@ struct SlicedKernel {
 #pragma GCC unroll 6
       for (std::size_t k = 0; k < kPlanes; ++k) {
         u64 ones = 0;
-        for (const u64 word : counts[k]) ones += popcount(word);
+        for (std::size_t w = 0; w < kWords; ++w) ones += popcount(last_group.planes[k][place + w]);
         scan.sum += ones << k;
         if (k == 0) scan.louise_wins += ones;
       }
     }
-    wrong.store(counts[0].data());
-    for (const u64 word : counts[0]) scan.all_agree &= word == 0;
+    Words differences;
+    wrong.store(differences.data());
+    for (const u64 word : differences) scan.all_agree &= word == 0;
     return scan;
   }
 

@@ -20,18 +20,13 @@ class ClosedFormChecker final : public Checker {
 
   // A scan says only whether all lanes agree. Ragged ends and mismatches need lane by lane.
   void check(Range values, Findings& findings, const StopToken& /*stop*/) override {
-    const bool whole_groups = values.first % kGroupSize == 0 && (values.last + 1) % kGroupSize == 0;
-    if (whole_groups) {
-      if (const Scan scan = scan_(values, fault_); scan.all_agree) {
-        add_scan(findings.tally, question_, values.first, static_cast<u64>(values.size()), scan);
-        return;
-      }
-    }
-    const Count before = findings.tally.mismatches;
-    group_.play(values, findings.tally, [&] { compare(findings); });
-    if (whole_groups && findings.tally.mismatches == before) {
-      throw RunError("a mismatch in {}..{} was gone when played again; suspect the hardware",
-                     values.first, values.last);
+    const auto lane_by_lane = [&] {
+      group_.play(values, findings.tally, [&] { compare(findings); });
+    };
+    if (values.first % kGroupSize == 0 && (values.last + 1) % kGroupSize == 0) {
+      scan_or_replay(values, findings, [&] { return scan(values, findings); }, lane_by_lane);
+    } else {
+      lane_by_lane();
     }
   }
 
@@ -40,7 +35,17 @@ class ClosedFormChecker final : public Checker {
   }
 
  private:
+  bool scan(Range values, Findings& findings) {
+    const Scan result = scan_(values, fault_, last_group_);
+    if (!result.all_agree) return false;
+    add_scan(findings.tally, question_, values.first, static_cast<u64>(values.size()), result);
+    for (std::size_t lane = 0; findings.keeps_values && lane < kGroupSize; ++lane)
+      findings.note_value(last_group_.at(lane));
+    return true;
+  }
+
   void compare(Findings& findings) const {
+    group_.note_values(findings);
     const Trace& trace = group_.trace();
     GroupBits differ{};
     for (std::size_t k = 0; k < kCountPlanes; ++k) {
@@ -54,6 +59,7 @@ class ClosedFormChecker final : public Checker {
   }
 
   Group group_;
+  LaneValues last_group_;
   decltype(KernelFunctions::scan) scan_;
   Question question_;
   Fault fault_;
@@ -96,8 +102,11 @@ EVERYN_FOR_EACH_CPU void count_up(std::span<u64> values, u64 first) {
 
 class FormulaChecker final : public Checker {
  public:
-  FormulaChecker(const Kernel& kernel, Question question, Fault fault, const UserFormula& user_formula)
-      : group_(kernel, question, fault), question_(question), evaluator_(user_formula.evaluator()) {}
+  FormulaChecker(const Kernel& kernel, Question question, Fault fault,
+                 const UserFormula& user_formula)
+      : group_(kernel, question, fault),
+        question_(question),
+        evaluator_(user_formula.evaluator()) {}
 
   void check(Range values, Findings& findings, const StopToken& stop) override {
     group_.play(values, findings.tally, [&] {
@@ -120,6 +129,7 @@ class FormulaChecker final : public Checker {
  private:
   void compare(std::span<const u64> inputs, Findings& findings) {
     const std::span<const u64> claimed = evaluator_->values(inputs);
+    group_.note_values(findings);
     unpack(group_.trace().simulated, expected_);
     const auto expected = std::span(expected_).subspan(group_.lanes().first);
     if (all_agree(question_, expected, claimed)) return;
@@ -143,18 +153,19 @@ ClaimInfo info_with(Question question, const UserFormula* user_formula) {
   return info;
 }
 
-class CounterClaim final : public Claim {
+class CounterClaim final : public AuditedClaim {
  public:
-  CounterClaim(Question question, const Kernel& kernel, std::shared_ptr<const UserFormula> user_formula,
-               Fault fault)
-      : Claim(info_with(question, user_formula.get())),
+  CounterClaim(Question question, const Kernel& kernel,
+               std::shared_ptr<const UserFormula> user_formula, Fault fault)
+      : AuditedClaim(info_with(question, user_formula.get())),
         question_(question),
         kernel_(kernel),
         user_formula_(std::move(user_formula)),
         fault_(fault) {}
 
   [[nodiscard]] std::unique_ptr<Checker> checker() const override {
-    if (user_formula_) return std::make_unique<FormulaChecker>(kernel_, question_, fault_, *user_formula_);
+    if (user_formula_)
+      return std::make_unique<FormulaChecker>(kernel_, question_, fault_, *user_formula_);
     return std::make_unique<ClosedFormChecker>(kernel_, question_, fault_);
   }
 
@@ -162,7 +173,7 @@ class CounterClaim final : public Claim {
     return serial_checker([this](u64 n, Findings& findings, const StopToken& /*stop*/) {
       const u64 expected = answer(question_, simulate(n));
       const u64 actual = user_formula_ ? formula_answer(question_, user_formula_->value({&n, 1}))
-                                : answer(question_, closed_form(n));
+                                       : answer(question_, closed_form(n));
       if (actual != expected) findings.wrong(n, expected, actual);
       findings.tally.totals[0] += expected;
       if (question_ == Question::moves) findings.tally.totals[1] += expected & 1U;
@@ -189,8 +200,9 @@ std::optional<Question> question_named(std::string_view claim) {
   return std::nullopt;
 }
 
-std::shared_ptr<const Claim> make_claim(Question question, const Kernel& kernel,
-                                        std::shared_ptr<const UserFormula> user_formula, Fault fault) {
+std::shared_ptr<const AuditedClaim> make_claim(Question question, const Kernel& kernel,
+                                               std::shared_ptr<const UserFormula> user_formula,
+                                               Fault fault) {
   return std::make_shared<CounterClaim>(question, kernel, std::move(user_formula), fault);
 }
 

@@ -1,9 +1,9 @@
 // The claims `counter` and `counter-winner`.
 #pragma once
 
-#include "model/claim.hpp"
-#include "model/user_formula.hpp"
 #include "counter/kernel.hpp"
+#include "model/user_formula.hpp"
+#include "sweep/audited_claim.hpp"
 
 namespace everyn::counter {
 
@@ -11,8 +11,8 @@ namespace everyn::counter {
 std::optional<Question> question_named(std::string_view claim);
 
 /// Without a user's formula, the simulator is compared with the built-in closed form.
-std::shared_ptr<const Claim> make_claim(Question question, const Kernel& kernel,
-                                        std::shared_ptr<const UserFormula> user_formula = nullptr,
-                                        Fault fault = {});
+std::shared_ptr<const AuditedClaim> make_claim(
+    Question question, const Kernel& kernel,
+    std::shared_ptr<const UserFormula> user_formula = nullptr, Fault fault = {});
 
 }  // namespace everyn::counter

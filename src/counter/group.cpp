@@ -20,7 +20,7 @@ ClaimInfo claim_info(Question question) {
   return {.name = "counter-winner",
           .domain = kDomain,
           .totals = {"louise_wins"},
-          .value_format = ValueFormat::winner};
+          .value_names = {std::string(player_name(0)), std::string(player_name(1))}};
 }
 
 void add_scan(Tally& tally, Question question, u64 n, u64 count, const Scan& scan) {

@@ -1,8 +1,9 @@
 // Up to 1024 values that a kernel has played, lane by lane.
 #pragma once
 
-#include "model/claim.hpp"
 #include "counter/kernel.hpp"
+#include "model/checker.hpp"
+#include "model/job.hpp"
 
 namespace everyn::counter {
 
@@ -41,6 +42,12 @@ class Group {
     return list_.empty() ? base_ + lane : list_[lane];
   }
   [[nodiscard]] const Trace& trace() const { return trace_; }
+
+  /// Gives an audit the simulated values, if it has asked for them.
+  void note_values(Findings& findings) const {
+    if (!findings.keeps_values) return;
+    for_each_value(lanes_, [&](u64 lane) { findings.note_value(trace_.simulated.at(lane)); });
+  }
 
   /// Calls `visit` with each lane that holds a value and whose bit is set in `bits`.
   template <class Visit>

@@ -60,8 +60,9 @@ struct Fault {
 };
 
 struct KernelFunctions {
-  /// Plays whole groups within one page.
-  Scan (*scan)(Range values, const Fault& fault);
+  /// Plays whole groups within one page. It leaves the simulated values of the last group in
+  /// `last_group`, so that an audit sees what this very loop computed.
+  Scan (*scan)(Range values, const Fault& fault, LaneValues& last_group);
   /// Plays part of one group. N is in lane N mod 1024; other lanes hold anything.
   void (*trace_range)(Range values, const Fault& fault, Trace& trace);
   /// Plays up to a group of any values. Value i is in lane i.

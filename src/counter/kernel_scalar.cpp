@@ -28,10 +28,12 @@ struct ScalarKernel {
     put(trace.closed_form, lane, values.closed_form);
   }
 
-  static Scan scan(Range range, const Fault& fault) {
+  static Scan scan(Range range, const Fault& fault, LaneValues& last_group) {
     Scan scan;
+    last_group = {};
     for_each_value(range, [&](u64 n) {
       const Values values = play(n, fault);
+      if (range.last - n < kGroupSize) put(last_group, n % kGroupSize, values.simulated);
       scan.sum += values.simulated;
       scan.louise_wins += values.simulated & 1U;
       scan.all_agree &= values.simulated == values.closed_form;

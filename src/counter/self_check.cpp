@@ -24,8 +24,9 @@ constexpr auto kKnownAnswers = std::to_array<KnownAnswer>({
     {{kMaxU64, kMaxU64}, 63, 1},
 });
 
-Findings findings_of(Checker& checker, Range range) {
+Findings findings_of(Checker& checker, Range range, bool keeps_values = false) {
   Findings findings(2);
+  findings.keeps_values = keeps_values;
   const StopToken never;
   for_each_aligned_piece(range, kPageBits,
                          [&](Range page) { checker.check(page, findings, never); });
@@ -39,12 +40,12 @@ void check_fault(const Kernel& kernel, Question question, Fault fault) {
                     fault.n | low_mask(kGroupBits)};
   const Findings found = findings_of(*claim->checker(), group);
   Tally right = findings_of(*claim->auditor(), group).tally;
-  ++right.mismatches;
+  right.count_mismatch(fault.n);
   const u64 expected = answer(question, simulate(fault.n));
   const Mismatch planted{
       .n = fault.n, .expected = expected, .actual = expected ^ (u64{1} << fault.plane)};
   if (found.tally != right || found.listed.items() != std::vector{planted}) {
-    throw RunError(
+    throw AuditFailure(
         "self-check failed: kernel {} did not pin down a closed form made wrong at N = {}",
         kernel.name, fault.n);
   }
@@ -62,8 +63,8 @@ std::size_t check_known_answers(const Kernel& kernel, Question question, Count m
     const bool moves = question == Question::moves;
     if (tally.mismatches != 0 || tally.totals[moves ? 1 : 0] != known.louise_wins ||
         (moves && tally.totals[0] != known.moves)) {
-      throw RunError("self-check failed: kernel {} gives wrong totals for {}..{}", kernel.name,
-                     known.range.first, known.range.last);
+      throw AuditFailure("self-check failed: kernel {} gives wrong totals for {}..{}", kernel.name,
+                         known.range.first, known.range.last);
     }
     ++checked;
   }
@@ -92,8 +93,11 @@ void quick_self_check(const Kernel& kernel, Question question) {
   // A scan that always cried wolf, or summed wrongly, would pass the checks above.
   const auto claim = make_claim(question, kernel);
   const Range group{kGolden & ~low_mask(kGroupBits), kGolden | low_mask(kGroupBits)};
-  if (findings_of(*claim->checker(), group).tally != findings_of(*claim->auditor(), group).tally) {
-    throw RunError("self-check failed: kernel {} differs from the plain simulator", kernel.name);
+  const Findings fast = findings_of(*claim->checker(), group, true);
+  const Findings plain = findings_of(*claim->auditor(), group, true);
+  if (fast.tally != plain.tally || fast.values != plain.values) {
+    throw AuditFailure("self-check failed: kernel {} differs from the plain simulator",
+                       kernel.name);
   }
 }
 

@@ -1,5 +1,5 @@
 // Evidence, on this CPU and this build, that a kernel gives known answers and catches wrong ones.
-// Each check throws RunError if it fails.
+// Each check throws AuditFailure if it fails.
 #pragma once
 
 #include "counter/kernel.hpp"

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "text/text.hpp"
 #include "counter/rules.hpp"
+#include "text/text.hpp"
 
 namespace everyn::counter {
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "os/fingerprint.hpp"
 #include "formula/columns.hpp"
 #include "formula/parser.hpp"
+#include "os/fingerprint.hpp"
 
 namespace everyn::formula {
 
@@ -28,6 +28,8 @@ u64 Formula::value(std::span<const u64> variables) const {
   return evaluate(expression_, variables, scratch);
 }
 
-std::unique_ptr<UserFormula::Evaluator> Formula::evaluator() const { return column_evaluator(expression_); }
+std::unique_ptr<UserFormula::Evaluator> Formula::evaluator() const {
+  return column_evaluator(expression_);
+}
 
 }  // namespace everyn::formula

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "model/user_formula.hpp"
 #include "formula/expression.hpp"
+#include "model/user_formula.hpp"
 
 namespace everyn::formula {
 

@@ -3,9 +3,9 @@
 #include <cctype>
 
 #include "base/errors.hpp"
+#include "formula/builder.hpp"
 #include "text/number.hpp"
 #include "text/text.hpp"
-#include "formula/builder.hpp"
 
 namespace everyn::formula {
 namespace {

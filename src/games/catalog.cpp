@@ -4,10 +4,12 @@ namespace everyn::games {
 
 namespace {
 
-ClaimInfo full_info(const Game& game, const ParameterReader& parameters, const UserFormula* user_formula) {
+ClaimInfo full_info(const Game& game, const ParameterReader& parameters,
+                    const UserFormula* user_formula) {
   ClaimInfo info = game.info();
   info.name = parameters.game();
   info.parameters = parameters.resolved();
+  info.whole_by_default = info.scope_rule == ScopeRule::whole_domain;
   if (user_formula != nullptr) info.candidate = user_formula->candidate();
   return info;
 }
@@ -30,7 +32,7 @@ const GameEntry* find_game(std::string_view name) {
 
 GameClaim::GameClaim(std::unique_ptr<Game> game, const ParameterReader& parameters,
                      std::shared_ptr<const UserFormula> user_formula)
-    : Claim(full_info(*game, parameters, user_formula.get())),
+    : AuditedClaim(full_info(*game, parameters, user_formula.get())),
       game_(std::move(game)),
       user_formula_(std::move(user_formula)) {
   parameters.finish();

@@ -1,6 +1,8 @@
+// The list of games, and the step from a game to a claim that the driver can sweep.
 #pragma once
 
 #include "games/engine/game.hpp"
+#include "sweep/audited_claim.hpp"
 
 namespace everyn::games {
 
@@ -10,7 +12,7 @@ const std::vector<GameEntry>& catalog();
 const GameEntry* find_game(std::string_view name);
 
 /// A game made ready to sweep, against its closed form or, if there is one, the user's formula.
-class GameClaim final : public Claim {
+class GameClaim final : public AuditedClaim {
  public:
   /// `parameters` is the reader that made the game. Throws BadInput.
   GameClaim(std::unique_ptr<Game> game, const ParameterReader& parameters,

@@ -9,10 +9,10 @@ namespace everyn::games {
 namespace {
 
 // A formula sees the number of odd steps as `a`.
-u64 record_trajectory(u64 n, CollatzSteps steps, const UserFormula* user_formula, u64 (*closed_form)(u64, u64),
-                      Findings& findings) {
-  const u64 actual =
-      user_formula != nullptr ? user_formula->value(std::array{n, steps.odd}) : closed_form(n, steps.odd);
+u64 record_trajectory(u64 n, CollatzSteps steps, const UserFormula* user_formula,
+                      u64 (*closed_form)(u64, u64), Findings& findings) {
+  const u64 actual = user_formula != nullptr ? user_formula->value(std::array{n, steps.odd})
+                                             : closed_form(n, steps.odd);
   if (actual != steps.even) findings.wrong(n, steps.even, actual);
   findings.tally.totals[0] += steps.odd + steps.even;
   findings.tally.totals[1] += steps.odd;
@@ -37,9 +37,10 @@ class CollatzChecker final : public Checker {
       const auto starts = values.subspan(done, std::min(steps_.size(), values.size() - done));
       collatz_many(starts, steps_);
       for (std::size_t i = 0; i < starts.size(); ++i) {
-        findings.tally.digest += Digest::of(
-            starts[i], 1,
-            record_trajectory(starts[i], steps_[i], user_formula_, collatz_closed_form, findings));
+        const u64 value =
+            record_trajectory(starts[i], steps_[i], user_formula_, collatz_closed_form, findings);
+        findings.note_value(value);
+        findings.tally.digest += Digest::of(starts[i], 1, value);
       }
     }
   }
@@ -65,7 +66,8 @@ class Collatz final : public Game {
 
   [[nodiscard]] std::unique_ptr<Checker> auditor(const UserFormula* user_formula) const override {
     return serial_checker([user_formula](u64 n, Findings& findings, const StopToken& /*stop*/) {
-      return record_trajectory(n, collatz_plain(n), user_formula, collatz_closed_form_plain, findings);
+      return record_trajectory(n, collatz_plain(n), user_formula, collatz_closed_form_plain,
+                               findings);
     });
   }
 

@@ -19,15 +19,17 @@ class PegSolitaire final : public Game {
             parameters.number("length", 20, {1, 64}, "the number of holes"))) {}
 
   [[nodiscard]] ClaimInfo info() const override {
-    return {
-        .domain = {0, low_mask(length_)}, .scope_rule = ScopeRule::whole_domain, .totals = {"solvable"}};
+    return {.domain = {0, low_mask(length_)},
+            .scope_rule = ScopeRule::whole_domain,
+            .totals = {"solvable"}};
   }
 
   [[nodiscard]] Box box() const override { return {1, low_mask(length_) + 1}; }
 
   [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* user_formula) const override {
     const auto solvable = [this, user_formula](u64 row) {
-      return user_formula != nullptr ? formula_at(*user_formula, row) != 0 : pattern_.matches(row, length_);
+      return user_formula != nullptr ? formula_at(*user_formula, row) != 0
+                                     : pattern_.matches(row, length_);
     };
     return serial_checker([this, solvable](u64 n, Findings& findings, const StopToken& /*stop*/) {
       const u64 expected = by_the_rules(n, solvable);

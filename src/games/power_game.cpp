@@ -10,8 +10,9 @@ class PowerGame final : public Game {
   explicit PowerGame(ParameterReader& /*parameters*/) {}
 
   [[nodiscard]] ClaimInfo info() const override {
-    return {
-        .domain = {0, kMaxU64}, .scope_rule = ScopeRule::power_of_two_prefix, .totals = {"p_positions"}};
+    return {.domain = {0, kMaxU64},
+            .scope_rule = ScopeRule::power_of_two_prefix,
+            .totals = {"p_positions"}};
   }
 
   [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* user_formula) const override {
@@ -25,6 +26,10 @@ class PowerGame final : public Game {
       findings.tally.totals[0] += expected % 2;
       return expected;
     });
+  }
+
+  [[nodiscard]] std::optional<SymbolicRules> symbolic_rules() const override {
+    return SymbolicPowerGame{};
   }
 
   // Starts from "all drawn". Round r then settles the positions whose value is r.

@@ -27,7 +27,8 @@ class ReverseMex final : public SubtractionGame {
     sequence_ = require_sequence(rules());
   }
 
-  [[nodiscard]] std::unique_ptr<Checker> checker(const UserFormula* /*user_formula*/) const override {
+  [[nodiscard]] std::unique_ptr<Checker> checker(
+      const UserFormula* /*user_formula*/) const override {
     return serial_checker([this](u64 n, Findings& findings, const StopToken& /*stop*/) {
       const u64 heap = sequence_.cycle().fold(n);  // so that heap + amount cannot wrap
       const u64 expected = sequence_.at(heap);

@@ -19,6 +19,10 @@ class Subtraction final : public SubtractionGame {
     return one_move_deep([this](u64 heap) { return sequence_.at(heap); });
   }
 
+  [[nodiscard]] std::optional<SymbolicRules> symbolic_rules() const override {
+    return SymbolicSubtraction{rules().amounts};
+  }
+
   [[nodiscard]] std::optional<Cycle> check_cycle() const override {
     return Cycle{sequence_.cycle().preperiod + rules().amounts.back(), sequence_.cycle().period};
   }

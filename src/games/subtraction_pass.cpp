@@ -84,17 +84,9 @@ class PassChecker final : public Checker {
       one_by_one_->check(values, findings, stop);
       return;
     }
-    if (const PassScan scan = scan_high_heaps(k_, residues_, values); scan.differ == 0) {
-      findings.tally.totals[0] += scan.p_positions;
-      findings.tally.digest += Digest::of(values.first, values.size(), scan.sum);
-      return;
-    }
-    const Count before = findings.tally.mismatches;
-    one_by_one_->check(values, findings, stop);
-    if (findings.tally.mismatches == before) {
-      throw RunError("a mismatch in {}..{} was gone when checked again; suspect the hardware",
-                     values.first, values.last);
-    }
+    scan_or_replay(
+        values, findings, [&] { return scan(values, findings); },
+        [&] { one_by_one_->check(values, findings, stop); });
   }
 
   void check(std::span<const u64> values, Findings& findings, const StopToken& stop) override {
@@ -102,6 +94,19 @@ class PassChecker final : public Checker {
   }
 
  private:
+  bool scan(Range values, Findings& findings) const {
+    const PassScan result = scan_high_heaps(k_, residues_, values);
+    if (result.differ != 0) return false;
+    findings.tally.totals[0] += result.p_positions;
+    findings.tally.digest += Digest::of(values.first, values.size(), result.sum);
+    // The loop gives only a sum, so for an audit it runs once more on each value alone.
+    if (findings.keeps_values) {
+      for_each_value(
+          values, [&](u64 n) { findings.note_value(scan_high_heaps(k_, residues_, {n, n}).sum); });
+    }
+    return true;
+  }
+
   u64 k_;
   std::vector<Residue> residues_;
   u64 high_from_;
@@ -125,9 +130,11 @@ class SubtractionPass final : public SubtractionGame {
   }
 
   [[nodiscard]] std::unique_ptr<Checker> auditor(const UserFormula* user_formula) const override {
-    return serial_checker([this, user_formula](u64 n, Findings& findings, const StopToken& /*stop*/) {
+    return serial_checker([this, user_formula](u64 n, Findings& findings,
+                                               const StopToken& /*stop*/) {
       const auto check = check_pass_game(
-          form_.k(), n, [&](u64 x) { return user_formula != nullptr ? formula_at(*user_formula, x) : form_(x); },
+          form_.k(), n,
+          [&](u64 x) { return user_formula != nullptr ? formula_at(*user_formula, x) : form_(x); },
           [&](u64 x) { return form_.plain(x); });
       if (check.actual != check.expected) {
         add_inconsistent(findings, n, check.expected, check.actual);
@@ -138,6 +145,10 @@ class SubtractionPass final : public SubtractionGame {
       findings.tally.totals[0] += Grundy::counts(check.expected) ? 1U : 0U;
       return check.expected;
     });
+  }
+
+  [[nodiscard]] std::optional<SymbolicRules> symbolic_rules() const override {
+    return SymbolicPassGame{form_.k()};
   }
 
   [[nodiscard]] std::optional<Cycle> check_cycle() const override {

@@ -4,9 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "text/text.hpp"
+#include "base/errors.hpp"
 #include "ledger/format.hpp"
 #include "ledger/history.hpp"
+#include "os/replace_file.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {
@@ -14,13 +16,15 @@ namespace {
 constexpr std::size_t kMaxLedgerBytes = std::size_t{256} << 20U;
 
 // Two names for one ledger must share its lock and its previous copy.
-Path followed(const Path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_symlink(path, ignored) ? std::filesystem::weakly_canonical(path)
-                                                    : path;
-}
+Path beside(const Path& path, const char* suffix) { return follow_links(path) += suffix; }
 
-Path beside(const Path& path, const char* suffix) { return followed(path) += suffix; }
+// An empty file is how `mktemp` hands out a name. With a previous copy, it is a lost write.
+bool holds_no_ledger(const Path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(follow_links(path), ignored)) return true;
+  return std::filesystem::file_size(path, ignored) == 0 &&
+         !std::filesystem::exists(beside(path, ".prev"), ignored);
+}
 
 Ledger read_one(const Path& path) {
   std::error_code ignored;
@@ -61,9 +65,17 @@ Ledger read_ledger(const Path& path, const Warn& warn) {
   }
 }
 
+std::optional<Ledger> read_ledger_if_any(const Path& path, const Warn& warn) {
+  return holds_no_ledger(path) ? std::nullopt : std::optional{read_ledger(path, warn)};
+}
+
 LedgerFile::LedgerFile(const Path& path, Warn warn)
-    : path_(followed(path)), warn_(std::move(warn)) {
+    : path_(follow_links(path)), warn_(std::move(warn)) {
   if (path.empty()) throw BadInput("the ledger's file name is empty; name a file");
+  if (is_stream(path)) {
+    throw BadInput("{} is not an everyn ledger; name an ordinary file that nothing else writes to",
+                   quote(path.string()));
+  }
   lock();
 }
 
@@ -94,19 +106,46 @@ void LedgerFile::lock() {
 }
 
 std::optional<Ledger> LedgerFile::load() {
-  if (std::error_code ignored; !std::filesystem::exists(path_, ignored)) return std::nullopt;
+  if (holds_no_ledger(path_)) return std::nullopt;
   try {
+    found_ = Found::good;
     return read_one(path_);
   } catch (const DamagedLedger& damage) {
-    damaged_ = true;
+    found_ = Found::damaged;
     return read_previous(path_, damage, warn_);
   }
 }
 
-void LedgerFile::save(Ledger& ledger) {
+Path LedgerFile::previous_copy() const { return beside(path_, ".prev"); }
+
+std::optional<Ledger> LedgerFile::load_orphaned_copy() const {
+  try {
+    return read_one(previous_copy());
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // it is missing or unusable, and the first save sets it aside
+  }
+}
+
+void LedgerFile::set_copy_aside() const {
+  const Path aside = unused_name(beside(path_, ".set-aside"));
+  if (::rename(previous_copy().c_str(), aside.c_str()) == 0) {
+    warn_(fmt::format("{} is left from an earlier ledger, and is kept as {}",
+                      quote(previous_copy().string()), quote(aside.string())));
+  } else if (errno != ENOENT) {
+    throw RunError("cannot set {} aside: {}", quote(previous_copy().string()), system_error_text());
+  }
+}
+
+void LedgerFile::save(Ledger ledger) {
   fold_old_legs(ledger.legs);
-  replace_file(path_, ledger_text(ledger), beside(path_, damaged_ ? ".damaged" : ".prev"));
-  damaged_ = false;
+  Path keep_old_as;
+  switch (found_) {
+    case Found::nothing: set_copy_aside(); break;
+    case Found::damaged: keep_old_as = unused_name(beside(path_, ".damaged")); break;
+    case Found::good: keep_old_as = previous_copy(); break;
+  }
+  replace_file(path_, ledger_text(ledger), keep_old_as);
+  found_ = Found::good;
 }
 
 }  // namespace everyn

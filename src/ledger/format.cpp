@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
-#include "text/names.hpp"
-#include "text/number.hpp"
+#include "ledger/fields.hpp"
 #include "ledger/records.hpp"
+#include "ledger/tile_records.hpp"
+#include "ledger/version1.hpp"
+#include "os/fingerprint.hpp"
 
 namespace everyn {
 namespace {
@@ -34,69 +34,55 @@ std::string_view checked_body(std::string_view text) {
   return body;
 }
 
-void read_block(std::string_view text, Ledger& ledger) {
-  const auto fields = split(text, ' ');
-  const std::size_t totals = ledger.job.claim.totals.size();
-  if (fields.size() != 4 + totals) throw DamagedLedger("a block has the wrong number of fields");
-  const Range range{stored_u64(fields[0]), stored_u64(fields[1])};
-  if (range.first > range.last || Block::starting(range).range() != range ||
-      !ledger.job.inputs.indices.contains(range)) {
-    throw DamagedLedger("a block is not an aligned part of the job");
+std::vector<Record> records_of(std::span<const std::string_view> lines) {
+  std::vector<Record> records;
+  for (const std::string_view line : lines) {
+    const std::size_t space = std::min(line.find(' '), line.size());
+    records.push_back({line.substr(0, space), line.substr(std::min(space + 1, line.size()))});
   }
-  u64 digest = 0;
-  const char* const digest_end = std::to_address(fields[3].end());
-  if (std::from_chars(std::to_address(fields[3].begin()), digest_end, digest, 16).ptr !=
-      digest_end) {
-    throw DamagedLedger("a digest is not hexadecimal");
-  }
-  Tally tally{.mismatches = stored_count(fields[2]), .digest = Digest(digest)};
-  for (std::size_t i = 0; i < totals; ++i) tally.totals[i] = stored_count(fields[4 + i]);
-  ledger.coverage.add(Block::starting(range), tally);
+  return records;
 }
 
-Ledger read_records(std::span<const std::string_view> lines) {
-  if (lines.size() < 2 || !lines[0].starts_with("job ") || !lines[1].starts_with("state ")) {
-    throw DamagedLedger("it names no job");
-  }
-  const auto value_of = [](std::string_view line) { return line.substr(line.find(' ') + 1); };
-  Ledger ledger{.job = read_job(value_of(lines[0]))};
-  MismatchList mismatches(read_state(value_of(lines[1]), ledger));
-  ledger.coverage = Coverage(mismatches.capacity());
-  for (const std::string_view line : lines.subspan(2)) {
-    if (line.starts_with("block ")) {
-      read_block(value_of(line), ledger);
-    } else if (line.starts_with("leg ")) {
-      ledger.legs.push_back(read_leg(value_of(line)));
-    } else if (line.starts_with("mismatch ")) {
-      mismatches.add(read_mismatch(value_of(line)));
+Ledger read_version2(std::span<const Record> records) {
+  Ledger ledger{.job = read_job(stored::record(records[0].value))};
+  read_state(stored::record(records[1].value), ledger);
+  CoverageReader coverage(ledger);
+  for (const auto& [name, value] : records.subspan(2)) {
+    if (name == "tile") {
+      coverage.read_tile(value);
+    } else if (name == "mismatch") {
+      coverage.read_listed(value);
+    } else if (name == "hosts") {
+      coverage.read_hosts(value);
+    } else if (name == "leg") {
+      ledger.legs.push_back(read_leg(stored::record(value)));
+    } else if (name == "fault") {
+      ledger.faults.insert(read_fault(stored::record(value)));
+    } else if (name == "remark") {
+      ledger.remarks.insert(stored::text(stored::record(value)));
     } else {
-      throw DamagedLedger("it holds an unknown record");
+      stored::require(!name.empty() && name != "job" && name != "state" && name != "checksum",
+                      "a record is out of place");
+      ledger.unknown_records.insert(fmt::format("{} {}", name, value));
     }
   }
-  if (mismatches.items().size() > ledger.coverage.tally().mismatches) {
-    throw DamagedLedger("it lists more mismatches than it counts");
-  }
-  ledger.coverage.add(mismatches);
   return ledger;
 }
 
 }  // namespace
 
 std::string ledger_text(const Ledger& ledger) {
-  std::string text = fmt::format("{}{}\njob {}\nstate {}\n", kLedgerMagic, kLedgerVersion,
-                                 job_record(ledger.job), state_record(ledger));
-  const auto out = std::back_inserter(text);
-  for (const Leg& leg : ledger.legs) fmt::format_to(out, "leg {}\n", leg_record(leg));
-  for (const auto& [block, tally] : ledger.coverage.blocks()) {
-    fmt::format_to(out, "block {} {} {} {:016x}", block.first, block.range().last, tally.mismatches,
-                   tally.digest.value());
-    for (std::size_t i = 0; i < ledger.job.claim.totals.size(); ++i)
-      fmt::format_to(out, " {}", tally.totals[i]);
-    text += '\n';
-  }
-  for (const Mismatch& mismatch : ledger.coverage.mismatches().items()) {
-    fmt::format_to(out, "mismatch {}\n", mismatch_record(mismatch));
-  }
+  std::string text = fmt::format("{}{}\n", kLedgerMagic, kLedgerVersion);
+  const auto write = [&](std::string_view name, const Json& record) {
+    fmt::format_to(std::back_inserter(text), "{} {}\n", name, json_line(record));
+  };
+  write("job", job_record(ledger.job));
+  write("state", state_record(ledger));
+  for (const std::string& line : ledger.unknown_records) text += line + '\n';
+  for (const Leg& leg : ledger.legs) write("leg", leg_record(leg));
+  for (const HostFault& fault : ledger.faults) write("fault", fault_record(fault));
+  for (const std::string& remark : ledger.remarks) write("remark", remark);
+  write_coverage(ledger, text);
   return text + checksum_line(text);
 }
 
@@ -108,12 +94,25 @@ Ledger parse_ledger(std::string text, std::string_view name) {
                    quote(name));
   }
   const auto lines = split(trimmed(checked_body(text)), '\n');
-  if (lines.front() != fmt::format("{}{}", kLedgerMagic, kLedgerVersion)) {
-    throw BadInput("{} starts with {}, but this everyn reads version {}; use a newer one",
+  const bool is_version1 = lines.front() == fmt::format("{}1", kLedgerMagic);
+  if (!is_version1 && lines.front() != fmt::format("{}{}", kLedgerMagic, kLedgerVersion)) {
+    throw BadInput("{} starts with {}, but this everyn reads up to version {}; use a newer one",
                    quote(name), quote(lines.front()), kLedgerVersion);
   }
+  const std::vector<Record> records = records_of(std::span(lines).subspan(1));
+  // A later release marks a record in this way if a reader would go wrong without it.
+  for (const Record& record : records) {
+    if (record.name.starts_with('!')) {
+      throw BadInput("{} needs the record {}, which this everyn does not know; use a newer one",
+                     quote(name), quote(record.name));
+    }
+  }
+  if (records.size() < 2 || records[0].name != "job" || records[1].name != "state")
+    throw DamagedLedger("it names no job");
   try {
-    return read_records(std::span(lines).subspan(1));
+    return is_version1 ? read_version1(records) : read_version2(records);
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     throw DamagedLedger(error.what());
   }

@@ -1,4 +1,5 @@
-// A ledger as text. docs/ledger.md describes the format.
+// A ledger as text: a line with the version, one record a line, and a checksum. This file frames
+// and dispatches the records; docs/ledger-format.md describes each.
 #pragma once
 
 #include <stdexcept>
@@ -10,7 +11,7 @@
 namespace everyn {
 
 inline constexpr std::string_view kLedgerMagic = "everyn ledger ";
-inline constexpr unsigned kLedgerVersion = 1;
+inline constexpr unsigned kLedgerVersion = 2;
 
 /// The text was a ledger once, but none of it can be trusted now.
 class DamagedLedger : public std::runtime_error {
@@ -20,6 +21,7 @@ class DamagedLedger : public std::runtime_error {
 
 std::string ledger_text(const Ledger& ledger);
 
+/// Reads any released version. The result has not been consolidated.
 /// Throws DamagedLedger, or BadInput, naming `name`, for text that is no ledger of a known version.
 Ledger parse_ledger(std::string text, std::string_view name);
 

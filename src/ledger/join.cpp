@@ -1,146 +1,61 @@
 #include "ledger/join.hpp"
 
-#include <map>
-#include <set>
-
+#include "base/contract.hpp"
+#include "ledger/history.hpp"
 #include "text/text.hpp"
 
 namespace everyn {
-namespace {
 
-using Piece = std::pair<Block, Tally>;
+void LedgerJoin::add(const std::string& name, Ledger ledger) {
+  HostSet hosts;
+  for (const Tile& tile : ledger.coverage.tiles()) hosts.add(tile.hosts);
+  sources_.push_back({name, ledger.job.inputs.range, ledger.coverage.covered(), std::move(hosts)});
+  if (ledger.shards != 0) cuts_.insert(ledger.shards);
+  if (!whole_) {
+    whole_ = std::move(ledger);
+    return;
+  }
+  Job& job = whole_->job;
+  if (job.inputs.kind == InputKind::range && ledger.job.inputs.kind == InputKind::range) {
+    const Range a = job.inputs.range;
+    const Range b = ledger.job.inputs.range;
+    job.inputs.range = job.inputs.indices = {std::min(a.first, b.first), std::max(a.last, b.last)};
+    ledger.job.inputs = job.inputs;
+  }
+  if (const auto found = difference(ledger.job, job)) {
+    throw BadInput("{} and {} hold different jobs: the first has {}; name the ledgers of one job",
+                   quote(name), quote(sources_.front().name), *found);
+  }
+  // A version 1 ledger knows neither of these.
+  job.claim.input_bits = std::min(job.claim.input_bits, ledger.job.claim.input_bits);
+  if (job.claim.candidate.unpinned_by.empty())
+    job.claim.candidate.unpinned_by = ledger.job.claim.candidate.unpinned_by;
 
-// A union alone would compare too little: it drops two halves that arrive after their whole. So
-// this goes up a level at a time, comparing equal blocks and then merging siblings. Returns the
-// blocks that had no sibling, which may still lie inside larger ones.
-std::map<Block, Tally> cross_check(const std::vector<NamedLedger>& ledgers) {
-  std::array<std::vector<Piece>, 65> levels;
-  for (const auto& [name, ledger] : ledgers) {
-    for (const auto& [block, tally] : ledger.coverage.blocks())
-      levels[block.level].emplace_back(block, tally);
-  }
-  std::map<Block, Tally> unmerged;
-  for (std::vector<Piece>& pieces : levels) {
-    std::ranges::sort(pieces, {}, &Piece::first);
-    pieces.erase(std::ranges::unique(pieces).begin(), pieces.end());
-    if (const auto clash = std::ranges::adjacent_find(pieces, {}, &Piece::first);
-        clash != pieces.end()) {
-      throw Disagreement(clash->first.range());
-    }
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      auto [block, tally] = pieces[i];
-      if (i + 1 < pieces.size() && pieces[i + 1].first.parent() == block.parent()) {
-        levels[block.level + 1].emplace_back(block.parent(), tally += pieces[++i].second);
-      } else {
-        unmerged.emplace(block, tally);
-      }
-    }
-  }
-  return unmerged;
+  whole_->coverage.add(std::move(ledger.coverage));
+  std::ranges::move(ledger.legs, std::back_inserter(whole_->legs));
+  whole_->faults.merge(ledger.faults);
+  whole_->remarks.merge(ledger.remarks);
+  whole_->unknown_records.merge(ledger.unknown_records);
 }
 
-// A block that ended inside a larger one, without the rest of it, was compared with nothing.
-void forget_uncompared(Ledger& ledger, const std::set<Block>& swallowed,
-                       const std::map<Block, Tally>& unmerged) {
-  RangeSet uncompared;
-  for (const auto& [block, tally] : ledger.coverage.blocks()) {
-    Block top = block;
-    while (!unmerged.contains(top)) top = top.parent();
-    if (swallowed.contains(top)) uncompared.add(block.range());
+Ledger LedgerJoin::finish() {
+  if (!whole_) break_contract("there is a ledger to join");
+  Ledger whole = std::move(*whole_);
+  std::vector<Range> ranges;
+  for (const Source& source : sources_) ranges.push_back(source.range);
+  const RangeSet holes = RangeSet(whole.job.inputs.range).without(RangeSet::of(ranges));
+  if (!holes.empty()) {
+    throw BadInput(
+        "the ledgers hold different jobs: their ranges leave out {}; name the ledgers of one job, "
+        "or of ranges that touch",
+        range_text(holes.ranges().front()));
   }
-  for (Leg& leg : ledger.legs) leg.indices = leg.indices.without(uncompared);
-}
-
-Coverage join_coverage(std::vector<NamedLedger>& ledgers) {
-  const auto unmerged = cross_check(ledgers);
-  std::size_t listed = 0;
-  for (const auto& [name, ledger] : ledgers)
-    listed = std::max(listed, ledger.coverage.mismatches().capacity());
-
-  std::vector<Piece> smallest_first(unmerged.begin(), unmerged.end());
-  std::ranges::stable_sort(smallest_first, {},
-                           [](const Piece& piece) { return piece.first.level; });
-  Coverage coverage(listed);
-  for (const auto& [block, tally] : smallest_first) coverage.add(block, tally);
-
-  std::set<Block> swallowed;
-  for (const auto& [block, tally] : unmerged) {
-    if (!coverage.blocks().contains(block)) swallowed.insert(block);
-  }
-  for (auto& [name, ledger] : ledgers) {
-    coverage.add(ledger.coverage.mismatches());
-    if (!swallowed.empty()) forget_uncompared(ledger, swallowed, unmerged);
-  }
-  return coverage;
-}
-
-// One leg may come in several files, some older than others.
-std::vector<Leg> join_legs(std::vector<NamedLedger>& ledgers) {
-  std::map<std::string, Leg> by_id;
-  for (auto& [name, ledger] : ledgers) {
-    for (Leg& leg : ledger.legs) {
-      const auto [entry, fresh] = by_id.try_emplace(leg.id, leg);
-      if (fresh) continue;
-      if (leg.seconds > entry->second.seconds) std::swap(leg, entry->second);
-      entry->second.indices.add(leg.indices);
-    }
-  }
-  std::vector<Leg> legs;
-  for (auto& [id, leg] : by_id) legs.push_back(std::move(leg));
-
-  // A leg within a folded one is taken to be part of it, so that its time counts once.
-  std::ranges::stable_sort(legs, std::greater(), &Leg::runs);
-  std::vector<Leg> kept;
-  RangeSet folded;
-  for (Leg& leg : legs) {
-    if (!leg.indices.empty() && folded.contains(leg.indices)) continue;
-    if (leg.runs > 1) folded.add(leg.indices);
-    kept.push_back(std::move(leg));
-  }
-  std::ranges::stable_sort(kept, {},
-                           [](const Leg& leg) -> const std::string& { return leg.origin.started; });
-  return kept;
-}
-
-std::string witnesses_of(Range indices, const std::vector<NamedLedger>& ledgers) {
-  constexpr std::size_t kMostNamed = 8;
-  std::vector<std::string> witnesses;
-  for (const auto& [name, ledger] : ledgers) {
-    if (!ledger.coverage.covered().overlaps(indices)) continue;
-    std::set<std::string> hosts;
-    for (const Leg& leg : ledger.legs) {
-      if (leg.indices.overlaps(indices)) hosts.insert(quote(leg.origin.host));
-    }
-    witnesses.push_back(
-        fmt::format("{} from host {}", quote(name), joined({hosts.begin(), hosts.end()}, " and ")));
-  }
-  if (witnesses.size() > kMostNamed) {
-    witnesses.resize(kMostNamed);
-    witnesses.emplace_back("and more");
-  }
-  return joined(witnesses, "; ");
-}
-
-}  // namespace
-
-Ledger join_ledgers(std::vector<NamedLedger> ledgers) {
-  Ledger whole{.job = ledgers.front().ledger.job};
-  std::set<u64> cuts;
-  for (const auto& [name, ledger] : ledgers) {
-    if (const auto found = difference(ledger.job, whole.job)) {
-      throw BadInput("{} and {} hold different jobs: the first has {}; name the ledgers of one job",
-                     quote(name), quote(ledgers.front().name), *found);
-    }
-    if (ledger.shards != 0) cuts.insert(ledger.shards);
-  }
-  if (cuts.size() == 1) whole.shards = *cuts.begin();
-  try {
-    whole.coverage = join_coverage(ledgers);
-  } catch (const Disagreement& clash) {
-    throw RunError("{}: {}. Run that part again on a third machine", clash.what(),
-                   witnesses_of(clash.indices(), ledgers));
-  }
-  whole.legs = join_legs(ledgers);
+  const bool one_range = std::ranges::count(ranges, whole.job.inputs.range) == std::ssize(ranges);
+  whole.shards = one_range && cuts_.size() == 1 ? *cuts_.begin() : 0;
+  whole.part.reset();
+  whole.recheck.reset();
+  whole.legs = join_legs(std::move(whole.legs));
+  whole.consolidate();
   return whole;
 }
 

@@ -1,6 +1,8 @@
-// A job and what is done of it.
+// A job and all that is known of it: the finished tiles, who worked on them, and what went wrong.
+// A sweep builds one in memory whether or not it is saved, and every report is made from one.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "model/coverage.hpp"
@@ -16,18 +18,31 @@ struct Part {
   std::optional<Range> indices;  ///< Nothing for an empty shard.
 };
 
+/// A re-check that was stopped, so that the same command can go on with it.
+struct PendingRecheck {
+  double share = 0;
+  RangeSet left;
+};
+
 struct Ledger {
   Job job;
   std::optional<Part> part{};  ///< Nothing for the whole job.
   u64 shards = 0;              ///< How many shards the whole job was cut into; 0 if it was not.
   Coverage coverage{};
+  std::vector<Leg> legs{};  ///< Oldest first.
+  std::set<HostFault> faults{};
+  std::set<std::string> remarks{};  ///< See WorkDone::remarks.
+  std::optional<PendingRecheck> recheck{};
 
-  /// Oldest first. Two legs' indices overlap only where their results were compared and agreed.
-  std::vector<Leg> legs{};
+  /// Lines that a later release wrote and that this one only carries along.
+  std::set<std::string> unknown_records{};
 
-  [[nodiscard]] RangeSet gaps() const {
-    return RangeSet(job.inputs.indices).without(coverage.covered());
-  }
+  /// The number of ledgers among which the job's tiles are shared.
+  [[nodiscard]] u64 sharing_tiles() const { return part && shards != 0 ? shards : 1; }
+  [[nodiscard]] unsigned level_of_tiles() const;
+
+  /// Merges the coverage into tiles. It must follow any change, before a save or a report.
+  void consolidate();
 };
 
 }  // namespace everyn

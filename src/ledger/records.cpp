@@ -2,172 +2,233 @@
 
 #include <cmath>
 
-#include "ledger/json.hpp"
-#include "text/names.hpp"
-#include "text/number.hpp"
+#include "ledger/fields.hpp"
 
 namespace everyn {
 namespace {
 
-std::string text_at(const Json& object, const char* key) {
-  return object.at(key).get<std::string>();
-}
-u64 u64_from(const Json& json) { return stored_u64(json.get<std::string>()); }
+using Texts = std::vector<std::string>;
 
-std::optional<u64> optional_at(const Json& object, const char* key) {
-  return object.at(key).is_null() ? std::nullopt : std::optional{u64_from(object.at(key))};
-}
+double to_the_millisecond(Seconds time) { return std::round(time.count() * 1000) / 1000; }
 
-template <class Enum>
-Enum name_at(const Json& object, const char* key) {
-  return parse_name<Enum>(text_at(object, key), key);
+Shard read_shard(const Json& number, const Json& count) {
+  const Shard shard{stored::number_in(number), stored::number_in(count)};
+  stored::require(shard.number > 0 && shard.number <= shard.count, "a shard is no part of its cut");
+  return shard;
 }
 
-Range range_from(const Json& pair) {
-  const Range range{u64_from(pair.at(0)), u64_from(pair.at(1))};
-  if (range.first > range.last) throw std::invalid_argument("a range runs backwards");
-  return range;
+// Of the fields that version 2 added, one that is empty is left out.
+Json without_empty(Json record, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (const Json& value = record.at(key); value.empty() || value == "") record.erase(key);
+  }
+  return record;
 }
 
 }  // namespace
 
-Count stored_count(std::string_view digits) {
-  const auto value = read_decimal(digits);
-  if (!value) throw std::invalid_argument("a number is not decimal");
-  return *value;
-}
-
-u64 stored_u64(std::string_view digits) {
-  const Count value = stored_count(digits);
-  if (value > kMaxU64) throw std::invalid_argument("a number is too large");
-  return static_cast<u64>(value);
-}
-
-std::string job_record(const Job& job) {
+Json job_record(const Job& job) {
   const ClaimInfo& claim = job.claim;
-  return json_line({
+  Json record{
       {"claim", claim.name},
       {"revision", claim.revision},
       {"parameters", claim.parameters},
       {"candidate", name_of(claim.candidate.kind)},
       {"text", claim.candidate.text},
       {"fingerprint", claim.candidate.fingerprint},
+      {"unpinned_by", claim.candidate.unpinned_by},
       {"domain", decimal_pair(claim.domain)},
       {"settles", name_of(claim.scope_rule)},
       {"totals", claim.totals},
+      {"maximum", claim.maximum},
+      {"buckets", claim.buckets},
       {"input_format", name_of(claim.input_format)},
+
       {"value_format", name_of(claim.value_format)},
+      {"value_names", claim.value_names},
       {"inputs", name_of(job.inputs.kind)},
       {"range", decimal_pair(job.inputs.range)},
       {"indices", decimal_pair(job.inputs.indices)},
       {"seed", decimal(job.inputs.seed)},
-  });
+  };
+  if (claim.input_bits != 64) record["input_bits"] = decimal(claim.input_bits);
+  return without_empty(std::move(record), {"unpinned_by", "maximum", "buckets", "value_names"});
 }
 
-// The nested types are named because GCC 12 destroys a bare braced member twice if a later one
-// throws.
-Job read_job(std::string_view record) {
-  const Json json = Json::parse(record);
-  if (json.at("totals").size() > kMaxTotals)
-    throw std::invalid_argument("the claim has too many totals");
-  return {.claim =
-              ClaimInfo{.name = text_at(json, "claim"),
-                        .revision = text_at(json, "revision"),
-                        .parameters = json.at("parameters").get<Parameters>(),
-                        .candidate = Candidate{name_at<CandidateKind>(json, "candidate"),
-                                               text_at(json, "text"), text_at(json, "fingerprint")},
-                        .domain = range_from(json.at("domain")),
-                        .scope_rule = name_at<ScopeRule>(json, "settles"),
-                        .totals = json.at("totals").get<std::vector<std::string>>(),
-                        .input_format = name_at<ValueFormat>(json, "input_format"),
-                        .value_format = name_at<ValueFormat>(json, "value_format")},
-          .inputs = {.kind = name_at<InputKind>(json, "inputs"),
-                     .range = range_from(json.at("range")),
-                     .indices = range_from(json.at("indices")),
-                     .seed = u64_from(json.at("seed"))}};
+Job read_job(const Json& record) {
+  Job job;
+  ClaimInfo& claim = job.claim;
+  claim.name = stored::text(record.at("claim"));
+  claim.revision = stored::text(record.at("revision"));
+  claim.parameters = record.at("parameters").get<Parameters>();
+  claim.candidate.kind = stored::name<CandidateKind>(record, "candidate");
+  claim.candidate.text = stored::text(record.at("text"));
+  claim.candidate.fingerprint = stored::text(record.at("fingerprint"));
+  claim.candidate.unpinned_by = record.value("unpinned_by", "");
+  claim.domain = stored::range(record.at("domain"));
+  claim.scope_rule = stored::name<ScopeRule>(record, "settles");
+  claim.totals = record.at("totals").get<Texts>();
+  claim.maximum = record.value("maximum", "");
+  claim.buckets = record.value("buckets", Texts());
+  claim.input_format = stored::name<ValueFormat>(record, "input_format");
+  claim.input_bits = static_cast<unsigned>(stored::number(record.value("input_bits", "64"), 64));
+  claim.value_format = stored::name<ValueFormat>(record, "value_format");
+  claim.value_names = record.value("value_names", Texts());
+  stored::require(claim.totals.size() <= kMaxTotals && claim.buckets.size() <= kMaxBuckets,
+                  "the claim has too many totals or buckets");
+  stored::require(claim.input_bits > 0, "an input has no bits");
+
+  InputSpec& inputs = job.inputs;
+  inputs = {.kind = stored::name<InputKind>(record, "inputs"),
+            .range = stored::range(record.at("range")),
+            .indices = stored::range(record.at("indices")),
+            .seed = stored::number_in(record.at("seed"))};
+  const bool counts_in_n = inputs.kind == InputKind::range || inputs.kind == InputKind::spread;
+  stored::require(claim.domain.contains(inputs.range) &&
+                      (counts_in_n ? inputs.indices == inputs.range : inputs.indices.first == 0),
+                  "its inputs do not fit its claim");
+  return job;
 }
 
-std::string state_record(const Ledger& ledger) {
+Json state_record(const Ledger& ledger) {
   Json part;
   if (ledger.part) {
     part = {{"shard", decimal(ledger.part->shard.number)},
             {"of", decimal(ledger.part->shard.count)},
             {"indices", ledger.part->indices ? decimal_pair(*ledger.part->indices) : Json()}};
   }
-  return json_line({{"part", part},
-                    {"shards", decimal(ledger.shards)},
-                    {"lists_at_most", decimal(ledger.coverage.mismatches().capacity())}});
-}
-
-std::size_t read_state(std::string_view record, Ledger& ledger) {
-  const Json json = Json::parse(record);
-  if (const Json& part = json.at("part"); !part.is_null()) {
-    const Shard shard{u64_from(part.at("shard")), u64_from(part.at("of"))};
-    const Json& stored = part.at("indices");
-    const auto indices = stored.is_null() ? std::nullopt : std::optional{range_from(stored)};
-    if (shard.number == 0 || shard.number > shard.count ||
-        (indices && !ledger.job.inputs.indices.contains(*indices))) {
-      throw std::invalid_argument("its shard is no part of its job");
-    }
-    ledger.part = {shard, indices};
+  const Coverage& coverage = ledger.coverage;
+  Json record{{"part", part},
+              {"shards", decimal(ledger.shards)},
+              {"lists_at_most", decimal(coverage.list_capacity())},
+              {"double_checked", decimal_pairs(coverage.double_checked())},
+              {"cross_checked", decimal_pairs(coverage.cross_checked())},
+              {"dropped_hosts", coverage.dropped_hosts().names()}};
+  if (ledger.recheck) {
+    record["recheck"] = {{"share", ledger.recheck->share},
+                         {"left", decimal_pairs(ledger.recheck->left)}};
   }
-  ledger.shards = u64_from(json.at("shards"));
-  return u64_from(json.at("lists_at_most"));
+  return without_empty(std::move(record), {"double_checked", "cross_checked", "dropped_hosts"});
 }
 
-std::string leg_record(const Leg& leg) {
-  Json json{{"id", leg.id}, {"runs", decimal(leg.runs)}};
-  add_origin(json, leg.origin);
-  json["kernel"] = leg.kernel;
-  json["threads"] = leg.threads;
-  json["seconds"] = leg.seconds.count();
-  json["checked"] = decimal(leg.checked);
-  json["indices"] = decimal_pairs(leg.indices);
-  Json& progress = json["progress"] = Json::array();
-  for (const ProgressPoint& point : leg.progress) {
-    progress.push_back(
-        Json::array({std::round(point.elapsed.count() * 1000) / 1000, decimal(point.checked)}));
+void read_state(const Json& record, Ledger& ledger) {
+  const RangeSet whole(ledger.job.inputs.indices);
+  const auto part_of_job = [&](const Json& pairs) {
+    RangeSet indices = stored::ranges(pairs);
+    stored::require(whole.contains(indices), "it speaks of indices outside its job");
+    return indices;
+  };
+  if (const Json& part = record.at("part"); !part.is_null()) {
+    ledger.part = {read_shard(part.at("shard"), part.at("of")), std::nullopt};
+    if (const Json& indices = part.at("indices"); !indices.is_null())
+      ledger.part->indices = part_of_job(Json::array({indices})).ranges().front();
   }
-  return json_line(json);
+  ledger.shards = stored::number_in(record.at("shards"));
+  ledger.coverage = Coverage(stored::number_in(record.at("lists_at_most"), kMaxListed));
+  ledger.coverage.note_agreement(part_of_job(record.value("double_checked", Json::array())),
+                                 part_of_job(record.value("cross_checked", Json::array())));
+  for (const std::string& name : record.value("dropped_hosts", Texts()))
+    ledger.coverage.drop_hosts(HostSet(Host(name)));
+  if (record.contains("recheck")) {
+    const Json& recheck = record.at("recheck");
+    const auto share = recheck.at("share").get<double>();
+    ledger.recheck = PendingRecheck{share, part_of_job(recheck.at("left"))};
+  }
 }
 
-Leg read_leg(std::string_view record) {
-  const Json json = Json::parse(record);
+Json leg_record(const Leg& leg) {
+  Json record{{"id", leg.id}, {"runs", decimal(leg.runs)}};
+  add_origin(record, leg.origin);
+  record["ended"] = leg.ended;
+  record["stopped_by"] = leg.stopped_by;
+  if (leg.shard)
+    record["shard"] = Json::array({decimal(leg.shard->number), decimal(leg.shard->count)});
+  record["job_id"] = leg.job_id;
+  record["kernel"] = leg.kernel;
+  record["threads"] = leg.threads;
+  record["seconds"] = leg.seconds.count();
+  record["checked"] = decimal(leg.checked);
+  record["indices"] = decimal_pairs(leg.indices);
+  Json& progress = record["progress"] = Json::array();
+  for (const ProgressPoint& point : leg.progress)
+    progress.push_back(Json::array({to_the_millisecond(point.elapsed), decimal(point.checked)}));
+  for (const HostWork& work : leg.hosts) {
+    record["hosts"].push_back(Json::array({work.host, work.cpu, work.kernel, decimal(work.checked),
+                                           work.seconds.count(), work.thread_seconds.count()}));
+  }
+  return without_empty(std::move(record), {"ended", "stopped_by", "job_id"});
+}
+
+Leg read_leg(const Json& record) {
   Leg leg;
-  leg.id = text_at(json, "id");
-  leg.runs = u64_from(json.at("runs"));
-  for (const auto& [key, field] : kOriginFields) leg.origin.*field = text_at(json, key);
-  leg.kernel = text_at(json, "kernel");
-  leg.threads = json.at("threads").get<unsigned>();
-  leg.seconds = Seconds(json.at("seconds").get<double>());
-  leg.checked = stored_count(text_at(json, "checked"));
-  for (const Json& pair : json.at("indices")) leg.indices.add(range_from(pair));
-  for (const Json& point : json.at("progress")) {
+  leg.id = stored::text(record.at("id"));
+  leg.runs = stored::number_in(record.at("runs"));
+  for (const auto& [key, field] : kOriginFields) leg.origin.*field = stored::text(record.at(key));
+  leg.ended = record.value("ended", "");
+  leg.stopped_by = record.value("stopped_by", "");
+  if (record.contains("shard"))
+    leg.shard = read_shard(record.at("shard").at(0), record.at("shard").at(1));
+  leg.job_id = record.value("job_id", "");
+  leg.kernel = stored::text(record.at("kernel"));
+  leg.threads = static_cast<unsigned>(stored::number(record.at("threads").dump(), UINT32_MAX));
+  leg.seconds = stored::seconds(record.at("seconds"));
+  leg.checked = stored::count(stored::text(record.at("checked")));
+  leg.indices = stored::ranges(record.at("indices"));
+  for (const Json& point : record.at("progress"))
     leg.progress.push_back(
-        {Seconds(point.at(0).get<double>()), stored_count(point.at(1).get<std::string>())});
+        {stored::seconds(point.at(0)), stored::count(stored::text(point.at(1)))});
+  for (const Json& entry : record.value("hosts", Json::array())) {
+    HostWork& work = leg.hosts.emplace_back();
+    work.host = stored::text(entry.at(0));
+    work.cpu = stored::text(entry.at(1));
+    work.kernel = stored::text(entry.at(2));
+    work.checked = stored::count(stored::text(entry.at(3)));
+    work.seconds = stored::seconds(entry.at(4));
+    work.thread_seconds = stored::seconds(entry.at(5));
   }
   return leg;
 }
 
-std::string mismatch_record(const Mismatch& mismatch) {
-  return json_line({{"n", decimal(mismatch.n)},
-                    {"expected", decimal_or_null(mismatch.expected)},
-                    {"actual", decimal_or_null(mismatch.actual)},
-                    {"kind", name_of(mismatch.kind)},
-                    {"detail", mismatch.detail},
-                    {"position", decimals(mismatch.position)},
-                    {"solved", decimal_or_null(mismatch.solved)}});
+Json fault_record(const HostFault& fault) {
+  return {{"host", fault.host}, {"time", fault.time}, {"message", fault.message}};
 }
 
-Mismatch read_mismatch(std::string_view record) {
-  const Json json = Json::parse(record);
-  Mismatch mismatch{.n = u64_from(json.at("n")),
-                    .expected = optional_at(json, "expected"),
-                    .actual = optional_at(json, "actual"),
-                    .kind = name_at<MismatchKind>(json, "kind"),
-                    .detail = text_at(json, "detail"),
-                    .solved = optional_at(json, "solved")};
-  for (const Json& heap : json.at("position")) mismatch.position.push_back(u64_from(heap));
+HostFault read_fault(const Json& record) {
+  HostFault fault;
+  fault.time = stored::text(record.at("time"));
+  fault.host = stored::text(record.at("host"));
+  fault.message = stored::text(record.at("message"));
+  return fault;
+}
+
+// Each failing tile holds one of these, so what is usual is left out.
+Json mismatch_record(const Mismatch& mismatch) {
+  Json record{{"n", decimal(mismatch.n)}};
+  if (mismatch.expected) record["expected"] = decimal(*mismatch.expected);
+  if (mismatch.actual) record["actual"] = decimal(*mismatch.actual);
+  if (mismatch.kind != MismatchKind::wrong) record["kind"] = name_of(mismatch.kind);
+  if (!mismatch.detail.empty()) record["detail"] = mismatch.detail;
+  for (const Annotation& note : mismatch.annotations) {
+    record["annotations"].push_back(Json::array(
+        {note.key, note.is_list ? Json(note.values) : Json(note.values[0]), note.text}));
+  }
+  return record;
+}
+
+Mismatch read_mismatch(const Json& record) {
+  Mismatch mismatch;
+  mismatch.n = stored::number_in(record.at("n"));
+  mismatch.expected = stored::optional_number(record, "expected");
+  mismatch.actual = stored::optional_number(record, "actual");
+  if (record.contains("kind")) mismatch.kind = stored::name<MismatchKind>(record, "kind");
+  mismatch.detail = record.value("detail", "");
+  for (const Json& entry : record.value("annotations", Json::array())) {
+    Annotation& note = mismatch.annotations.emplace_back();
+    note.key = stored::text(entry.at(0));
+    note.is_list = entry.at(1).is_array();
+    note.values = note.is_list ? entry.at(1).get<Texts>() : Texts{stored::text(entry.at(1))};
+    note.text = stored::text(entry.at(2));
+  }
   return mismatch;
 }
 

@@ -1,29 +1,29 @@
-// The one-line JSON records of a ledger. The readers throw std::exception on a bad record.
+// The JSON records of a ledger. Version 2 only added fields to those of version 1, so the same
+// readers serve both. They throw std::exception on a bad record.
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "ledger/ledger.hpp"
+#include "text/json.hpp"
 
 namespace everyn {
 
-std::string job_record(const Job& job);
-Job read_job(std::string_view record);
+Json job_record(const Job& job);
+Job read_job(const Json& record);
 
-/// The ledger's part, its number of shards, and the capacity of its list of mismatches.
-std::string state_record(const Ledger& ledger);
+/// The ledger's part and number of shards, and all that its coverage holds besides tiles and
+/// mismatches.
+Json state_record(const Ledger& ledger);
 
-/// Sets the first two and returns the third.
-std::size_t read_state(std::string_view record, Ledger& ledger);
+/// `ledger` holds only its job so far.
+void read_state(const Json& record, Ledger& ledger);
 
-std::string leg_record(const Leg& leg);
-Leg read_leg(std::string_view record);
+Json leg_record(const Leg& leg);
+Leg read_leg(const Json& record);
 
-std::string mismatch_record(const Mismatch& mismatch);
-Mismatch read_mismatch(std::string_view record);
+Json fault_record(const HostFault& fault);
+HostFault read_fault(const Json& record);
 
-Count stored_count(std::string_view digits);
-u64 stored_u64(std::string_view digits);
+Json mismatch_record(const Mismatch& mismatch);
+Mismatch read_mismatch(const Json& record);
 
 }  // namespace everyn

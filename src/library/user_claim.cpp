@@ -1,14 +1,15 @@
 #include "library/user_claim.hpp"
 
-#include "text/text.hpp"
 #include "run/sweep_run.hpp"
+#include "sweep/audited_claim.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {
 
 ValueFormat shown_as(detail::Format format) {
   constexpr std::array kFormats{ValueFormat::number, ValueFormat::signed_number,
-                                ValueFormat::float32, ValueFormat::float64};
+                                ValueFormat::float16, ValueFormat::float32, ValueFormat::float64};
   return kFormats[static_cast<std::size_t>(format)];
 }
 
@@ -52,15 +53,10 @@ class UserChecker final : public Checker {
   void check(Range values, Findings& findings, const StopToken& stop) override {
     for_each_aligned_piece(values, kScanBits, [&](Range piece) {
       stop.poll();
-      if (scan(piece, findings.tally)) return;
-      const Count before = findings.tally.mismatches;
-      one_by_one_->check(piece, findings, stop);
-      if (findings.tally.mismatches == before) {
-        throw RunError(
-            "a mismatch in {}..{} was gone when checked again; the functions must always give the "
-            "same answer for the same N",
-            piece.first, piece.last);
-      }
+      scan_or_replay(
+          piece, findings, [&] { return scan(piece, findings); },
+          [&] { one_by_one_->check(piece, findings, stop); },
+          "the functions must always give the same answer for the same N");
     });
   }
 
@@ -71,18 +67,29 @@ class UserChecker final : public Checker {
  private:
   static constexpr unsigned kScanBits = 13;
 
-  // False, with nothing added, if any N differs or throws.
-  bool scan(Range values, Tally& tally) const {
+  // The sum of the reference's values. Nothing if any N differs or throws.
+  [[nodiscard]] std::optional<u128> sum_if_all_agree(Range values) const {
     detail::Sums sums;
     try {
       sums = functions_.scan(values.first, static_cast<std::uint32_t>(values.size()));
     } catch (...) {
-      return false;
+      return std::nullopt;  // the replay pins it to its N, or reports that it has vanished
     }
-    if (!sums.all_agree) return false;
-    const u128 sum = (u128{sums.high} << 32U) + (sums.wrapped - (sums.high << 32U));
-    if (has_total(functions_)) tally.totals[0] += sum;
-    tally.digest += Digest::of(values.first, values.size(), sum);
+    if (!sums.all_agree) return std::nullopt;
+    return (u128{sums.high} << 32U) + (sums.wrapped - (sums.high << 32U));
+  }
+
+  bool scan(Range values, Findings& findings) const {
+    const auto sum = sum_if_all_agree(values);
+    if (!sum) return false;
+    // The loop gives only a sum, so for an audit it runs once more on each value alone.
+    for (u64 i = 0; findings.keeps_values && i < values.size(); ++i) {
+      const auto value = sum_if_all_agree({values.first + i, values.first + i});
+      if (!value) return false;
+      findings.note_value(static_cast<u64>(*value));
+    }
+    if (has_total(functions_)) findings.tally.totals[0] += *sum;
+    findings.tally.digest += Digest::of(values.first, values.size(), *sum);
     return true;
   }
 
@@ -90,10 +97,10 @@ class UserChecker final : public Checker {
   std::unique_ptr<Checker> one_by_one_;
 };
 
-class UserClaim final : public Claim {
+class UserClaim final : public AuditedClaim {
  public:
   UserClaim(ClaimInfo info, detail::Functions functions)
-      : Claim(std::move(info)), functions_(std::move(functions)) {}
+      : AuditedClaim(std::move(info)), functions_(std::move(functions)) {}
 
   [[nodiscard]] std::unique_ptr<Checker> checker() const override {
     return std::make_unique<UserChecker>(functions_, auditor());
@@ -130,7 +137,12 @@ struct detail::Access {
                    .candidate = {.kind = CandidateKind::function},
                    .domain = domain,
                    .input_format = shown_as(functions.input),
-                   .value_format = shown_as(functions.value)};
+                   .input_bits = functions.input_bits,
+                   .value_format = shown_as(functions.value),
+                   .whole_by_default = true};
+    // Ledgers from before a wider parameter got the narrower one's value are of other inputs.
+    if (check.revision_ && functions.converted_from && domain.last >= *functions.converted_from)
+      info.revision += " (arguments by value)";
     if (has_total(functions)) info.totals = {"sum"};
     return std::make_shared<UserClaim>(std::move(info), functions);
   }
@@ -146,16 +158,17 @@ ClaimFactory user_claim_factory(const Check& check) {
 
 Program user_program(const char* path, const Check& check, RemoteWorkers& remote) {
   const std::string name = Path(path).filename();
-  const std::string summary =
-      fmt::format("Check {} on every N of a range (2^32 values unless told)",
-                  printable(detail::Access::name(check)));
+  const std::string summary = fmt::format("Check {} on every N of its domain, or of a range in it",
+                                          printable(detail::Access::name(check)));
   const Command sweep{
       "sweep",
       summary,
       common_sweep_options(),
       {name + " --to 1e6 --json", name + " --inputs spread --ledger run.ledger --time-limit 8h"},
-      [&](const Arguments& arguments) {
-        return run_sweep(read_sweep_options(arguments), user_claim_factory(check), remote);
+      [&check, &remote, program = shell_word(path)](const Arguments& arguments) {
+        SweepOptions options = read_sweep_options(arguments);
+        options.program = program;
+        return run_sweep(options, user_claim_factory(check), remote);
       }};
   return {name, summary, {sweep}, true};
 }

@@ -1,71 +1,117 @@
 #include "model/coverage.hpp"
 
-#include <bit>
+#include <map>
+#include <tuple>
+
+#include "base/contract.hpp"
+#include "model/consolidation.hpp"
+#include "model/standing.hpp"
 
 namespace everyn {
 
-Block Block::starting(Range range, unsigned max_level) {
-  unsigned level = std::min(max_level, static_cast<unsigned>(std::countr_zero(range.first)));
-  while (low_mask(level) > range.last - range.first) --level;
-  return {range.first, level};
-}
-
-Disagreement::Disagreement(Range indices)
-    : RunError("two results for indices {}..{} disagree", indices.first, indices.last),
-      indices_(indices) {}
-
-Coverage::Entry Coverage::holder_of(u64 index) const {
-  auto entry = blocks_.upper_bound({index, 64});
-  if (entry == blocks_.begin()) return blocks_.end();
-  return (--entry)->first.range().contains(index) ? entry : blocks_.end();
-}
-
-void Coverage::add(Block block, Tally tally) {
-  const Range range = block.range();
-  if (const auto holder = holder_of(block.first);
-      holder != blocks_.end() && holder->first.level >= block.level) {
-    const bool agrees = holder->first == block ? holder->second == tally
-                                               : holder->second.mismatches >= tally.mismatches;
-    if (!agrees) throw Disagreement(range);
-    return;
+void Coverage::add(Block block, Tally tally, const MismatchList& listed) {
+  Tile tile{.block = block, .tally = std::move(tally)};
+  const std::vector<Mismatch>& found = listed.items();
+  ensure(found.size() <= tile.tally.mismatches && tile.tally.mismatches <= block.range().size(),
+         "a block counts each mismatch that it lists, and no more than it has values");
+  if (tile.tally.mismatches > 0) {
+    ensure(!found.empty() && found.front().n == tile.tally.failing.smallest,
+           "a block's smallest mismatch is listed");
+    tile.first = std::make_shared<Mismatch>(found.front());
   }
-  if (this->tally(range).mismatches > tally.mismatches) throw Disagreement(range);
-  blocks_.erase(blocks_.lower_bound({range.first, 0}), blocks_.upper_bound({range.last, 64}));
+  add(std::move(tile));
+  for (const Mismatch& mismatch : found) add(ListedMismatch{mismatch, block.first});
+}
 
-  for (; block.level < 64; block = block.parent()) {
-    const auto sibling = blocks_.find({block.first ^ (u64{1} << block.level), block.level});
-    if (sibling == blocks_.end()) break;
-    tally += sibling->second;
-    blocks_.erase(sibling);
+void Coverage::add(ListedMismatch listed) {
+  listed_.push_back(std::move(listed));
+  if (listed_.size() <= 2 * listed_after_trim_ + 64) return;
+  listed_ = this->listed();
+  listed_after_trim_ = listed_.size();
+}
+
+void Coverage::add(Coverage other) {
+  // A full list may have dropped mismatches, so the union cannot be longer than it.
+  if (other.capacity_ != capacity_) {
+    widen_list(other.capacity_);
+    if (other.list_is_full()) capacity_ = std::min(capacity_, other.capacity_);
   }
-  blocks_.emplace(block, tally);
+  for (ListedMismatch& listed : other.listed_) add(std::move(listed));
+  for (Tile& tile : other.tiles_) add(std::move(tile));
+  drop_hosts(other.dropped_hosts_);
+  note_agreement(other.double_checked_, other.cross_checked_);
 }
 
-void Coverage::add(const Coverage& other) {
-  for (const auto& [block, tally] : other.blocks_) add(block, tally);
-  add(other.mismatches_);
-}
-
-Range Coverage::widened(Range range) const {
-  const auto low = holder_of(range.first);
-  const auto high = holder_of(range.last);
-  return {low == blocks_.end() ? range.first : low->first.first,
-          high == blocks_.end() ? range.last : high->first.range().last};
-}
-
-Tally Coverage::tally(Range range) const {
-  Tally sum;
-  for (auto entry = blocks_.lower_bound({range.first, 0});
-       entry != blocks_.end() && entry->first.range().last <= range.last; ++entry) {
-    sum += entry->second;
+void Coverage::credit_to(Host host, std::string_view leg_id) {
+  const LegChecksum for_one = LegChecksum::of(leg_id);
+  for (Tile& tile : tiles_) {
+    tile.hosts = HostSet(host);
+    tile.legs = for_one.times(tile.block.range().size());
   }
-  return sum;
+  for (ListedMismatch& listed : listed_) listed.hosts = HostSet(host);
+}
+
+void Coverage::consolidate(unsigned level, const RangeSet& run_twice) {
+  const Agreement agreement = consolidate_tiles(
+      tiles_, {level, run_twice, Standing::distrusted_hosts(*this), dropped_hosts_});
+  note_agreement(agreement.between_runs.within(run_twice), agreement.between_hosts);
+  std::erase_if(
+      listed_, [&](const ListedMismatch& listed) { return listed.hosts.overlaps(dropped_hosts_); });
+}
+
+void Coverage::note_agreement(const RangeSet& double_checked, const RangeSet& cross_checked) {
+  double_checked_.add(double_checked);
+  double_checked_.add(cross_checked);
+  cross_checked_.add(cross_checked);
+}
+
+void Coverage::widen_list(std::size_t listed) {
+  if (listed > capacity_ && !list_is_full()) capacity_ = listed;
 }
 
 RangeSet Coverage::covered() const {
-  RangeSet indices;
-  for (const auto& [block, tally] : blocks_) indices.add(block.range());
-  return indices;
+  std::vector<Range> ranges;
+  for (const Tile& tile : tiles_) ranges.push_back(tile.block.range());
+  return RangeSet::of(std::move(ranges));
+}
+
+Tally Coverage::sum() const {
+  Tally sum;
+  for (const Tile& tile : tiles_) sum += tile.tally;
+  return sum;
+}
+
+std::vector<ListedMismatch> Coverage::listed() const {
+  std::vector<const ListedMismatch*> ascending;
+  for (const ListedMismatch& entry : listed_) ascending.push_back(&entry);
+  const auto key = [](const ListedMismatch* entry) {
+    return std::tie(entry->mismatch.n, entry->hosts);
+  };
+  std::ranges::stable_sort(ascending, {}, key);
+  ascending.erase(std::ranges::unique(ascending, {}, key).begin(), ascending.end());
+
+  std::vector<ListedMismatch> kept;
+  std::map<HostSet, std::size_t> kept_of;
+  std::size_t most_of_one = 0;
+  std::size_t distinct = 0;
+  for (const ListedMismatch* entry : ascending) {
+    const bool new_n = kept.empty() || kept.back().mismatch.n != entry->mismatch.n;
+    if (new_n && distinct - most_of_one >= capacity_) break;
+    std::size_t& count = kept_of[entry->hosts];
+    if (count == capacity_) continue;
+    most_of_one = std::max(most_of_one, ++count);
+    distinct += new_n ? 1 : 0;
+    kept.push_back(*entry);
+  }
+  return kept;
+}
+
+bool Coverage::list_is_full() const {
+  if (listed_.size() < capacity_) return false;
+  std::vector<u64> values;
+  for (const ListedMismatch& entry : listed_) values.push_back(entry.mismatch.n);
+  std::ranges::sort(values);
+  return values.size() - std::ranges::unique(values).size() >= capacity_;
 }
 
 }  // namespace everyn

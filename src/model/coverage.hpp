@@ -1,66 +1,82 @@
-// What is done. A tally cannot be split, so work comes in aligned powers of two: any two blocks
-// are nested or disjoint, and siblings merge. Threads, legs, shards and ranks share this union.
+// Everything that was done for a job: a set of tiles, and the mismatches that are worth listing.
+//
+// Threads, legs, shards and MPI ranks all join their work by adding their tiles to one set, in any
+// order and with any repeats. Nothing is decided while adding. consolidate() then merges small
+// blocks into tiles, and standing.hpp works out which tiles count. A block that was run twice
+// simply has two tiles, so a disagreement is kept like any other result.
 #pragma once
 
-#include <compare>
-#include <map>
+#include <deque>
 
-#include "base/errors.hpp"
-#include "model/mismatch.hpp"
 #include "base/range_set.hpp"
-#include "model/tally.hpp"
+#include "model/tile.hpp"
 
 namespace everyn {
 
-/// 2^level indices, starting at a multiple of 2^level.
-struct Block {
-  u64 first = 0;
-  unsigned level = 0;
-
-  /// The largest block, up to `max_level`, that starts `range` and lies within it.
-  static Block starting(Range range, unsigned max_level = 64);
-
-  [[nodiscard]] constexpr Range range() const { return {first, first | low_mask(level)}; }
-  [[nodiscard]] constexpr Block parent() const { return {first & ~low_mask(level + 1), level + 1}; }
-  friend constexpr auto operator<=>(Block, Block) = default;
-};
-
-/// Two results for the same indices cannot both be right.
-class Disagreement : public RunError {
- public:
-  explicit Disagreement(Range indices);
-  [[nodiscard]] Range indices() const { return indices_; }
-
- private:
-  Range indices_;
+/// A mismatch, with what is needed to withdraw it if the run that found it stops counting.
+struct ListedMismatch {
+  Mismatch mismatch;
+  std::optional<u64> index{};  ///< Any index of its tile. A version 1 ledger may not know one.
+  HostSet hosts{};
 };
 
 class Coverage {
  public:
-  explicit Coverage(std::size_t listed = kDefaultListed) : mismatches_(listed) {}
+  explicit Coverage(std::size_t listed = kDefaultListed) : capacity_(listed) {}
 
-  /// A block that is already covered counts once. Throws Disagreement if its tally contradicts
-  /// what is there.
-  void add(Block block, Tally tally);
-  void add(const MismatchList& mismatches) { mismatches_.add(mismatches); }
-  void add(const Coverage& other);
+  /// Adds a block that was just checked. `listed` holds at least its smallest mismatch.
+  void add(Block block, Tally tally, const MismatchList& listed);
+  void add(Tile tile) { tiles_.push_back(std::move(tile)); }
+  void add(ListedMismatch listed);
+  void add(Coverage other);
 
-  /// `range`, widened so that it cuts through no block.
-  [[nodiscard]] Range widened(Range range) const;
+  /// Marks all of it as done by one host in one leg.
+  void credit_to(Host host, std::string_view leg_id);
 
-  /// The sum over the blocks that lie within `range`.
-  [[nodiscard]] Tally tally(Range range = {0, kMaxU64}) const;
+  /// Merges sibling blocks up to `level`, drops copies, and notes where two runs agree.
+  /// `run_twice` holds the indices that two different legs have checked.
+  void consolidate(unsigned level, const RangeSet& run_twice = {});
+
+  /// Drops the work of these hosts, now and whenever an older copy of it is added again. Only
+  /// their side of a disagreement is kept.
+  void drop_hosts(const HostSet& hosts) { dropped_hosts_.add(hosts); }
+
+  /// Restores what consolidate() noted before a ledger was saved.
+  void note_agreement(const RangeSet& double_checked, const RangeSet& cross_checked);
+
+  /// Lets the list grow to `listed` mismatches, unless it has already had to drop some.
+  void widen_list(std::size_t listed);
+
+  /// After consolidate(), in the order of their blocks.
+  [[nodiscard]] const std::deque<Tile>& tiles() const { return tiles_; }
+
+  /// The indices that have any tile, whether or not it counts.
   [[nodiscard]] RangeSet covered() const;
 
-  [[nodiscard]] const std::map<Block, Tally>& blocks() const { return blocks_; }
-  [[nodiscard]] const MismatchList& mismatches() const { return mismatches_; }
+  /// The sum of all tiles. It is a job's result only if no index has two.
+  [[nodiscard]] Tally sum() const;
+
+  /// Ascending. Enough that the smallest are still known if any one host's are withdrawn.
+  [[nodiscard]] std::vector<ListedMismatch> listed() const;
+  [[nodiscard]] std::size_t list_capacity() const { return capacity_; }
+  [[nodiscard]] bool list_is_full() const;
+
+  [[nodiscard]] const HostSet& dropped_hosts() const { return dropped_hosts_; }
+
+  /// The indices on which two runs were compared and agreed.
+  [[nodiscard]] const RangeSet& double_checked() const { return double_checked_; }
+
+  /// The same for runs by different hosts.
+  [[nodiscard]] const RangeSet& cross_checked() const { return cross_checked_; }
 
  private:
-  using Entry = std::map<Block, Tally>::const_iterator;
-  [[nodiscard]] Entry holder_of(u64 index) const;
-
-  std::map<Block, Tally> blocks_;
-  MismatchList mismatches_;
+  std::deque<Tile> tiles_;
+  std::vector<ListedMismatch> listed_;
+  std::size_t capacity_;
+  std::size_t listed_after_trim_ = 0;
+  HostSet dropped_hosts_;
+  RangeSet double_checked_;
+  RangeSet cross_checked_;
 };
 
 }  // namespace everyn

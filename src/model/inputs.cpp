@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/bits.hpp"
+#include "base/contract.hpp"
 #include "model/edges.hpp"
 
 namespace everyn {
@@ -13,7 +14,36 @@ u64 scale(u64 bits, Range range) {
   return range.first + static_cast<u64>(bits * range.size() >> 64U);
 }
 
+// The sum of floor((a*j + b) / m) for j below n, in the steps of Euclid's algorithm.
+u128 floor_sum(u128 n, u128 m, u128 a, u128 b) {
+  u128 sum = 0;
+  while (n > 0) {
+    sum += n * (n - 1) / 2 * (a / m) + n * (b / m);
+    a %= m;
+    const u128 top = a * n + b % m;
+    n = top / m;
+    b = top % m;
+    std::swap(a, m);
+  }
+  return sum;
+}
+
+Count count_in(Range values, u64 last) {
+  const auto part = intersection(values, {0, last});
+  return part ? part->size() : 0;
+}
+
 }  // namespace
+
+Inputs Inputs::of(const InputSpec& spec) {
+  switch (spec.kind) {
+    case InputKind::spread: return spread(spec.range);
+    case InputKind::edges: return edges(spec.range);
+    case InputKind::random: return random(spec.range, spec.indices.size(), spec.seed);
+    case InputKind::range: break;
+  }
+  return range(spec.range);
+}
 
 Inputs Inputs::range(Range values) { return Inputs({InputKind::range, values, values}); }
 
@@ -69,13 +99,55 @@ u64 Inputs::at(u64 index) const {
   return index;
 }
 
+u64 Inputs::index_of(u64 n, Range indices) const {
+  std::optional<u64> found;
+  for_each_aligned_piece(indices, keeps_pages_whole() ? kPageBits : 0, [&](Range piece) {
+    const u64 offset = n - at(piece.first);
+    if (!found && offset < piece.size()) found = piece.first + offset;
+  });
+  if (!found) break_contract("a mismatch lies among the values that were checked");
+  return *found;
+}
+
+Count Inputs::spread_up_to(u64 last, Range indices) const {
+  const auto in_one_page = [&](Range piece) {
+    return count_in({at(piece.first), at(piece.last)}, last);
+  };
+  const u64 low_page = indices.first >> kPageBits;
+  const u64 high_page = indices.last >> kPageBits;
+  if (low_page == high_page) return in_one_page(indices);
+  const Count ends = in_one_page({indices.first, indices.first | low_mask(kPageBits)}) +
+                     in_one_page({high_page << kPageBits, indices.last});
+  if (high_page == low_page + 1) return ends;
+
+  // The pages between are whole. Step j lands below page `bound` unless adding pages_ - bound to
+  // its place carries into the next multiple of pages_.
+  const u128 steps = high_page - low_page - 1;
+  const u128 start = u128{low_page + 2 - first_page_} * stride_ % pages_;
+  const auto landing_below = [&](u64 page) {
+    const u64 bound = std::min(page - std::min(page, first_page_), pages_);
+    return steps - (floor_sum(steps, pages_, stride_, start + pages_ - bound) -
+                    floor_sum(steps, pages_, stride_, start));
+  };
+  const u128 below = landing_below(last >> kPageBits);
+  const u128 on_last_page = landing_below((last >> kPageBits) + 1) - below;
+  return ends + (below << kPageBits) + on_last_page * ((last & low_mask(kPageBits)) + 1);
+}
+
+Count Inputs::count_up_to(u64 last, Range indices) const {
+  ensure(spec_.kind != InputKind::random, "random draws are not counted by their values");
+  if (spec_.kind == InputKind::spread) return spread_up_to(last, indices);
+  if (spec_.kind == InputKind::range) return count_in(indices, last);
+  const auto places = static_cast<u64>(std::ranges::upper_bound(list_, last) - list_.begin());
+  return places == 0 ? 0 : count_in(indices, places - 1);
+}
+
 void Inputs::check(Range indices, Checker& checker, Findings& findings,
                    const StopToken& stop) const {
-  const bool contiguous = spec_.kind == InputKind::range || spec_.kind == InputKind::spread;
   std::vector<u64> values;
   for_each_aligned_piece(indices, kPageBits, [&](Range piece) {
     stop.poll();
-    if (contiguous) {
+    if (keeps_pages_whole()) {
       const u64 first = at(piece.first);
       checker.check(Range{first, first + (piece.last - piece.first)}, findings, stop);
       return;

@@ -1,9 +1,12 @@
-// The maps from an index to an N. Ledgers hold indices, so these maps must never change.
+// The maps from an index to an N. Work, shards and ledgers all count in indices, so they need not
+// know whether the values are a range, a list or random draws. Ledgers hold indices, so these maps
+// must never change.
 #pragma once
 
 #include <vector>
 
-#include "model/claim.hpp"
+#include "model/checker.hpp"
+#include "model/job.hpp"
 
 namespace everyn {
 
@@ -23,8 +26,23 @@ class Inputs {
   /// A bit length drawn evenly, then a value of that length. Draws may repeat.
   static Inputs random(Range values, Count samples, u64 seed);
 
+  /// The inputs that a ledger names. For edges, `spec.indices` is not used.
+  static Inputs of(const InputSpec& spec);
+
   [[nodiscard]] const InputSpec& spec() const { return spec_; }
   [[nodiscard]] u64 at(u64 index) const;
+
+  /// Whether the indices of one page stand for N that count up by one.
+  [[nodiscard]] bool keeps_pages_whole() const {
+    return spec_.kind == InputKind::range || spec_.kind == InputKind::spread;
+  }
+
+  /// The first of `indices` that stands for N, which one of them must.
+  [[nodiscard]] u64 index_of(u64 n, Range indices) const;
+
+  /// How many of `indices` stand for an N up to `last`. Random draws would have to be made one by
+  /// one, so this is not for them.
+  [[nodiscard]] Count count_up_to(u64 last, Range indices) const;
 
   /// Hands the values at `indices` to the checker, a batch at a time.
   void check(Range indices, Checker& checker, Findings& findings, const StopToken& stop) const;
@@ -33,6 +51,7 @@ class Inputs {
   explicit Inputs(InputSpec spec) : spec_(spec) {}
   [[nodiscard]] u64 spread_at(u64 index) const;
   [[nodiscard]] u64 random_at(u64 index) const;
+  [[nodiscard]] Count spread_up_to(u64 last, Range indices) const;
 
   InputSpec spec_;
   u64 first_page_ = 0;

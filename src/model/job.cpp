@@ -11,6 +11,8 @@ std::string parameters_text(const Parameters& parameters) {
   return printable(joined(pairs, " "));
 }
 
+}  // namespace
+
 std::optional<std::string> claim_difference(const ClaimInfo& held, const ClaimInfo& asked) {
   if (held.name != asked.name) {
     return fmt::format("claim {}, not {}", quote(held.name), quote(asked.name));
@@ -30,14 +32,14 @@ std::optional<std::string> claim_difference(const ClaimInfo& held, const ClaimIn
     return fmt::format("revision {} of the claim, not {}", quote(held.revision),
                        quote(asked.revision));
   }
-  if (held.domain != asked.domain || held.scope_rule != asked.scope_rule || held.totals != asked.totals ||
+  if (held.domain != asked.domain || held.scope_rule != asked.scope_rule ||
+      held.totals != asked.totals || held.maximum != asked.maximum ||
+      held.buckets != asked.buckets || held.input_format != asked.input_format ||
       held.value_format != asked.value_format) {
     return "another domain or type of value for the claim";
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 Scope scope_of(const ClaimInfo& claim, Range range) {
   const bool from_start = range.first == claim.domain.first;

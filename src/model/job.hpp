@@ -26,6 +26,9 @@ struct Candidate {
   CandidateKind kind = CandidateKind::built_in;
   std::string text{};         ///< As typed: the formula, the file name or the command.
   std::string fingerprint{};  ///< Of what it means. Two candidates are the same if this is.
+
+  /// Why the fingerprint may miss a change, if it may. Earlier results then cannot be inherited.
+  std::string unpinned_by{};
 };
 
 /// Which ranges a clean sweep settles. A check one move deep settles only a set that no move
@@ -38,23 +41,35 @@ constexpr auto names_of(ScopeRule /*tag*/) {
 }
 
 /// How to show 64 stored bits.
-enum class ValueFormat : std::uint8_t { number, signed_number, winner, float32, float64 };
+enum class ValueFormat : std::uint8_t { number, signed_number, float16, float32, float64 };
 
 constexpr auto names_of(ValueFormat /*tag*/) {
-  return std::to_array<std::string_view>({"unsigned", "signed", "winner", "float32", "float64"});
+  return std::to_array<std::string_view>({"unsigned", "signed", "float16", "float32", "float64"});
 }
+
+constexpr bool is_float(ValueFormat format) { return format >= ValueFormat::float16; }
 
 struct ClaimInfo {
   std::string name{};
-  std::string revision =
-      "1";                  ///< Changes when results from before must not be mixed with new ones.
+  /// Changes when results from before must not be mixed with new ones.
+  std::string revision = "1";
   Parameters parameters{};  ///< Resolved: defaults filled in, numbers in decimal.
   Candidate candidate{};
   Range domain{};
   ScopeRule scope_rule = ScopeRule::any_range;
-  std::vector<std::string> totals{};
+  // The reductions that it keeps in each tally.
+  std::vector<std::string> totals{};   ///< The names of its sums.
+  std::string maximum{};               ///< The name of what it keeps the largest of, if anything.
+  std::vector<std::string> buckets{};  ///< The names of its histogram's buckets.
+
   ValueFormat input_format = ValueFormat::number;
+  unsigned input_bits = 64;  ///< Where a signed input has its sign.
   ValueFormat value_format = ValueFormat::number;
+  std::vector<std::string> value_names{};  ///< What people call the values 0, 1 and so on.
+
+  /// Whether a sweep with no bounds takes the whole domain, and not just 2^32 values. A ledger
+  /// holds its own bounds, so it does not store this.
+  bool whole_by_default = false;
 };
 
 enum class InputKind : std::uint8_t { range, spread, edges, random };
@@ -86,6 +101,9 @@ constexpr auto names_of(Scope /*tag*/) {
 
 /// The scope of a check of every N in `range`.
 Scope scope_of(const ClaimInfo& claim, Range range);
+
+/// The same as difference(), for the claims alone.
+std::optional<std::string> claim_difference(const ClaimInfo& held, const ClaimInfo& asked);
 
 /// The first thing in which two jobs differ, as "seed 1, not 2"; nothing if they are the same job.
 std::optional<std::string> difference(const Job& held, const Job& asked);

@@ -1,27 +1,31 @@
-// Who did which part of a job, with what, and how fast.
+// The history of a job: who did which part of it, with what, how fast, and what went wrong.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "text/duration.hpp"
+#include "base/clock.hpp"
 #include "base/range_set.hpp"
+#include "model/shard.hpp"
+#include "os/origin.hpp"
 
 namespace everyn {
-
-struct Origin {
-  std::string version;
-  std::string commit;
-  std::string build;  ///< Fingerprint of the executable.
-  std::string compiler;
-  std::string host;
-  std::string cpu;
-  std::string started;  ///< UTC, ISO 8601.
-};
 
 struct ProgressPoint {
   Seconds elapsed{};
   Count checked = 0;
+};
+
+/// What one host did in a leg.
+struct HostWork {
+  std::string host;
+  std::string cpu{};
+  std::string kernel{};
+  Count checked = 0;
+  Seconds seconds{};
+  Seconds thread_seconds{};  ///< The time of all its threads together.
+
+  void add(const HostWork& more);
 };
 
 /// One run of one process or MPI job. Old legs are folded together to keep a ledger small.
@@ -36,15 +40,32 @@ struct Leg {
   RangeSet indices;
   std::vector<ProgressPoint> progress;
 
+  std::optional<Shard> shard;
+  std::string job_id;      ///< The batch scheduler's.
+  std::string ended;       ///< When it last saved, in UTC. Empty in a version 1 ledger.
+  std::string stopped_by;  ///< Empty while it runs, and so also if it was killed.
+
+  /// Empty if the origin's host did it all.
+  std::vector<HostWork> hosts;
+
   [[nodiscard]] double rate() const {
     return seconds > Seconds::zero() ? static_cast<double>(checked) / seconds.count() : 0;
   }
+
+  /// One entry for each host, whether or not there were several.
+  [[nodiscard]] std::vector<HostWork> work_by_host() const;
+
+  /// Whether it has not ended, and saved so lately that it cannot have been killed long ago.
+  [[nodiscard]] bool seems_to_run() const;
 };
 
-/// This process, now.
-Origin current_origin();
+/// A failed audit or self-check, or a mismatch that was gone when checked again.
+struct HostFault {
+  std::string time;  ///< UTC, ISO 8601.
+  std::string host;
+  std::string message;
 
-/// "0.1.0 (commit)".
-std::string version_text();
+  friend auto operator<=>(const HostFault&, const HostFault&) = default;
+};
 
 }  // namespace everyn

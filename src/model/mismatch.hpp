@@ -1,3 +1,4 @@
+// One N at which a claim fails, and a list that keeps the smallest of them in bounded memory.
 #pragma once
 
 #include <array>
@@ -18,14 +19,23 @@ constexpr auto names_of(MismatchKind /*tag*/) {
       {"wrong", "hang", "crash", "output", "exception", "inconsistent"});
 }
 
+/// Something more that a claim can say of a failing N, such as the position that N stands for.
+struct Annotation {
+  std::string key;  ///< Its field in a JSON report.
+  std::vector<std::string> values;
+  bool is_list = false;  ///< Else there is exactly one value.
+  std::string text;      ///< The same for people.
+
+  friend bool operator==(const Annotation&, const Annotation&) = default;
+};
+
 struct Mismatch {
   u64 n = 0;
   std::optional<u64> expected{};  ///< The simulator's value; none if the simulator itself failed.
   std::optional<u64> actual{};
   MismatchKind kind = MismatchKind::wrong;
   std::string detail{};
-  std::vector<u64> position{};  ///< The heaps, in a game that has several.
-  std::optional<u64> solved{};  ///< The true value, where `expected` rests on a formula.
+  std::vector<Annotation> annotations{};
 
   friend bool operator==(const Mismatch&, const Mismatch&) = default;
 };

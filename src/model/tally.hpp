@@ -1,16 +1,15 @@
-// What is kept of the values that were checked. Everything here adds up in any order.
+// What is kept of the values that were checked. Everything here adds up in any order, so a result
+// does not depend on threads, shards or interruptions, and two runs can be compared exactly.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
-#include "os/fingerprint.hpp"
-#include "base/types.hpp"
+#include "base/mix.hpp"
+#include "model/block.hpp"
 
 namespace everyn {
-
-/// A page is 2^16 aligned values: the unit of the digest and of the `spread` order.
-inline constexpr unsigned kPageBits = 16;
 
 /// The sum of (value + 1) * mix(N >> 16), modulo 2^64-1. With that modulus the round sums of
 /// whole pages lose no bits, and the + 1 makes zeros count.
@@ -21,7 +20,12 @@ class Digest {
 
   /// For `count` values of N's page whose simulated values add up to `sum`.
   static constexpr Digest of(u64 n, Count count, u128 sum) {
-    return Digest(reduce(u128{reduce(sum + count)} * mix(n >> kPageBits)));
+    return repeated(mix(n >> kPageBits), sum + count);
+  }
+
+  /// `term`, added up `times` times.
+  static constexpr Digest repeated(u64 term, u128 times) {
+    return Digest(reduce(u128{reduce(times)} * term));
   }
 
   constexpr Digest& operator+=(Digest other) {
@@ -30,7 +34,7 @@ class Digest {
   }
 
   [[nodiscard]] constexpr u64 value() const { return value_; }
-  friend constexpr bool operator==(Digest, Digest) = default;
+  friend constexpr auto operator<=>(Digest, Digest) = default;
 
  private:
   static constexpr u64 reduce(u128 wide) {
@@ -42,21 +46,57 @@ class Digest {
   u64 value_ = 0;
 };
 
+/// Where the mismatches are. Two runs that fail at different N differ here, even if they fail
+/// equally often.
+struct FailingValues {
+  u64 smallest = kMaxU64;
+  u64 largest = 0;
+  u64 checksum = 0;
+  bool known = true;  ///< A version 1 ledger did not keep this.
+
+  friend constexpr bool operator==(const FailingValues&, const FailingValues&) = default;
+};
+
+/// The largest measure seen, and the smallest N that has it.
+struct Maximum {
+  double value = 0;
+  u64 n = 0;
+
+  friend constexpr bool operator==(const Maximum&, const Maximum&) = default;
+};
+
 inline constexpr std::size_t kMaxTotals = 4;
+inline constexpr std::size_t kMaxBuckets = 64;
 
 struct Tally {
   Count mismatches = 0;
   std::array<u128, kMaxTotals> totals{};  ///< In the order of ClaimInfo::totals.
-  Digest digest;
+  Digest digest{};
+  FailingValues failing{};
+  std::optional<Maximum> maximum{};  ///< If the claim declares one.
+  std::vector<Count> histogram{};    ///< In the order of ClaimInfo::buckets, to the last used.
 
-  constexpr Tally& operator+=(const Tally& other) {
-    mismatches += other.mismatches;
-    for (std::size_t i = 0; i < kMaxTotals; ++i) totals[i] += other.totals[i];
-    digest += other.digest;
-    return *this;
+  void count_mismatch(u64 n) {
+    ++mismatches;
+    failing.smallest = std::min(failing.smallest, n);
+    failing.largest = std::max(failing.largest, n);
+    const u64 scrambled = (n + 1) * kGolden;
+    failing.checksum += scrambled ^ scrambled >> 32U;
   }
 
-  friend constexpr bool operator==(const Tally&, const Tally&) = default;
+  /// The value must not be NaN, which has no order.
+  void offer_maximum(Maximum offered);
+  void count_in_bucket(std::size_t bucket, Count times = 1);
+
+  Tally& operator+=(const Tally& other);
+  friend bool operator==(const Tally&, const Tally&) = default;
+
+  /// Whether both can be the right result for the same block.
+  [[nodiscard]] bool agrees_with(const Tally& other) const;
+
+  /// Whether `part` can be the right result for a part of this block. Sums hide most differences,
+  /// so this catches only the plain ones, such as a mismatch inside a clean block.
+  [[nodiscard]] bool can_contain(const Tally& part) const;
 };
 
 }  // namespace everyn

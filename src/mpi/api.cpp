@@ -6,7 +6,8 @@ namespace everyn {
 
 int mpi_main(int argc, const char* const* argv, const Check& check) {
   return mpi::launch(
-      {argv + 1, argv + argc}, [&](RemoteWorkers& remote) { return user_program(argv[0], check, remote); },
+      {argv + 1, argv + argc},
+      [&](RemoteWorkers& remote) { return user_program(argv[0], check, remote); },
       user_claim_factory(check));
 }
 

@@ -75,8 +75,15 @@ std::optional<Message> receive(Seconds patience) {
                  bytes.substr(sizeof header), status.MPI_SOURCE};
 }
 
-std::string coverage_text(const Job& job, Coverage coverage) {
-  return ledger_text({.job = job, .coverage = std::move(coverage)});
+std::string harvest_text(const Job& job, Harvest harvest) {
+  Ledger ledger{.job = job, .coverage = std::move(harvest.finished)};
+  ledger.remarks.insert(harvest.remarks.begin(), harvest.remarks.end());
+  return ledger_text(ledger);
+}
+
+Harvest read_harvest(const std::string& text) {
+  Ledger ledger = parse_ledger(text, "a message");
+  return {std::move(ledger.coverage), {ledger.remarks.begin(), ledger.remarks.end()}};
 }
 
 }  // namespace everyn::mpi

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "model/coverage.hpp"
-#include "text/duration.hpp"
 #include "model/job.hpp"
+#include "sweep/driver.hpp"
+#include "text/duration.hpp"
 
 namespace everyn::mpi {
 
@@ -18,7 +18,7 @@ enum class Tag : std::uint8_t {
   no_more,  ///< finish what is in hand
   stop,     ///< drop what is in hand
   // To rank 0.
-  ready,        ///< first: threads; text: the build
+  ready,        ///< first: threads; text: the build, host, CPU and kernel, one to a line
   refusal,      ///< text: why this rank cannot take part
   failed,       ///< text: what went wrong
   interrupted,  ///< by a signal
@@ -46,6 +46,7 @@ void send(int rank, const Message& message);
 std::optional<Message> receive(Seconds patience);
 
 /// Work travels in the ledger format, checksum and all.
-std::string coverage_text(const Job& job, Coverage coverage);
+std::string harvest_text(const Job& job, Harvest harvest);
+Harvest read_harvest(const std::string& text);
 
 }  // namespace everyn::mpi

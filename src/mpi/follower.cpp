@@ -1,7 +1,8 @@
 #include "mpi/follower.hpp"
 
-#include "os/signals.hpp"
 #include "ledger/format.hpp"
+#include "os/signals.hpp"
+#include "text/text.hpp"
 
 namespace everyn::mpi {
 namespace {
@@ -17,15 +18,15 @@ class Follower {
   void run() {
     while (step()) {
     }
-    driver_.stop();
-    if (const auto error = driver_.error()) report_failure(error);
+    driver_.stop_or_leave_behind();
+    for (const std::exception_ptr& error : driver_.errors()) report_failure(error);
     report(Tag::done);
   }
 
  private:
   bool step() {
     if (stop_signal()) send(kLeader, {.tag = Tag::interrupted});
-    if (stop_signal() || driver_.error()) return false;
+    if (stop_signal() || !driver_.errors().empty()) return false;
     // Asking while half a lease is left hides the round trip.
     if (!closed_ && !asking_ && driver_.queued() <= last_lease_ / 2) ask();
     if (since_report_.elapsed() > kReportEvery) report(Tag::results);
@@ -36,7 +37,7 @@ class Follower {
     if (!message) return true;
     asking_ = false;
     if (message->tag == Tag::lease) {
-      driver_.feed(RangeSet({message->first, message->last}));
+      driver_.feed({{message->first, message->last}});
       last_lease_ = message->last - message->first + 1;
     } else {
       driver_.close();
@@ -57,7 +58,7 @@ class Follower {
   }
 
   void report(Tag tag) {
-    send(kLeader, {.tag = tag, .first = wanted_, .text = coverage_text(job_, driver_.harvest())});
+    send(kLeader, {.tag = tag, .first = wanted_, .text = harvest_text(job_, driver_.harvest())});
     since_report_ = {};
   }
 
@@ -107,7 +108,11 @@ void follow(const Message& job, const SweepOptions& options, const ClaimFactory&
     decline(Tag::failed, failure.what());
     return;
   }
-  send(kLeader, {.tag = Tag::ready, .first = options.threads, .text = current_origin().build});
+  const Origin origin = current_origin();
+  send(kLeader,
+       {.tag = Tag::ready,
+        .first = options.threads,
+        .text = joined({origin.build, origin.host, origin.cpu, work.claim->kernel()}, "\n")});
   if (wait_for_leader().tag == Tag::begin) {
     Follower(work, {options.threads, job.first, options.fail_fast}).run();
   } else {

@@ -5,12 +5,13 @@
 
 #include <cstdlib>
 
-#include "os/signals.hpp"
-#include "text/text.hpp"
 #include "mpi/follower.hpp"
 #include "mpi/leader.hpp"
 #include "os/console.hpp"
 #include "os/resources.hpp"
+#include "os/signals.hpp"
+#include "run/program.hpp"
+#include "text/text.hpp"
 
 namespace everyn::mpi {
 namespace {
@@ -47,7 +48,8 @@ int run_rank(Program program, std::vector<std::string> arguments,
 
 }  // namespace
 
-int launch(std::vector<std::string> arguments, const std::function<Program(RemoteWorkers&)>& make_program,
+int launch(std::vector<std::string> arguments,
+           const std::function<Program(RemoteWorkers&)>& make_program,
            const ClaimFactory& make_claim) {
   catch_stop_signals();
   ::setenv("NO_COLOR", "1",

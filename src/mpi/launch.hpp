@@ -7,7 +7,8 @@ namespace everyn::mpi {
 
 /// Starts MPI, runs the program's one command, `sweep`, on rank 0 with the other ranks as its
 /// remote, and ends MPI. Only rank 0 prints, and only it returns a verdict.
-int launch(std::vector<std::string> arguments, const std::function<Program(RemoteWorkers&)>& make_program,
+int launch(std::vector<std::string> arguments,
+           const std::function<Program(RemoteWorkers&)>& make_program,
            const ClaimFactory& make_claim);
 
 }  // namespace everyn::mpi

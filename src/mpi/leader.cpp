@@ -1,8 +1,8 @@
 #include "mpi/leader.hpp"
 
+#include "ledger/format.hpp"
 #include "os/signals.hpp"
 #include "text/text.hpp"
-#include "ledger/format.hpp"
 
 namespace everyn::mpi {
 namespace {
@@ -13,12 +13,12 @@ constexpr Seconds kWaitForLastResults{2};
 
 }  // namespace
 
-void Leader::start(const Plan& plan) {
+void Leader::start(const Plan& plan, LegRecorder& leg) {
   started_ = true;
   fail_fast_ = plan.driver.fail_fast;
   const Message job{.tag = Tag::job,
                     .first = plan.driver.listed,
-                    .text = coverage_text(plan.work.job(), Coverage())};
+                    .text = harvest_text(plan.work.job(), {Coverage()})};
   for (int rank = 1; rank < rank_count(); ++rank) send(rank, job);
 
   const std::string build = current_origin().build;
@@ -28,9 +28,15 @@ void Leader::start(const Plan& plan) {
     if (!reply && stop_signal()) throw Abandoned();
     if (!reply) continue;
     --waiting;
-    threads_ += static_cast<unsigned>(reply->first);
+
     if (reply->tag == Tag::failed) throw RunError("rank {}: {}", reply->sender, reply->text);
-    if (reply->tag == Tag::ready && reply->text == build) continue;
+    if (const auto lines = split(reply->text, '\n');
+        reply->tag == Tag::ready && lines.size() == 4 && lines[0] == build) {
+      const std::string& host = ranks_[static_cast<std::size_t>(reply->sender)].host = lines[1];
+      leg.add_threads(host, std::string(lines[2]), std::string(lines[3]),
+                      static_cast<unsigned>(reply->first));
+      continue;
+    }
     problem =
         fmt::format("rank {} {}", reply->sender,
                     reply->tag == Tag::ready ? "runs another build than rank 0" : reply->text);
@@ -41,7 +47,7 @@ void Leader::start(const Plan& plan) {
   for (Rank& rank : ranks_) rank.silence = {};
 }
 
-std::optional<std::string> Leader::take_in(const Message& message, const Record& record) {
+std::optional<std::string> Leader::take_in(const Message& message, LegRecorder* leg) {
   Rank& rank = ranks_[static_cast<std::size_t>(message.sender)];
   rank.silence = {};
   if (message.tag == Tag::ready || message.tag == Tag::refusal) return std::nullopt;
@@ -52,11 +58,11 @@ std::optional<std::string> Leader::take_in(const Message& message, const Record&
   }
   if (message.tag == Tag::interrupted)
     stop_reason_ = fmt::format("a signal to rank {}", message.sender);
-  if (message.text.empty()) return std::nullopt;
-  const Coverage finished = parse_ledger(message.text, "a message").coverage;
-  record(finished);
-  rank.checked += finished.covered().count();
-  if (fail_fast_ && finished.tally().mismatches > 0) stop_reason_ = "--fail-fast";
+  if (message.text.empty() || leg == nullptr) return std::nullopt;
+  const Count before = leg->checked();
+  leg->record(rank.host, read_harvest(message.text));
+  rank.checked += leg->checked() - before;
+  if (fail_fast_ && leg->mismatches() > 0) stop_reason_ = "--fail-fast";
   return std::nullopt;
 }
 
@@ -67,11 +73,11 @@ void Leader::answer(const Message& request, Driver& driver) const {
   send(request.sender, lent ? Message{Tag::lease, lent->first, lent->last} : Message{Tag::no_more});
 }
 
-bool Leader::serve(Driver& driver, Seconds time, const Record& record) {
+bool Leader::serve(Driver& driver, Seconds time, LegRecorder& leg) {
   for (const Stopwatch watch; !all_ended() && watch.elapsed() < time;) {
     const auto message = receive(time - watch.elapsed());
     if (!message) break;
-    if (const auto failure = take_in(*message, record)) throw RunError("{}", *failure);
+    if (const auto failure = take_in(*message, &leg)) throw RunError("{}", *failure);
     if (message->tag == Tag::request) answer(*message, driver);
   }
   const auto lost = std::ranges::find_if(
@@ -82,7 +88,7 @@ bool Leader::serve(Driver& driver, Seconds time, const Record& record) {
   return all_ended() && driver.wait(time);
 }
 
-void Leader::finish(const Record& record) {
+void Leader::send_home(LegRecorder* leg) {
   if (std::exchange(told_to_stop_, true)) return;
   for (int rank = 1; rank < rank_count(); ++rank) {
     if (!ranks_[static_cast<std::size_t>(rank)].ended) send(rank, {.tag = Tag::stop});
@@ -91,14 +97,14 @@ void Leader::finish(const Record& record) {
   while (started_ && !all_ended()) {
     const auto message = receive(kWaitForLastResults);
     if (!message) break;
-    if (auto reported = take_in(*message, record)) failure = std::move(reported);
+    if (auto reported = take_in(*message, leg)) failure = std::move(reported);
   }
   if (failure) throw RunError("{}", *failure);
 }
 
 bool Leader::dismiss() {
   try {
-    finish([](const Coverage& /*too late to record*/) {});
+    send_home(nullptr);
   } catch (const RunError&) {
     return all_ended();  // the run has already ended with an error of its own
   }

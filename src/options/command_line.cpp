@@ -3,14 +3,9 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <cstdlib>
-
-#include "model/leg.hpp"
-#include "os/signals.hpp"
-#include "base/stop.hpp"
-#include "text/text.hpp"
 #include "os/console.hpp"
-#include "sweep/driver.hpp"
+#include "os/origin.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {
@@ -76,6 +71,30 @@ Arguments typed_arguments(const CLI::App& app, const Command& command) {
   return arguments;
 }
 
+// A shell variable that is not set leaves `--ledger= --json` or `--ledger --json`, and CLI11 would
+// take the next option as the value.
+void refuse_missing_values(const Command& command, const std::vector<std::string>& arguments) {
+  const auto option_named = [&](std::string_view word) {
+    return std::ranges::find_if(command.options, [&](const Option& option) {
+      return !option.positional() && std::ranges::count(split(option.name, ','), word) > 0;
+    });
+  };
+  for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
+    const std::string_view name = split(*word, '=').front();
+    const auto option = option_named(name);
+    if (option == command.options.end() || option->value.empty()) continue;
+    if (word->size() == name.size() + 1)
+      throw BadInput("{}: the value is empty; write {} {}", *word, name, option->value);
+    if (*word == name && word + 1 != arguments.end() &&
+        option_named(split(word[1], '=').front()) != command.options.end()) {
+      throw BadInput("{0} has no value before {1}; write {0} {2}", name, quote(word[1]),
+                     option->value);
+    }
+  }
+}
+
+}  // namespace
+
 ExitCode parse_and_run(const Program& program, std::vector<std::string> arguments) {
   CLI::App app(program.summary, program.name);
   declare(app, program);
@@ -89,7 +108,8 @@ ExitCode parse_and_run(const Program& program, std::vector<std::string> argument
     return ExitCode::bad_input;
   }
   const std::string name = arguments.front();
-  if (name != "--help" && name != "-h" && name != "--version") chosen_command(program, name);
+  if (name != "--help" && name != "-h" && name != "--version")
+    refuse_missing_values(chosen_command(program, name), arguments);
   std::ranges::reverse(arguments);
   try {
     app.parse(arguments);
@@ -101,33 +121,6 @@ ExitCode parse_and_run(const Program& program, std::vector<std::string> argument
   }
   const Command& command = chosen_command(program, name);
   return command.run(typed_arguments(*app.get_subcommand(name), command));
-}
-
-ExitCode run_guarded(const Program& program, std::vector<std::string> arguments) {
-  const auto fail = [](ExitCode code, std::string_view message) {
-    print_error(fmt::format("everyn: {}\n", message));
-    return code;
-  };
-  try {
-    return parse_and_run(program, std::move(arguments));
-  } catch (const BadInput& error) {
-    return fail(ExitCode::bad_input, error.what());
-  } catch (const Abandoned&) {
-    return fail(ExitCode::incomplete, "stopped before any result");
-  } catch (const std::bad_alloc&) {
-    return fail(ExitCode::error, "out of memory");
-  } catch (const std::exception& error) {
-    return fail(ExitCode::error, error.what());
-  }
-}
-
-}  // namespace
-
-int run_program(const Program& program, std::vector<std::string> arguments) {
-  survive_failed_writes();
-  const auto code = static_cast<int>(run_guarded(program, std::move(arguments)));
-  if (Driver::left_workers_behind()) std::_Exit(code);
-  return code;
 }
 
 }  // namespace everyn

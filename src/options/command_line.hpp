@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "text/duration.hpp"
 #include "base/errors.hpp"
 #include "base/types.hpp"
+#include "text/duration.hpp"
 
 namespace everyn {
 
@@ -38,6 +38,9 @@ class Arguments {
                                           Range allowed = {0, kMaxU64}) const;
   [[nodiscard]] std::optional<Seconds> duration(const std::string& name) const;
 
+  /// A percentage such as "5%", as a share above 0 and up to 1.
+  [[nodiscard]] std::optional<double> share(const std::string& name) const;
+
   /// Throws BadInput if more than one of them was typed.
   void at_most_one_of(const std::vector<std::string>& names) const;
 
@@ -63,7 +66,7 @@ struct Program {
 inline constexpr std::string_view kExitStatusHelp =
     "0 holds, 1 a mismatch was found, 2 bad input, 3 not finished, 4 cannot be trusted or saved";
 
-/// Parses, runs the command, and turns an exception into one message and an exit code.
-int run_program(const Program& program, std::vector<std::string> arguments);
+/// Runs the command that the arguments name, or prints help. Throws BadInput.
+ExitCode parse_and_run(const Program& program, std::vector<std::string> arguments);
 
 }  // namespace everyn

@@ -1,8 +1,8 @@
 #include "options/sweep_options.hpp"
 
+#include "os/resources.hpp"
 #include "text/names.hpp"
 #include "text/number.hpp"
-#include "os/resources.hpp"
 
 namespace everyn {
 namespace {
@@ -90,6 +90,8 @@ std::vector<Option> common_sweep_options() {
           {"--shard", "I/N", "Take the I-th of N equal shares of the job"},
           {"--gaps-of", "LEDGER",
            "Take the job from LEDGER, and let --shard share out only what it lacks"},
+          {"--recheck", "SHARE", "Run a share (5%, 100%) of the ledger's finished tiles again"},
+          {"--redo-host", "NAME", "Drop that host's work from the ledger, and do it again", true},
           json_option(),
           {"--quiet", "", "Print no progress"},
       });
@@ -107,7 +109,12 @@ unsigned read_threads(const Arguments& arguments) {
 
 Bounds read_bounds(const Arguments& arguments) {
   arguments.at_most_one_of({"--to", "--count"});
-  return {arguments.number("--from"), arguments.number("--to"), read_count(arguments, "--count")};
+  const auto hexadecimal = [&](const char* name) {
+    const std::string typed = arguments.text(name).value_or("0");
+    return typed == "0" || typed.starts_with("0x") || typed.starts_with("0X");
+  };
+  return {arguments.number("--from"), arguments.number("--to"), read_count(arguments, "--count"),
+          hexadecimal("--from") && hexadecimal("--to")};
 }
 
 ClaimRequest read_claim_request(const Arguments& arguments) {
@@ -141,6 +148,9 @@ SweepOptions read_sweep_options(const Arguments& arguments) {
   options.time_limit = arguments.duration("--time-limit");
   if (const auto shard = arguments.text("--shard")) options.shard = parse_shard(*shard);
   options.gaps_of = arguments.text("--gaps-of");
+  arguments.at_most_one_of({"--recheck", "--redo-host"});
+  options.recheck = arguments.share("--recheck");
+  options.redo_hosts = arguments.all("--redo-host");
   options.json = arguments.has("--json");
   options.quiet = arguments.has("--quiet");
   return options;

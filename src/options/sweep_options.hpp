@@ -2,9 +2,9 @@
 #pragma once
 
 #include "model/claim.hpp"
-#include "os/files.hpp"
 #include "model/shard.hpp"
 #include "options/command_line.hpp"
+#include "os/files.hpp"
 
 namespace everyn {
 
@@ -12,6 +12,7 @@ struct Bounds {
   std::optional<u64> from;
   std::optional<u64> to;
   std::optional<Count> count;
+  bool all_hexadecimal = true;  ///< Whether --from and --to, if typed, were typed as bits are.
 
   /// Throws BadInput unless the range lies in the claim's domain. An end that was not typed is
   /// `otherwise`'s, cut to `default_size` values.
@@ -38,8 +39,13 @@ struct SweepOptions {
   std::optional<Seconds> time_limit;
   std::optional<Shard> shard;
   std::optional<Path> gaps_of;
+  std::optional<double> recheck;  ///< A share, above 0 and up to 1.
+  std::vector<std::string> redo_hosts;
   bool json = false;
   bool quiet = false;
+
+  /// How the user starts this program, for a report that prints the next command.
+  std::string program = "everyn";
 };
 
 /// Options that several commands share.

@@ -1,23 +1,21 @@
 #include "os/console.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
+#include "base/errors.hpp"
+#include "os/environment.hpp"
 #include "os/files.hpp"
-#include "report/json_report.hpp"
-#include "report/text_report.hpp"
 
 namespace everyn {
-namespace {
 
-std::string_view variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
+void reserve_standard_descriptors() {
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // open() takes the lowest free number, which is this one.
+    if (::fcntl(fd, F_GETFD) < 0) ::open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
 }
-
-}  // namespace
 
 bool print(std::string_view text) {
   if (write_all(STDOUT_FILENO, text)) return true;
@@ -31,18 +29,11 @@ void print_error(std::string_view text) {
   if (::poll(&ready, 1, 100) != 0) write_all(STDERR_FILENO, text);
 }
 
-void warn(const std::string& message) {
-  print_error(fmt::format("everyn: warning: {}\n", message));
-}
+void inform(const std::string& message) { print_error(fmt::format("everyn: {}\n", message)); }
+void warn(const std::string& message) { inform("warning: " + message); }
 
-bool is_terminal(int fd) { return ::isatty(fd) == 1 && variable("TERM") != "dumb"; }
+bool is_terminal(int fd) { return ::isatty(fd) == 1 && environment_variable("TERM") != "dumb"; }
 
-bool use_colour() { return is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty(); }
-
-ExitCode print_summary(const Summary& summary, bool json) {
-  if (!summary.error.empty()) print_error(fmt::format("everyn: {}\n", summary.error));
-  print(json ? json_report(summary) : text_report(summary, use_colour()));
-  return summary.exit_code();
-}
+bool use_colour() { return is_terminal(STDOUT_FILENO) && environment_variable("NO_COLOR").empty(); }
 
 }  // namespace everyn

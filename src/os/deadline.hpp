@@ -1,24 +1,25 @@
+// A command ends early for two reasons: a signal, or its time limit. Both apply to the whole
+// process, so that slow preparation, such as compiling a solution, can be cut short too.
 #pragma once
 
-#include <fmt/format.h>
+#include <optional>
+#include <string>
 
-#include "text/duration.hpp"
-#include "os/signals.hpp"
+#include "base/clock.hpp"
 
 namespace everyn {
 
-/// The two reasons to end early: a signal, and a time limit that counts from construction.
+/// Catches the stop signals, and holds the process to a time limit that counts from construction.
+/// A process has one at a time.
 class Deadline {
  public:
-  explicit Deadline(std::optional<Seconds> limit) : limit_(limit) { catch_stop_signals(); }
+  explicit Deadline(std::optional<Seconds> limit);
+  Deadline(const Deadline&) = delete;
+  Deadline& operator=(const Deadline&) = delete;
+  ~Deadline();
 
   /// "SIGINT" or "the time limit of 8 h 00 min", once it has come.
-  [[nodiscard]] std::optional<std::string> reached() const {
-    if (auto signal = stop_signal()) return signal;
-    if (limit_ && elapsed() >= *limit_)
-      return fmt::format("the time limit of {}", duration_text(*limit_));
-    return std::nullopt;
-  }
+  [[nodiscard]] std::optional<std::string> reached() const;
 
   [[nodiscard]] Seconds elapsed() const { return watch_.elapsed(); }
   [[nodiscard]] Seconds left() const { return limit_ ? *limit_ - elapsed() : Seconds::max(); }
@@ -27,5 +28,8 @@ class Deadline {
   Stopwatch watch_;
   std::optional<Seconds> limit_;
 };
+
+/// Throws Abandoned once a stop signal has come or the process's deadline has passed.
+void poll_deadline();
 
 }  // namespace everyn

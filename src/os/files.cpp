@@ -11,35 +11,6 @@
 #include "text/text.hpp"
 
 namespace everyn {
-namespace {
-
-namespace fs = std::filesystem;
-
-bool write_synced(const Path& path, std::string_view bytes) {
-  ::unlink(path.c_str());  // it may be a leftover link to a file that must not change
-  FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  return file && write_all(file.get(), bytes) && ::fsync(file.get()) == 0 && file.close();
-}
-
-// A link costs nothing and never leaves `path` missing. Some file systems have no links.
-bool keep_copy(const Path& path, const Path& copy) {
-  ::unlink(copy.c_str());
-  if (::link(path.c_str(), copy.c_str()) == 0 || errno == ENOENT) return true;
-  return write_synced(copy, read_file(path, SIZE_MAX));
-}
-
-bool sync_folder_of(const Path& path) {
-  const Path folder = path.has_parent_path() ? path.parent_path() : ".";
-  const FileDescriptor file(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  // Some file systems cannot sync a folder, and some folders may be written but not read.
-  return !file || ::fsync(file.get()) == 0 || errno == EINVAL || errno == ENOTSUP;
-}
-
-[[noreturn]] void refuse_write(const Path& path, const std::string& cause) {
-  throw RunError("cannot write {}: {}", quote(path.string()), cause);
-}
-
-}  // namespace
 
 bool FileDescriptor::close() { return fd_ < 0 || ::close(std::exchange(fd_, -1)) == 0; }
 
@@ -48,7 +19,7 @@ std::string system_error_text() { return std::generic_category().message(errno);
 FileDescriptor open_to_read(const Path& path) {
   FileDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) throw BadInput("cannot read {}: {}", quote(path.string()), system_error_text());
-  if (std::error_code ignored; fs::is_directory(path, ignored)) {
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
     throw BadInput("cannot read {}: it is a folder; name a file", quote(path.string()));
   }
   return file;
@@ -66,7 +37,8 @@ std::string read_file(const Path& path, std::size_t limit) {
     throw BadInput("{} is too large: the limit is {} bytes", quote(path.string()), grouped(limit));
   };
   std::error_code unknown;
-  if (const auto size = fs::file_size(path, unknown); !unknown && size > limit) refuse_size();
+  if (const auto size = std::filesystem::file_size(path, unknown); !unknown && size > limit)
+    refuse_size();
   std::string contents;
   std::vector<char> buffer(kReadBufferSize);
   while (true) {
@@ -84,24 +56,6 @@ bool write_all(int fd, std::string_view bytes) {
     bytes.remove_prefix(static_cast<std::size_t>(written));
   }
   return true;
-}
-
-void replace_file(const Path& path, std::string_view bytes, const Path& keep_old_as) {
-  std::error_code ignored;
-  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
-    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-    const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (!file || !write_all(file.get(), bytes)) refuse_write(path, system_error_text());
-    return;
-  }
-  const Path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
-  const Path draft = Path(target) += ".everyn-draft";
-  if (!write_synced(draft, bytes) || (!keep_old_as.empty() && !keep_copy(target, keep_old_as)) ||
-      ::rename(draft.c_str(), target.c_str()) != 0 || !sync_folder_of(target)) {
-    const std::string cause = system_error_text();
-    ::unlink(draft.c_str());
-    refuse_write(path, cause);
-  }
 }
 
 }  // namespace everyn

@@ -1,4 +1,4 @@
-// Whole files, with errors that name the file and the cause.
+// Reading files and writing to descriptors, with errors that name the file and the cause.
 #pragma once
 
 #include <cstddef>
@@ -47,9 +47,5 @@ std::string read_file(const Path& path, std::size_t limit);
 
 /// False, with errno set, if not all of it was written.
 bool write_all(int fd, std::string_view bytes);
-
-/// Writes beside the file, syncs, renames and syncs the folder: after a crash it holds the old
-/// bytes or the new. With `keep_old_as`, the old file stays under that name. Throws RunError.
-void replace_file(const Path& path, std::string_view bytes, const Path& keep_old_as = {});
 
 }  // namespace everyn

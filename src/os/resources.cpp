@@ -76,8 +76,9 @@ u64 slurm_cpus(const Surroundings& surroundings) {
   if (const auto per_task = positive(variable("SLURM_CPUS_PER_TASK"))) return *per_task;
   const auto on_node = positive(variable("SLURM_CPUS_ON_NODE"));
   if (!on_node) return kMaxU64;
-  const std::string tasks =
-      surroundings.variable("SLURM_STEP_TASKS_PER_NODE").value_or(variable("SLURM_TASKS_PER_NODE"));
+  // Only the tasks of a step share a node. A batch script is one process, whatever
+  // SLURM_TASKS_PER_NODE says.
+  const std::string tasks = variable("SLURM_STEP_TASKS_PER_NODE");
   return std::max<u64>(
       1, *on_node / tasks_on_node(tasks, read_decimal(variable("SLURM_NODEID")).value_or(0)));
 }

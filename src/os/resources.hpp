@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "os/files.hpp"
 #include "base/types.hpp"
+#include "os/files.hpp"
 
 namespace everyn {
 

@@ -12,8 +12,7 @@
 #include <thread>
 
 #include "base/errors.hpp"
-#include "os/signals.hpp"
-#include "base/stop.hpp"
+#include "os/deadline.hpp"
 
 namespace everyn::process {
 namespace {
@@ -49,12 +48,11 @@ void lower_limit(int resource, std::optional<u64> value) {
 }
 
 // Between fork and exec in a threaded process nothing may allocate or lock.
-[[noreturn]] void become(const Launch& launch, std::span<const FileDescriptor, 3> streams,
+[[noreturn]] void become(const Launch& launch, const std::array<int, 3>& streams,
                          char* const* arguments, char* const* environment, pid_t parent) {
-  ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(127);
-  for (int fd = 0; const FileDescriptor& stream : streams) ::dup2(stream.get(), fd++);
+  for (int fd = 0; const int stream : streams) ::dup2(stream, fd++);
   for (const int fd : launch.inherited) ::fcntl(fd, F_SETFD, 0);
   // Not RLIMIT_AS: Java, Go and Node reserve far more address space than they use.
   lower_limit(RLIMIT_DATA, launch.memory_bytes);
@@ -64,18 +62,32 @@ void lower_limit(int resource, std::optional<u64> value) {
   ::_exit(127);
 }
 
-pid_t start(const Launch& launch) {
+// Where SIGCHLD is ignored, as some schedulers and daemons leave it, the kernel reaps children
+// itself and their endings are lost.
+void hear_of_endings() {
+  struct sigaction action{};
+  if (::sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
+    std::signal(SIGCHLD, SIG_DFL);
+}
+
+pid_t start(const Launch& launch, const FileDescriptor& input, const GuardedGroup& group) {
+  hear_of_endings();
   std::vector<std::string> command = launch.command;
   std::vector<std::string> environment = environment_with(launch.environment);
   const std::vector<char*> arguments = pointers_to(command);
   const std::vector<char*> variables = pointers_to(environment);
   constexpr int kFresh = O_WRONLY | O_CREAT | O_TRUNC;
-  const std::array streams{open_stream(launch.input, O_RDONLY), open_stream(launch.output, kFresh),
-                           open_stream(launch.errors, kFresh)};
+  const FileDescriptor output = open_stream(launch.output, kFresh);
+  const FileDescriptor errors = open_stream(launch.errors, kFresh);
   const pid_t parent = ::getpid();
   const pid_t pid = ::fork();
   if (pid < 0) throw RunError("cannot start {}: {}", command.front(), system_error_text());
-  if (pid == 0) become(launch, streams, arguments.data(), variables.data(), parent);
+  if (pid == 0) {
+    ::setpgid(0, 0);
+    group.enter(::getpid());
+    become(launch, {input.get(), output.get(), errors.get()}, arguments.data(), variables.data(),
+           parent);
+  }
   ::setpgid(pid, pid);  // here too, so that the group exists whichever of the two runs first
   return pid;
 }
@@ -96,7 +108,18 @@ std::string Ending::text() const {
   return signal != 0 ? ::strsignal(signal) : fmt::format("exit status {}", status);
 }
 
-Child::Child(const Launch& launch) : pid_(start(launch)) {}
+Child::Child(const Launch& launch)
+    : input_(open_stream(launch.input, O_RDONLY)), pid_(start(launch, input_, group_)) {}
+
+// The two processes share the file's position.
+bool Child::has_read_input() const { return ::lseek(input_.get(), 0, SEEK_CUR) > 0; }
+
+u64 Child::data_bytes() const {
+  std::ifstream sizes(fmt::format("/proc/{}/statm", pid_));
+  u64 pages = 0;
+  for (int field = 0; field < 6; ++field) sizes >> pages;
+  return pages * static_cast<u64>(::sysconf(_SC_PAGESIZE));
+}
 
 // The child is reaped only here. Until then its number, which is its group's, cannot be reused.
 Child::~Child() {
@@ -121,7 +144,7 @@ std::optional<Ending> Child::wait(const std::function<bool(Seconds)>& give_up) c
   for (const Stopwatch watch;; std::this_thread::sleep_for(
            std::clamp(watch.elapsed() / 32, Seconds(1e-4), Seconds(0.01)))) {
     const auto end = ending();
-    if (stop_signal()) throw Abandoned();
+    poll_deadline();
     if (end || give_up(watch.elapsed())) return end;
   }
 }
@@ -139,7 +162,10 @@ Captured capture(const std::vector<std::string>& command, const ScratchFolder& f
   return {ending, file_head(launch.output, kMaxOutput), file_head(launch.errors, 8192)};
 }
 
-OrphanKeeper::OrphanKeeper() : there_before_(own_children()) { ::prctl(PR_SET_CHILD_SUBREAPER, 1); }
+OrphanKeeper::OrphanKeeper(const ScratchFolder& scratch)
+    : guardian_(scratch.path()), there_before_(own_children()) {
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
 
 OrphanKeeper::~OrphanKeeper() {
   // Killing one orphan may hand over its own children.

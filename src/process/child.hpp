@@ -8,10 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "text/duration.hpp"
-#include "os/files.hpp"
 #include "base/types.hpp"
+#include "os/files.hpp"
+#include "process/guardian.hpp"
 #include "process/scratch.hpp"
+#include "text/duration.hpp"
 
 namespace everyn::process {
 
@@ -52,11 +53,20 @@ class Child {
   /// Nothing while it runs.
   [[nodiscard]] std::optional<Ending> ending() const;
 
-  /// Nothing if `give_up`, which gets the time waited, says so first. Throws Abandoned after a
-  /// stop signal, which may have reached the child too and must not pass for its fault.
+  /// Whether it has read any of its input through descriptor 0.
+  [[nodiscard]] bool has_read_input() const;
+
+  /// The size of its heap, stack and other data.
+  [[nodiscard]] u64 data_bytes() const;
+
+  /// Nothing if `give_up`, which gets the time waited, says so first. Throws Abandoned after the
+  /// process's deadline or a stop signal, which may have reached the child too and must not pass
+  /// for its fault.
   std::optional<Ending> wait(const std::function<bool(Seconds)>& give_up) const;
 
  private:
+  FileDescriptor input_;
+  GuardedGroup group_;
   pid_t pid_;
 };
 
@@ -77,15 +87,17 @@ inline std::vector<std::string> shell_command(const std::string& text) {
 }
 
 /// While one lives, processes that escape their group, as daemons do, fall to this process. They
-/// are killed on destruction, so no Child may outlive it.
+/// are killed on destruction, so no Child may outlive it. If this process is killed instead, a
+/// Guardian ends the groups and removes the folder.
 class OrphanKeeper {
  public:
-  OrphanKeeper();
+  explicit OrphanKeeper(const ScratchFolder& scratch);
   OrphanKeeper(const OrphanKeeper&) = delete;
   OrphanKeeper& operator=(const OrphanKeeper&) = delete;
   ~OrphanKeeper();
 
  private:
+  Guardian guardian_;
   std::vector<pid_t> there_before_;
 };
 

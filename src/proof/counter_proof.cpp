@@ -1,7 +1,6 @@
 #include "proof/counter_proof.hpp"
 
-#include "counter/claim.hpp"
-#include "proof/provers.hpp"
+#include "counter/kernel.hpp"
 
 namespace everyn::proof {
 namespace {
@@ -81,35 +80,24 @@ Result prove_counter_code(Question question, const Request& request, const Count
                 (kernel.closed_form != counter::answer(question, counter::closed_form(n))));
   const Bit failing = endless | claim_wrong | kernel_wrong;
 
-  Result result{
-      .conclusions = {{"every game ends", !ever(endless)},
-                      {request.formula ? "the move-by-move simulator equals the formula"
-                                       : "the move-by-move simulator equals the closed form",
-                       !ever(claim_wrong)},
-                      {"the bit-sliced kernel equals the simulator", !ever(kernel_wrong)}},
-      .failing = failing.count()};
-  for (const u64 value : failing.smallest(request.max_listed)) {
-    if (endless.at(value)) {
-      result.smallest.push_back(
-          {.n = value, .kind = MismatchKind::hang, .detail = "the game never ends"});
-    } else if (claim_wrong.at(value)) {
-      result.smallest.push_back(code.confirm(value));
-    } else {
-      const u64 expected = simulated.at(value);
-      const u64 played = kernel.simulated.at(value);
-      result.smallest.push_back(
-          {.n = value,
-           .expected = expected,
-           .actual = played != expected ? played : kernel.closed_form.at(value),
-           .detail = "in the bit-sliced kernel"});
-    }
-  }
-  return result;
-}
-
-Result prove_counter(const Claim& claim, const Request& request) {
-  return prove_counter_code(counter::question_named(claim.info().name).value_or(Question::moves),
-                            request, {.confirm = [&](u64 n) { return confirm(claim, n); }});
+  const auto describe = [&](u64 value) -> Mismatch {
+    if (endless.at(value))
+      return {.n = value, .kind = MismatchKind::hang, .detail = "the game never ends"};
+    if (claim_wrong.at(value)) return code.confirm(value);
+    const u64 expected = simulated.at(value);
+    const u64 played = kernel.simulated.at(value);
+    return {.n = value,
+            .expected = expected,
+            .actual = played != expected ? played : kernel.closed_form.at(value),
+            .detail = "in the bit-sliced kernel"};
+  };
+  std::vector<Conclusion> conclusions{
+      {"every game ends", !ever(endless)},
+      {request.formula ? "the move-by-move simulator equals the formula"
+                       : "the move-by-move simulator equals the closed form",
+       !ever(claim_wrong)},
+      {"the bit-sliced kernel equals the simulator", !ever(kernel_wrong)}};
+  return result_of(std::move(conclusions), failing, request, describe);
 }
 
 }  // namespace everyn::proof

@@ -1,8 +1,9 @@
+// The Counter game's proof: the simulator, the closed form and the bit-sliced kernel all run on
+// symbolic bits, and so on every N at once.
 #pragma once
 
 #include <functional>
 
-#include "model/claim.hpp"
 #include "counter/rules.hpp"
 #include "proof/word.hpp"
 
@@ -22,11 +23,10 @@ struct CounterCode {
   std::function<KernelWords(counter::Question, const Word&)> kernel = run_sliced_kernel;
 
   /// Plays an N at which the simulator and the closed form are found to differ.
-  std::function<Mismatch(u64 n)> confirm;
+  Describe confirm;
 };
 
 Result prove_counter_code(counter::Question question, const Request& request,
                           const CounterCode& code);
-Result prove_counter(const Claim& claim, const Request& request);
 
 }  // namespace everyn::proof

@@ -50,6 +50,28 @@ void collect(const bdd& node, int level, u64 prefix, std::size_t most, std::vect
   collect(branch(node, level, true), level + 1, 2 * prefix + 1, most, found);
 }
 
+// The least or the greatest solution that starts with `prefix`. The node must have one.
+u64 extreme(bdd node, int level, u64 prefix, bool greatest) {
+  for (; level < kVariables; ++level) {
+    const bool one = (branch(node, level, greatest).id() != 0) == greatest;
+    node = branch(node, level, one);
+    prefix = 2 * prefix + (one ? 1 : 0);
+  }
+  return prefix;
+}
+
+void collect_tiles(const bdd& node, int level, u64 prefix, int tile_depth,
+                   std::unordered_map<int, Count>& known, std::vector<FailingTile>& found) {
+  if (node.id() == 0) return;
+  if (level == tile_depth) {
+    found.push_back({{extreme(node, level, prefix, false), extreme(node, level, prefix, true)},
+                     count_from(node, level, known)});
+    return;
+  }
+  collect_tiles(branch(node, level, false), level + 1, 2 * prefix, tile_depth, known, found);
+  collect_tiles(branch(node, level, true), level + 1, 2 * prefix + 1, tile_depth, known, found);
+}
+
 }  // namespace
 
 Diagrams::Diagrams(int max_nodes) {
@@ -99,6 +121,24 @@ std::vector<u64> Bit::smallest(std::size_t most) const {
   std::vector<u64> found;
   collect(node_, 0, 0, most, found);
   return found;
+}
+
+std::vector<FailingTile> Bit::by_tile(unsigned level) const {
+  std::unordered_map<int, Count> known;
+  std::vector<FailingTile> found;
+  collect_tiles(node_, 0, 0, kVariables - static_cast<int>(level), known, found);
+  return found;
+}
+
+Result result_of(std::vector<Conclusion> conclusions, const Bit& failing, const Request& request,
+                 const Describe& describe) {
+  Result result;
+  result.conclusions = std::move(conclusions);
+  result.failing = failing.count();
+  for (const u64 n : failing.smallest(request.max_listed)) result.smallest.push_back(describe(n));
+  const unsigned level = level_for_tiles(request.range.size());
+  result.regions = regions_of(failing.by_tile(level), level, describe);
+  return result;
 }
 
 }  // namespace everyn::proof

@@ -46,10 +46,17 @@ class Bit {
   [[nodiscard]] Count count() const;
   [[nodiscard]] std::vector<u64> smallest(std::size_t most) const;
 
+  /// Its members in each aligned block of `level` that has any, ascending.
+  [[nodiscard]] std::vector<FailingTile> by_tile(unsigned level) const;
+
  private:
   explicit Bit(const bdd& node) : node_(node) {}
 
   bdd node_;
 };
+
+/// The count, the smallest and the regions of the N in `failing`, which lie in the request's range.
+Result result_of(std::vector<Conclusion> conclusions, const Bit& failing, const Request& request,
+                 const Describe& describe);
 
 }  // namespace everyn::proof

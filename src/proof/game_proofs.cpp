@@ -1,9 +1,9 @@
 #include "proof/game_proofs.hpp"
 
-#include "games/catalog.hpp"
+#include "base/contract.hpp"
 #include "games/power_game.hpp"
 #include "games/subtraction_pass.hpp"
-#include "proof/provers.hpp"
+
 #include "proof/word.hpp"
 
 namespace everyn::proof {
@@ -18,50 +18,38 @@ std::function<Word(const Word&)> formula_of(const Request& request) {
   };
 }
 
-const std::vector<u64>& amounts_of(const Claim& claim) {
-  return dynamic_cast<const games::SubtractionGame&>(
-             dynamic_cast<const games::GameClaim&>(claim).game())
-      .rules()
-      .amounts;
+Bit inconsistent(const games::SymbolicPowerGame& /*rules*/, const Request& request, const Word& n) {
+  const auto value_of = request.formula ? formula_of(request) : games::power_game_closed_form<Word>;
+  return games::power_game_by_the_rules(n, value_of) != value_of(n);
 }
 
-Result prove_one_move_deep(const Claim& claim, const Request& request,
-                           const std::function<Bit(const Word&)>& inconsistent) {
-  const Diagrams diagrams(request.max_nodes);
-  const Input input(request.range);
-  const Bit failing = inconsistent(input.n) & input.in_range;
-  Result result{.conclusions = {{"each value is what the rules give from the values one move on",
-                                 !ever(failing)}},
-                .failing = failing.count()};
-  for (const u64 n : failing.smallest(request.max_listed))
-    result.smallest.push_back(confirm(claim, n));
-  return result;
+Bit inconsistent(const games::SymbolicSubtraction& rules, const Request& request, const Word& n) {
+  ensure(request.formula.has_value(), "a subtraction game is proved symbolically for a formula");
+  const auto value_of = formula_of(request);
+  return games::subtraction_mex(rules.amounts, n, value_of) != value_of(n);
+}
+
+Bit inconsistent(const games::SymbolicPassGame& rules, const Request& request, const Word& n) {
+  ensure(request.formula.has_value(), "a subtraction game is proved symbolically for a formula");
+  const u64 k = rules.k;
+  const auto check = games::check_pass_game(k, n, formula_of(request), [k](const Word& heap) {
+    return games::plain_value(k, modulo(heap, Word(8 * k)));
+  });
+  return (check.expected != check.actual) | (check.plain_expected != check.plain_actual);
 }
 
 }  // namespace
 
-Result prove_power_game(const Claim& claim, const Request& request) {
-  const auto value_of = request.formula ? formula_of(request) : games::power_game_closed_form<Word>;
-  return prove_one_move_deep(claim, request, [&](const Word& n) {
-    return games::power_game_by_the_rules(n, value_of) != value_of(n);
-  });
-}
-
-Result prove_subtraction_formula(const Claim& claim, const Request& request) {
-  const auto value_of = formula_of(request);
-  return prove_one_move_deep(claim, request, [&](const Word& n) {
-    return games::subtraction_mex(amounts_of(claim), n, value_of) != value_of(n);
-  });
-}
-
-Result prove_pass_formula(const Claim& claim, const Request& request) {
-  const u64 k = amounts_of(claim)[1] / 4;
-  return prove_one_move_deep(claim, request, [&](const Word& n) {
-    const auto check = games::check_pass_game(k, n, formula_of(request), [k](const Word& heap) {
-      return games::plain_value(k, modulo(heap, Word(8 * k)));
-    });
-    return (check.expected != check.actual) | (check.plain_expected != check.plain_actual);
-  });
+Result prove_symbolically(const games::SymbolicRules& rules, const Request& request,
+                          const Describe& confirm) {
+  const Diagrams diagrams(request.max_nodes);
+  const Input input(request.range);
+  const Bit failing =
+      std::visit([&](const auto& game) { return inconsistent(game, request, input.n); }, rules) &
+      input.in_range;
+  return result_of(
+      {{"each value is what the rules give from the values one move on", !ever(failing)}}, failing,
+      request, confirm);
 }
 
 }  // namespace everyn::proof

@@ -1,13 +1,13 @@
 // The games' own checks, one move deep, run on symbolic words.
 #pragma once
 
-#include "model/claim.hpp"
+#include "games/engine/game.hpp"
 #include "proof/proof.hpp"
 
 namespace everyn::proof {
 
-Result prove_power_game(const Claim& claim, const Request& request);
-Result prove_subtraction_formula(const Claim& claim, const Request& request);
-Result prove_pass_formula(const Claim& claim, const Request& request);
+/// The subtraction games need a formula in the request: their own closed form is a table.
+Result prove_symbolically(const games::SymbolicRules& rules, const Request& request,
+                          const Describe& confirm);
 
 }  // namespace everyn::proof

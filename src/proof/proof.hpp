@@ -1,12 +1,13 @@
 // What a proof is asked, and what it finds.
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "model/mismatch.hpp"
 #include "formula/expression.hpp"
+#include "model/regions.hpp"
 
 namespace everyn::proof {
 
@@ -28,7 +29,21 @@ struct Result {
   std::vector<Conclusion> conclusions{};
   Count failing = 0;  ///< The exact number of N at which any statement fails.
   std::vector<Mismatch> smallest{};
+  std::vector<Region> regions{};
 };
+
+/// The N of one tile at which a statement fails.
+struct FailingTile {
+  Range values;  ///< The smallest and the largest.
+  Count count = 0;
+};
+
+/// Says what is wrong at an N that a proof has found to fail.
+using Describe = std::function<Mismatch(u64 n)>;
+
+/// The same regions as a sweep of the range would give, from its failing tiles of `level`.
+std::vector<Region> regions_of(const std::vector<FailingTile>& tiles, unsigned level,
+                               const Describe& describe);
 
 /// Nothing was decided.
 class TooHard : public std::runtime_error {

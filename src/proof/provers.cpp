@@ -1,7 +1,6 @@
 #include "proof/provers.hpp"
 
-#include "base/errors.hpp"
-#include "text/text.hpp"
+#include "base/contract.hpp"
 #include "proof/window.hpp"
 
 #ifdef EVERYN_WITH_BUDDY
@@ -12,61 +11,48 @@
 namespace everyn::proof {
 namespace {
 
-using Prove = Result (*)(const Claim&, const Request&);
-
-#ifdef EVERYN_WITH_BUDDY
-#define EVERYN_SYMBOLIC(prover) prover
-#else
-#define EVERYN_SYMBOLIC(prover) nullptr
-#endif
-
-struct Prover {
-  std::string_view claim;
-  Prove closed_form;
-  Prove formula;
-};
-
-constexpr auto kProvers = std::to_array<Prover>({
-    {"counter", EVERYN_SYMBOLIC(prove_counter), EVERYN_SYMBOLIC(prove_counter)},
-    {"counter-winner", EVERYN_SYMBOLIC(prove_counter), EVERYN_SYMBOLIC(prove_counter)},
-    {"subtraction", prove_by_window, EVERYN_SYMBOLIC(prove_subtraction_formula)},
-    {"subtraction-pass", prove_by_window, EVERYN_SYMBOLIC(prove_pass_formula)},
-    {"reverse-mex", prove_by_window, nullptr},  // it takes no formula
-    {"power-game", EVERYN_SYMBOLIC(prove_power_game), EVERYN_SYMBOLIC(prove_power_game)},
-});
-
-const Prover* prover_of(std::string_view claim) {
-  return std::ranges::find(kProvers, claim, &Prover::claim);
+Describe plain_check_of(const AuditedClaim& claim) {
+  return [&claim](u64 n) {
+    Findings findings(1);
+    claim.auditor()->check(Range{n, n}, findings, StopToken());
+    if (findings.listed.items().empty())
+      throw AuditFailure("the proof finds a mismatch at N = {}, but playing that N finds none", n);
+    return findings.listed.items().front();
+  };
 }
+
+#ifndef EVERYN_WITH_BUDDY
+[[noreturn]] void refuse_without_buddy() {
+  throw BadInput(
+      "this proof needs BuDDy, and everyn was built without it; install libbdd-dev and build "
+      "again");
+}
+#endif
 
 }  // namespace
 
-bool offers_proof(std::string_view claim) { return prover_of(claim) != kProvers.end(); }
+bool offers_proof(const games::Game& game) { return game.symbolic_rules() || game.check_cycle(); }
 
-void require_offered(std::string_view claim) {
-  if (!offers_proof(claim))
-    throw BadInput("no proof is offered for {0}; use `everyn sweep {0}`", claim);
+Result prove_game(const games::GameClaim& claim, const Request& request) {
+  if (const auto cycle = claim.game().check_cycle(); cycle && !request.formula)
+    return prove_by_window(*claim.checker(), *cycle, request, plain_check_of(claim));
+  const auto rules = claim.game().symbolic_rules();
+  if (!rules) break_contract("only a game that offers a proof is proved");
+#ifdef EVERYN_WITH_BUDDY
+  return prove_symbolically(*rules, request, plain_check_of(claim));
+#else
+  refuse_without_buddy();
+#endif
 }
 
-Result prove(const Claim& claim, const Request& request) {
-  require_offered(claim.info().name);
-  const Prover& prover = *prover_of(claim.info().name);
-  const Prove chosen = request.formula ? prover.formula : prover.closed_form;
-  if (chosen == nullptr) {
-    throw BadInput(
-        "this proof needs BuDDy, and everyn was built without it; install libbdd-dev and build "
-        "again");
-  }
-  return chosen(claim, request);
-}
-
-Mismatch confirm(const Claim& claim, u64 n) {
-  Findings findings(1);
-  claim.auditor()->check(Range{n, n}, findings, StopToken());
-  if (findings.listed.items().empty()) {
-    throw RunError("the proof finds a mismatch at N = {}, but playing that N finds none", n);
-  }
-  return findings.listed.items().front();
+Result prove_counter([[maybe_unused]] counter::Question question,
+                     [[maybe_unused]] const AuditedClaim& claim,
+                     [[maybe_unused]] const Request& request) {
+#ifdef EVERYN_WITH_BUDDY
+  return prove_counter_code(question, request, {.confirm = plain_check_of(claim)});
+#else
+  refuse_without_buddy();
+#endif
 }
 
 }  // namespace everyn::proof

@@ -1,21 +1,22 @@
-// The table of provers.
+// Chooses the proof that fits a claim. A game says for itself what can be proved of it, so a new
+// game needs no entry here.
+//
+// In each result, every mismatch has been confirmed by checking that N in the plain way. The
+// provers throw TooHard, or BadInput if the proof needs BuDDy and this build lacks it.
 #pragma once
 
-#include "model/claim.hpp"
+#include "counter/rules.hpp"
+#include "games/catalog.hpp"
 #include "proof/proof.hpp"
 
 namespace everyn::proof {
 
-bool offers_proof(std::string_view claim);
+bool offers_proof(const games::Game& game);
 
-/// Throws BadInput unless offers_proof().
-void require_offered(std::string_view claim);
+/// The game must offer one.
+Result prove_game(const games::GameClaim& claim, const Request& request);
 
-/// Each listed mismatch has been confirmed by checking that N in the plain way. Throws TooHard,
-/// or BadInput if the proof needs BuDDy and this build lacks it.
-Result prove(const Claim& claim, const Request& request);
-
-/// The claim's plain check of one N. Throws RunError if it finds no mismatch there.
-Mismatch confirm(const Claim& claim, u64 n);
+/// `claim` is the Counter game's claim for that question.
+Result prove_counter(counter::Question question, const AuditedClaim& claim, const Request& request);
 
 }  // namespace everyn::proof

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "report/tables.hpp"
 #include "report/wording.hpp"
 
 namespace everyn {

@@ -1,3 +1,5 @@
+// The page for the morning after: the verdict, what needs attention, where the job has been, and
+// who worked on it when.
 #pragma once
 
 #include <string>
@@ -6,7 +8,7 @@
 
 namespace everyn {
 
-/// One page with the verdict, a coverage map, the mismatches, throughput over time and the legs.
+/// `summary` is the sweep's summary of the ledger with this coverage.
 std::string html_report(const Summary& summary, const Coverage& coverage);
 
 }  // namespace everyn

@@ -1,8 +1,8 @@
 #include "report/json_report.hpp"
 
-#include "ledger/json.hpp"
+#include "report/values.hpp"
+#include "text/json.hpp"
 #include "text/names.hpp"
-#include "report/wording.hpp"
 
 namespace everyn {
 namespace {
@@ -15,12 +15,24 @@ Json mismatch_json(const Mismatch& m, const ClaimInfo& claim) {
             {"expected", value(m.expected)},
             {"actual", value(m.actual)},
             {"kind", name_of(m.kind)}};
-  if (claim.input_format != ValueFormat::number)
-    json["input"] = value_text(m.n, claim.input_format);
+  if (claim.input_format != ValueFormat::number) json["input"] = input_text(m.n, claim);
   if (!m.detail.empty()) json["detail"] = m.detail;
-  if (!m.position.empty()) json["position"] = decimals(m.position);
-  if (m.solved) json["solved"] = decimal(*m.solved);
+  for (const Annotation& note : m.annotations)
+    json.emplace(note.key, note.is_list ? Json(note.values) : Json(note.values.front()));
   return json;
+}
+
+void add_failures(Json& json, const Failures& failures, const ClaimInfo& claim) {
+  json["mismatches"] = decimal(failures.count);
+  Json& smallest = json["first_mismatches"] = Json::array();
+  for (const Mismatch& m : failures.smallest) smallest.push_back(mismatch_json(m, claim));
+  Json& regions = json["regions"] = Json::array();
+  for (const Region& region : failures.regions) {
+    regions.push_back({{"from", decimal(region.values.first)},
+                       {"to", decimal(region.values.last)},
+                       {"mismatches", decimal(region.mismatches)},
+                       {"first", region.first ? mismatch_json(*region.first, claim) : Json()}});
+  }
 }
 
 void add_job(Json& json, const Summary& s) {
@@ -31,42 +43,124 @@ void add_job(Json& json, const Summary& s) {
     json["seed"] = decimal(s.job.inputs.seed);
     json["samples"] = decimal(s.job.inputs.indices.size());
   }
-  if (s.shard) json["shard"] = fmt::format("{}/{}", s.shard->number, s.shard->count);
+  if (const auto range = s.range(); range && is_float(claim.input_format)) {
+    json["from_input"] = input_text(range->first, claim);
+    json["to_input"] = input_text(range->last, claim);
+  }
 }
 
-void add_sweep(Json& json, const Summary& s) {
+void add_played(Json& json, const Played& played, const ClaimInfo& claim) {
+  const Tally& tally = played.tally;
   Json& totals = json["totals"] = Json::object();
-  for (std::size_t i = 0; i < s.job.claim.totals.size(); ++i)
-    totals[s.job.claim.totals[i]] = decimal(s.tally.totals[i]);
-  json["digest"] = fmt::format("{:016x}", s.tally.digest.value());
-  json["per_second"] = s.rate();
-  json["threads"] = s.threads;
-  json["kernel"] = s.kernel;
-  if (s.checked_now) json["checked_now"] = decimal(*s.checked_now);
-  for (const Count checked : s.checked_by_rank) json["checked_by_rank"].push_back(decimal(checked));
-  if (!s.stages.empty()) return;
-  json["share_covered"] =
-      s.indices ? static_cast<double>(s.checked) / static_cast<double>(s.asked()) : 1.0;
-  if (const auto prefix = s.verified_prefix(); s.counts_in_n())
-    json["verified_prefix"] = prefix ? decimal_pair(*prefix) : Json();
-  if (const auto left = s.time_left(); left && !s.gaps.empty())
-    json["seconds_left"] = left->count();
+  for (std::size_t i = 0; i < claim.totals.size(); ++i)
+    totals[claim.totals[i]] = decimal(tally.totals[i]);
+  if (tally.maximum) {
+    json["maximum"] = {
+        {"name", claim.maximum}, {"value", tally.maximum->value}, {"n", decimal(tally.maximum->n)}};
+  }
+  for (std::size_t i = 0; i < claim.buckets.size(); ++i)
+    json["histogram"][claim.buckets[i]] =
+        decimal(i < tally.histogram.size() ? tally.histogram[i] : 0);
+  json["digest"] = fmt::format("{:016x}", tally.digest.value());
+  json["per_second"] = played.per_second;
+  json["threads"] = played.threads;
+  json["kernel"] = played.kernel;
 }
 
-void add_history(Json& json, const Summary& s) {
-  json["double_checked"] = decimal(s.double_checked);
-  if (s.shards != 0) {
-    json["shards"] = decimal(s.shards);
-    json["unfinished_shards"] = array_text(s.unfinished_shards());
+Json leg_json(const Leg& leg) {
+  const auto text_or_null = [](const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+  };
+  Json json{{"runs", decimal(leg.runs)},      {"checked", decimal(leg.checked)},
+            {"seconds", leg.seconds.count()}, {"per_second", leg.rate()},
+            {"threads", leg.threads},         {"kernel", leg.kernel}};
+  add_origin(json, leg.origin);
+  json["ended"] = text_or_null(leg.ended);
+  json["stopped_by"] = text_or_null(leg.stopped_by);
+  json["shard"] =
+      leg.shard ? Json(fmt::format("{}/{}", leg.shard->number, leg.shard->count)) : Json();
+  json["job_id"] = text_or_null(leg.job_id);
+  return json;
+}
+
+void add_trust(Json& json, const History& history) {
+  Json& hosts = json["hosts"] = Json::array();
+  for (const HostSummary& host : history.hosts) {
+    hosts.push_back({{"host", host.work.host},
+                     {"checked", decimal(host.work.checked)},
+                     {"per_second", host.per_second()},
+                     {"per_thread", host.per_thread()},
+                     {"faults", decimal(host.faults)},
+                     {"slow", host.slow},
+                     {"trusted", !host.outvoted && !host.dropped}});
   }
+  Json& faults = json["faults"] = Json::array();
+  for (const HostFault& fault : history.faults)
+    faults.push_back({{"host", fault.host}, {"time", fault.time}, {"message", fault.message}});
+  Json& disputes = json["disputes"] = Json::array();
+  for (const Dispute& dispute : history.disputes) {
+    disputes.push_back({{"from", decimal(dispute.indices.first)},
+                        {"to", decimal(dispute.indices.last)},
+                        {"hosts", dispute.hosts.names()},
+                        {"outvoted", dispute.outvoted.names()}});
+  }
+}
+
+void add_history(Json& json, const History& history) {
+  json["double_checked"] = decimal(history.double_checked);
+  json["cross_checked"] = decimal(history.cross_checked);
+  json["uncompared"] = decimal(history.uncompared);
+  json["discounted"] = decimal(history.discounted);
+  if (history.shards != 0) {
+    json["shards"] = decimal(history.shards);
+    json["unfinished_shards"] = array_text(history.unfinished_shards);
+    json["running_shards"] = array_text(history.running_shards);
+  }
+  json["running_per_second"] = history.running_per_second;
   Json& legs = json["legs"] = Json::array();
-  for (const Leg& leg : s.legs) {
-    Json entry{{"runs", decimal(leg.runs)},      {"checked", decimal(leg.checked)},
-               {"seconds", leg.seconds.count()}, {"per_second", leg.rate()},
-               {"threads", leg.threads},         {"kernel", leg.kernel}};
-    add_origin(entry, leg.origin);
-    legs.push_back(std::move(entry));
+  for (const Leg& leg : history.legs) legs.push_back(leg_json(leg));
+}
+
+void add_evidence(Json& /*json*/, const Summary& /*summary*/, std::monostate /*none*/) {}
+
+void add_evidence(Json& json, const Summary& s, const SweepEvidence& sweep) {
+  json["method"] = "sweep";
+  if (sweep.shard) json["shard"] = fmt::format("{}/{}", sweep.shard->number, sweep.shard->count);
+  add_played(json, sweep.played, s.job.claim);
+  if (sweep.checked_now) json["checked_now"] = decimal(*sweep.checked_now);
+  for (const Count checked : sweep.checked_by_rank)
+    json["checked_by_rank"].push_back(decimal(checked));
+  const Extent& extent = s.extent;
+  json["share_covered"] =
+      extent.indices ? static_cast<double>(extent.checked) / static_cast<double>(extent.asked())
+                     : 1.0;
+  if (s.counts_in_n())
+    json["verified_prefix"] = sweep.verified_prefix ? decimal_pair(*sweep.verified_prefix) : Json();
+  if (sweep.history.time_left) json["seconds_left"] = sweep.history.time_left->count();
+  if (sweep.recheck_left > 0) json["recheck_left"] = decimal(sweep.recheck_left);
+  add_trust(json, sweep.history);
+  if (!sweep.next_command.empty()) json["next_command"] = sweep.next_command;
+  if (sweep.from_ledger) add_history(json, sweep.history);
+}
+
+void add_evidence(Json& json, const Summary& /*summary*/, const ProofEvidence& proof) {
+  json["method"] = "proof";
+  for (const Statement& statement : proof.statements) {
+    json["statements"].push_back(
+        {{"statement", statement.text}, {"verdict", name_of(statement.verdict)}});
   }
+}
+
+void add_evidence(Json& json, const Summary& s, const CheckEvidence& check) {
+  json["method"] = "sweep";
+  add_played(json, check.played, s.job.claim);
+  for (const Stage& stage : check.stages) {
+    json["stages"].push_back({{"name", stage.name},
+                              {"planned", decimal(stage.planned)},
+                              {"checked", decimal(stage.checked)},
+                              {"mismatches", decimal(stage.mismatches)}});
+  }
+  if (!check.hints.empty()) json["hints"] = check.hints;
 }
 
 }  // namespace
@@ -75,34 +169,19 @@ std::string json_report(const Summary& s) {
   const auto range = s.range();
   Json json{{"schema", kJsonSchema},
             {"claim", s.job.claim.name},
-            {"method", name_of(s.method)},
+            {"method", Json()},
             {"inputs", name_of(s.job.inputs.kind)},
             {"scope", name_of(s.scope)},
             {"verdict", name_of(s.verdict())},
             {"from", range ? decimal(range->first) : Json()},
             {"to", range ? decimal(range->last) : Json()},
-            {"checked", decimal(s.checked)},
-            {"mismatches", decimal(s.tally.mismatches)},
-            {"first_mismatches", Json::array()}};
-  for (const Mismatch& m : s.mismatches)
-    json["first_mismatches"].push_back(mismatch_json(m, s.job.claim));
-  json[s.counts_in_n() ? "gaps" : "index_gaps"] = decimal_pairs(s.gaps);
+            {"checked", decimal(s.extent.checked)}};
+  add_failures(json, s.failures, s.job.claim);
+  json[s.counts_in_n() ? "gaps" : "index_gaps"] = decimal_pairs(s.extent.gaps);
   if (!s.error.empty()) json["error"] = s.error;
   add_job(json, s);
   json["seconds"] = s.seconds.count();
-  if (s.method == Method::sweep) add_sweep(json, s);
-  if (s.from_ledger) add_history(json, s);
-  for (const Statement& statement : s.statements) {
-    json["statements"].push_back(
-        {{"statement", statement.text}, {"verdict", name_of(statement.verdict)}});
-  }
-  for (const Stage& stage : s.stages) {
-    json["stages"].push_back({{"name", stage.name},
-                              {"planned", decimal(stage.planned)},
-                              {"checked", decimal(stage.checked)},
-                              {"mismatches", decimal(stage.mismatches)}});
-  }
-  if (!s.hints.empty()) json["hints"] = s.hints;
+  std::visit([&](const auto& evidence) { add_evidence(json, s, evidence); }, s.evidence);
   json["notes"] = s.notes;
   add_origin(json, s.origin);
   return json_document(json);

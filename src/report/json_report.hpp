@@ -1,3 +1,4 @@
+// A summary for scripts, as one JSON object.
 #pragma once
 
 #include <string>

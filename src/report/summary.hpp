@@ -1,19 +1,18 @@
 // The one form in which sweep, prove, check and report give their results.
+//
+// A verdict is never set. It is derived, and `holds` needs positive evidence of one of three kinds
+// for all that was asked. A summary that nobody filled in has none, and so is incomplete.
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/errors.hpp"
-#include "ledger/ledger.hpp"
+#include "model/regions.hpp"
+#include "report/history.hpp"
 
 namespace everyn {
-
-enum class Method : std::uint8_t { sweep, proof };
-
-constexpr auto names_of(Method /*tag*/) {
-  return std::to_array<std::string_view>({"sweep", "proof"});
-}
 
 enum class Verdict : std::uint8_t { holds, fails, incomplete, error };
 
@@ -21,10 +20,55 @@ constexpr auto names_of(Verdict /*tag*/) {
   return std::to_array<std::string_view>({"holds", "fails", "incomplete", "error"});
 }
 
+/// What was asked for, and how much of it is done.
+struct Extent {
+  std::optional<Range> indices{};  ///< Nothing for an empty shard.
+  RangeSet gaps{};
+  Count checked = 0;
+
+  [[nodiscard]] Count asked() const { return indices ? indices->size() : 0; }
+  [[nodiscard]] bool finished() const { return gaps.empty() && checked >= asked(); }
+};
+
+struct Failures {
+  Count count = 0;
+  std::vector<Mismatch> smallest{};
+  std::vector<Region> regions{};
+};
+
+/// What playing values has given, and how it was done.
+struct Played {
+  Tally tally{};
+  unsigned threads = 0;
+  std::string kernel{};
+  double per_second = 0;
+};
+
+struct SweepEvidence {
+  Played played{};
+  std::optional<Shard> shard{};
+  History history{};
+
+  /// The N from the start of a plain range that are settled, with no gap and no mismatch.
+  std::optional<Range> verified_prefix{};
+
+  bool from_ledger = false;
+  std::optional<Count> checked_now{};
+  std::vector<Count> checked_by_rank{};
+  Count recheck_left = 0;  ///< Of a re-check that this run was asked for.
+
+  /// What to type to settle a dispute or to redo distrusted work.
+  std::string next_command{};
+};
+
 /// One of the things that a proof sets out to show.
 struct Statement {
   std::string text;
   Verdict verdict = Verdict::incomplete;
+};
+
+struct ProofEvidence {
+  std::vector<Statement> statements{};  ///< None if the proof gave up.
 };
 
 /// One of the sweeps that `check` makes.
@@ -35,59 +79,44 @@ struct Stage {
   Count mismatches = 0;
 };
 
-struct Summary {
-  Job job;
-  Method method = Method::sweep;
-  Scope scope = Scope::exhaustive;
-  std::optional<Shard> shard{};
-  std::optional<Range>
-      indices{};  ///< Those that the verdict speaks of; nothing for an empty shard.
-  RangeSet gaps{};
-  Count checked = 0;
-  Tally tally{};
-  std::vector<Mismatch> mismatches{};
-  bool undecided = false;  ///< Something went wrong, but was not pinned to an N in time.
-  std::string error{};     ///< Why the run cannot be trusted or saved.
-
-  Seconds seconds{};
-  unsigned threads = 0;
-  std::string kernel{};
-  Origin origin{};
-
-  std::optional<Count> checked_now{};
-  std::vector<Count> checked_by_rank{};
-
-  bool from_ledger = false;
-  std::vector<Leg> legs{};
-  Count double_checked = 0;
-  u64 shards = 0;  ///< The cut for which unfinished shards are named; 0 for none.
-
-  std::vector<Statement> statements{};
+/// The extent is that of the first stage, which alone must finish.
+struct CheckEvidence {
+  Played played{};
   std::vector<Stage> stages{};
+  bool in_doubt = false;  ///< Something went wrong, but was not pinned to an N in time.
   std::vector<std::string> hints{};
+  std::string transcript{};  ///< The first failing game, played out.
+};
+
+using Evidence = std::variant<std::monostate, SweepEvidence, ProofEvidence, CheckEvidence>;
+
+struct Summary {
+  Job job{};
+  Scope scope = Scope::sample;
+  Extent extent{};
+  Failures failures{};
+  Evidence evidence{};
+  Seconds seconds{};
+  Origin origin{};
   std::vector<std::string> notes{};
-  std::string appendix{};  ///< Lines to end the text report with.
+  std::string error{};  ///< Why the run cannot be trusted or saved.
 
   [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] ExitCode exit_code() const;
-  [[nodiscard]] Count asked() const { return indices ? indices->size() : 0; }
   [[nodiscard]] bool counts_in_n() const { return job.inputs.kind == InputKind::range; }
 
   /// The bounds on N; nothing for an empty shard of a range.
   [[nodiscard]] std::optional<Range> range() const {
-    return counts_in_n() ? indices : job.inputs.range;
+    return counts_in_n() ? extent.indices : job.inputs.range;
   }
-
-  /// The N from the start of a plain range that are settled, with no gap and no mismatch.
-  [[nodiscard]] std::optional<Range> verified_prefix() const;
-  [[nodiscard]] double rate() const;
-
-  /// At the rate of the last leg that did any work.
-  [[nodiscard]] std::optional<Seconds> time_left() const;
-  [[nodiscard]] RangeSet unfinished_shards() const;
 };
 
-/// Speaks of the ledger's part if it has one, else of the whole job.
-Summary summarise(const Ledger& ledger, std::size_t max_listed);
+/// Lets std::visit take one lambda for each kind of evidence.
+template <class... Lambdas>
+struct ForEachKind : Lambdas... {
+  using Lambdas::operator()...;
+};
+template <class... Lambdas>
+ForEachKind(Lambdas...) -> ForEachKind<Lambdas...>;
 
 }  // namespace everyn

@@ -1,5 +1,8 @@
 #include "report/text_report.hpp"
 
+#include "os/console.hpp"
+#include "report/json_report.hpp"
+#include "report/wording.hpp"
 #include "text/names.hpp"
 
 namespace everyn {
@@ -12,14 +15,54 @@ std::string verdict_word(Verdict verdict, bool colour) {
                      name_of(verdict));
 }
 
-std::string legs_text(std::span<const Leg> legs) {
-  constexpr std::size_t kMostShown = 20;
-  const std::string title = legs.size() > kMostShown
-                                ? fmt::format("The last {} of {} legs (--json has them all)",
-                                              kMostShown, grouped(legs.size()))
-                                : "Legs";
-  return fmt::format("\n{}:\n{}", title,
-                     aligned_text(leg_table(legs.last(std::min(legs.size(), kMostShown)))));
+constexpr std::size_t kMostRows = 20;
+
+// Empty for a table with no rows.
+std::string section(std::string_view title, TextTable table) {
+  const std::size_t rows = table.size() - 1;
+  if (rows == 0) return "";
+  if (rows <= kMostRows) return fmt::format("\n{}:\n{}", title, aligned_text(table));
+  table.resize(kMostRows + 1);
+  return fmt::format("\n{}, {} of {} (--json has them all):\n{}", title, kMostRows, grouped(rows),
+                     aligned_text(table));
+}
+
+std::string failures_text(const Summary& summary, bool searched_all) {
+  const Failures& failures = summary.failures;
+  std::string text;
+  if (!failures.smallest.empty()) {
+    text = fmt::format("\nSmallest mismatches{}:\n{}", searched_all ? "" : " found",
+                       aligned_text(mismatch_table(summary)));
+  }
+  return text + section("Failing regions", region_table(summary));
+}
+
+std::string details(const Summary& /*summary*/, std::monostate /*none*/) { return ""; }
+
+std::string details(const Summary& summary, const SweepEvidence& sweep) {
+  const History& history = sweep.history;
+  std::string text = failures_text(summary, summary.extent.gaps.empty()) +
+                     section("Disputes", dispute_table(summary.job, history.disputes)) +
+                     section("Faults", fault_table(history.faults));
+  if (history.hosts.size() > 1) text += section("Hosts", host_table(history.hosts));
+  if (!sweep.from_ledger) return text;
+  const std::span<const Leg> legs(history.legs);
+  return text + section(legs.size() > kMostRows
+                            ? fmt::format("The last {} of {} legs (--json has them all)", kMostRows,
+                                          grouped(legs.size()))
+                            : "Legs",
+                        leg_table(legs.last(std::min(legs.size(), kMostRows))));
+}
+
+std::string details(const Summary& summary, const ProofEvidence& /*proof*/) {
+  return failures_text(summary, true);
+}
+
+std::string details(const Summary& summary, const CheckEvidence& check) {
+  std::string text = failures_text(summary, false);
+  if (!check.transcript.empty()) text += '\n' + check.transcript;
+  for (const std::string& hint : check.hints) text += fmt::format("\nHint: {}\n", hint);
+  return text;
 }
 
 }  // namespace
@@ -45,17 +88,19 @@ std::string text_report(const Summary& summary, bool colour) {
   TextTable rows;
   for (const Fact& fact : facts(summary)) rows.push_back({fact.label, fact.text});
   text += aligned_text(rows);
-  if (!summary.mismatches.empty()) {
-    text += fmt::format("\nSmallest mismatches{}:\n{}",
-                        summary.gaps.empty() && summary.stages.empty() ? "" : " found",
-                        aligned_text(mismatch_table(summary)));
+  text += std::visit([&](const auto& kind) { return details(summary, kind); }, summary.evidence);
+  if (!summary.notes.empty()) text += '\n' + joined(summary.notes, "\n") + '\n';
+  if (const auto* sweep = std::get_if<SweepEvidence>(&summary.evidence);
+      sweep != nullptr && !sweep->next_command.empty()) {
+    text += fmt::format("Next, on such a machine:\n  {}\n", sweep->next_command);
   }
-  if (summary.from_ledger && !summary.legs.empty()) text += legs_text(summary.legs);
-  if (!summary.appendix.empty()) text += '\n' + summary.appendix;
-  if (!summary.hints.empty() || !summary.notes.empty()) text += '\n';
-  for (const std::string& hint : summary.hints) text += fmt::format("Hint: {}\n", hint);
-  for (const std::string& note : summary.notes) text += note + '\n';
   return text;
+}
+
+ExitCode print_summary(const Summary& summary, bool json) {
+  if (!summary.error.empty()) inform(printable(summary.error));
+  print(json ? json_report(summary) : text_report(summary, use_colour()));
+  return summary.exit_code();
 }
 
 }  // namespace everyn

@@ -1,28 +1,64 @@
 #include "report/wording.hpp"
 
-#include <bit>
-
+#include "report/values.hpp"
+#include "text/duration.hpp"
 #include "text/names.hpp"
 
 namespace everyn {
 namespace {
 
-std::string holds_headline(const Summary& s) {
-  if (!s.indices) return "this shard is empty, so there was nothing to check";
-  const std::string range = range_text(s.range().value_or(s.job.inputs.range));
-  const bool all_of_range = s.counts_in_n() || (s.job.inputs.kind == InputKind::spread && !s.shard);
+using Facts = std::vector<Fact>;
+
+std::string passed_text(const Summary& s, std::string_view exhaustive) {
+  if (!s.extent.indices) return "this shard is empty, so there was nothing to check";
+  const std::string range = inputs_range_text(s.range().value_or(s.job.inputs.range), s.job.claim);
+  const std::string sample = "a sample of " + counted(s.extent.checked, "value");
+  const bool all_of_range = s.counts_in_n() || (s.job.inputs.kind == InputKind::spread &&
+                                                s.extent.indices == s.job.inputs.indices);
   switch (s.scope) {
-    case Scope::sample:
-      return fmt::format("no mismatch in a sample of {}; other N were not checked",
-                         counted(s.checked, "value"));
+    case Scope::sample: return fmt::format("no mismatch in {}; other N were not checked", sample);
     case Scope::consistency:
       return fmt::format(
           "consistent one move deep on {}; moves can leave that set, so a wrong formula could pass",
-          all_of_range ? range : fmt::format("a sample of {}", counted(s.checked, "value")));
+          all_of_range ? range : sample);
     case Scope::exhaustive: break;
   }
-  return fmt::format("{} N in {}",
-                     s.method == Method::proof ? "proved for every" : "no mismatch at any", range);
+  return fmt::format("{} N in {}", exhaustive, range);
+}
+
+std::string failed_text(const Summary& s) {
+  return fmt::format("{} in {}", counted(s.failures.count, "mismatch"),
+                     counted(s.extent.checked, "value"));
+}
+
+std::string unfinished_text(const Extent& extent) {
+  return fmt::format("no mismatch so far, with {} checked",
+                     share_text(extent.asked() - extent.gaps.count(), extent.asked()));
+}
+
+std::string headline_of(const Summary& /*summary*/, std::monostate /*none*/) { return "no result"; }
+
+std::string headline_of(const Summary& s, const SweepEvidence& sweep) {
+  if (s.verdict() == Verdict::fails)
+    return failed_text(s) + (s.extent.gaps.empty() ? "" : " so far");
+  if (s.verdict() == Verdict::incomplete) {
+    return s.extent.finished() ? "no mismatch, but the re-check is not finished"
+                               : unfinished_text(s.extent);
+  }
+  const std::size_t faults = sweep.history.faults.size();
+  return passed_text(s, "no mismatch at any") +
+         (faults > 0 ? fmt::format(", but see the {} below", counted(faults, "fault")) : "");
+}
+
+std::string headline_of(const Summary& s, const ProofEvidence& /*proof*/) {
+  if (s.verdict() == Verdict::incomplete) return "no decision";
+  return s.verdict() == Verdict::fails ? failed_text(s) : passed_text(s, "proved for every");
+}
+
+std::string headline_of(const Summary& s, const CheckEvidence& check) {
+  if (s.verdict() == Verdict::incomplete)
+    return check.in_doubt ? "no decision" : unfinished_text(s.extent);
+  return s.verdict() == Verdict::fails ? failed_text(s) : passed_text(s, "no mismatch at any");
 }
 
 std::string ranges_text(const RangeSet& set) {
@@ -50,111 +86,112 @@ std::string inputs_text(const InputSpec& inputs) {
   return "range";
 }
 
-void add_job_facts(std::vector<Fact>& facts, const Summary& s) {
-  facts.push_back({"against", candidate_title(s.job.claim.candidate)});
-  if (!s.stages.empty()) return;
-  if (const auto range = s.range()) facts.push_back({"range", range_text(*range)});
+void add_range_fact(Facts& facts, const Summary& s) {
+  if (const auto range = s.range())
+    facts.push_back({"range", inputs_range_text(*range, s.job.claim)});
+}
+
+void add_trust_facts(Facts& facts, const History& history) {
+  if (history.cross_checked > 0) {
+    facts.push_back({"cross-checked", counted(history.cross_checked, "value") +
+                                          ", on which two different hosts agree"});
+  }
+  if (history.double_checked > history.cross_checked) {
+    facts.push_back({"double-checked", counted(history.double_checked, "value") +
+                                           (history.cross_checked > 0
+                                                ? ", counting reruns on the same host"
+                                                : ", but not by hosts that are known to differ")});
+  }
+  if (history.discounted > 0) {
+    facts.push_back({"not counted", counted(history.discounted, "value") +
+                                        ", checked only by hosts that are not trusted"});
+  }
+}
+
+void add_gap_facts(Facts& facts, const Summary& s, const History& history) {
+  facts.push_back({"gaps", (s.counts_in_n() ? "" : "indices ") + ranges_text(s.extent.gaps)});
+  if (history.running_legs > 0) {
+    facts.push_back({"running", fmt::format("{} at {} N/s{}",
+                                            history.running_shards.empty()
+                                                ? counted(history.running_legs, "leg")
+                                                : "shards " + array_text(history.running_shards),
+                                            rate_text(history.running_per_second),
+                                            history.running_legs > 1 ? " together" : "")});
+  }
+  if (const RangeSet idle = history.unfinished_shards.without(history.running_shards);
+      !idle.empty()) {
+    facts.push_back({"run again", fmt::format("--array={} (of {}){}", array_text(idle),
+                                              counted(history.shards, "shard"),
+                                              history.running_legs > 0 ? ", unless queued" : "")});
+  }
+  if (history.time_left) {
+    facts.push_back(
+        {"time left", fmt::format("about {} at the {} rate", duration_text(*history.time_left),
+                                  history.running_per_second > 0 ? "present" : "last")});
+  }
+}
+
+void add_reduction_facts(Facts& facts, const ClaimInfo& claim, const Tally& tally) {
+  for (std::size_t i = 0; i < claim.totals.size(); ++i)
+    facts.push_back({printable(claim.totals[i]), grouped(tally.totals[i])});
+  if (tally.maximum) {
+    facts.push_back(
+        {printable(claim.maximum), fmt::format("at most {}, at {}", tally.maximum->value,
+                                               input_text(tally.maximum->n, claim))});
+  }
+  for (std::size_t i = 0; i < std::min(claim.buckets.size(), tally.histogram.size()); ++i)
+    facts.push_back({printable(claim.buckets[i]), counted(tally.histogram[i], "value")});
+  facts.push_back({"digest", fmt::format("{:016x}", tally.digest.value())});
+}
+
+void add_facts(Facts& /*facts*/, const Summary& /*summary*/, std::monostate /*none*/) {}
+
+void add_facts(Facts& facts, const Summary& s, const SweepEvidence& sweep) {
+  const Extent& extent = s.extent;
+  add_range_fact(facts, s);
   if (!s.counts_in_n()) facts.push_back({"inputs", inputs_text(s.job.inputs)});
-  if (s.shard)
+  if (sweep.shard) {
+    facts.push_back({"shard", fmt::format("{} of {}", grouped(sweep.shard->number),
+                                          grouped(sweep.shard->count))});
+  }
+  facts.push_back({"checked", extent.gaps.empty()
+                                  ? counted(extent.checked, "value")
+                                  : fmt::format("{} of {} ({})", grouped(extent.checked),
+                                                counted(extent.asked(), "value"),
+                                                share_text(extent.checked, extent.asked()))});
+  if (sweep.checked_now && *sweep.checked_now != extent.checked)
+    facts.push_back({"in this run", counted(*sweep.checked_now, "value")});
+  if (sweep.verified_prefix && s.verdict() != Verdict::holds)
+    facts.push_back({"verified", fmt::format("{}, unbroken", range_text(*sweep.verified_prefix))});
+  add_trust_facts(facts, sweep.history);
+  if (sweep.recheck_left > 0)
+    facts.push_back({"re-check", counted(sweep.recheck_left, "value") + " still to run again"});
+  if (!extent.gaps.empty()) add_gap_facts(facts, s, sweep.history);
+
+  const Played& played = sweep.played;
+  const std::size_t legs = sweep.history.legs.size();
+  if (extent.checked > 0) {
     facts.push_back(
-        {"shard", fmt::format("{} of {}", grouped(s.shard->number), grouped(s.shard->count))});
-}
-
-void add_coverage_facts(std::vector<Fact>& facts, const Summary& s) {
-  const char* const unit = s.counts_in_n() ? "" : "indices ";
-  facts.push_back({"checked", s.gaps.empty() ? counted(s.checked, "value")
-                                             : fmt::format("{} of {} ({})", grouped(s.checked),
-                                                           counted(s.asked(), "value"),
-                                                           share_text(s.checked, s.asked()))});
-  if (s.checked_now && *s.checked_now != s.checked)
-    facts.push_back({"in this run", counted(*s.checked_now, "value")});
-  if (const auto prefix = s.verified_prefix(); prefix && s.verdict() != Verdict::holds) {
-    facts.push_back({"verified", fmt::format("{}, unbroken", range_text(*prefix))});
+        {"speed",
+         fmt::format("{} N/s for {} {}", rate_text(played.per_second), duration_text(s.seconds),
+                     legs > 1 ? fmt::format("over {}, one by one", counted(legs, "leg"))
+                              : fmt::format("on {}, kernel {}", counted(played.threads, "thread"),
+                                            printable(played.kernel)))});
   }
-  if (s.double_checked > 0) facts.push_back({"double-checked", counted(s.double_checked, "value")});
-  if (s.gaps.empty()) return;
-  facts.push_back({"gaps", unit + ranges_text(s.gaps)});
-  if (s.shards != 0) {
-    facts.push_back(
-        {"run again", fmt::format("--array={} (of {})", array_text(s.unfinished_shards()),
-                                  counted(s.shards, "shard"))});
-  }
-  if (const auto left = s.time_left())
-    facts.push_back({"time left", fmt::format("about {} at the last rate", duration_text(*left))});
+  add_reduction_facts(facts, s.job.claim, played.tally);
 }
 
-void add_sweep_facts(std::vector<Fact>& facts, const Summary& s) {
-  const std::string how =
-      s.legs.size() > 1
-          ? fmt::format("over {}", counted(s.legs.size(), "leg"))
-          : fmt::format("on {}, kernel {}", counted(s.threads, "thread"), printable(s.kernel));
-  if (s.checked > 0)
-    facts.push_back({"speed", fmt::format("{} N/s for {} {}", rate_text(s.rate()),
-                                          duration_text(s.seconds), how)});
-  for (std::size_t i = 0; i < s.job.claim.totals.size(); ++i) {
-    facts.push_back({printable(s.job.claim.totals[i]), grouped(s.tally.totals[i])});
-  }
-  facts.push_back({"digest", fmt::format("{:016x}", s.tally.digest.value())});
-}
-
-std::string answer_text(std::optional<u64> bits, ValueFormat format) {
-  if (!bits) return "-";
-  if (format == ValueFormat::winner) return *bits != 0 ? "Louise" : "Richard";
-  return value_text(*bits, format);
-}
-
-std::string remark_on(const Mismatch& m, const ClaimInfo& claim) {
-  std::vector<std::string> remarks;
-  if (claim.input_format != ValueFormat::number)
-    remarks.push_back("input " + value_text(m.n, claim.input_format));
-  if (!m.position.empty()) {
-    std::vector<std::string> heaps;
-    for (const u64 heap : m.position) heaps.push_back(std::to_string(heap));
-    remarks.push_back(fmt::format("heaps ({})", joined(heaps, ", ")));
-  }
-  if (m.solved) remarks.push_back(fmt::format("the true value is {}", *m.solved));
-  if (!m.detail.empty()) remarks.push_back(printable(m.detail));
-  return joined(remarks, "; ");
-}
-
-}  // namespace
-
-std::string value_text(u64 bits, ValueFormat format) {
-  switch (format) {
-    case ValueFormat::signed_number: return std::to_string(static_cast<std::int64_t>(bits));
-    case ValueFormat::float32:
-      return fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-    case ValueFormat::float64: return fmt::format("{}", std::bit_cast<double>(bits));
-    case ValueFormat::number:
-    case ValueFormat::winner: break;
-  }
-  return std::to_string(bits);
-}
-
-std::string headline(const Summary& s) {
-  switch (s.verdict()) {
-    case Verdict::holds: return holds_headline(s);
-    case Verdict::fails:
-      return fmt::format("{} in {}{}", counted(s.tally.mismatches, "mismatch"),
-                         counted(s.checked, "value"),
-                         s.gaps.empty() || !s.stages.empty() ? "" : " so far");
-    case Verdict::incomplete:
-      if (s.method == Method::proof || s.undecided) return "no decision";
-      return fmt::format("no mismatch so far, with {} checked",
-                         share_text(s.asked() - s.gaps.count(), s.asked()));
-    case Verdict::error: break;
-  }
-  return printable(s.error);
-}
-
-std::vector<Fact> facts(const Summary& s) {
-  std::vector<Fact> facts;
-  add_job_facts(facts, s);
-  for (const Statement& statement : s.statements) {
+void add_facts(Facts& facts, const Summary& s, const ProofEvidence& proof) {
+  add_range_fact(facts, s);
+  for (const Statement& statement : proof.statements) {
     constexpr std::array kLabels{"proved", "refuted", "not decided", "not decided"};
     facts.push_back({kLabels[static_cast<std::size_t>(statement.verdict)], statement.text});
   }
-  for (const Stage& stage : s.stages) {
+  facts.push_back({"time", duration_text(s.seconds)});
+}
+
+void add_facts(Facts& facts, const Summary& s, const CheckEvidence& check) {
+  for (const Stage& stage : check.stages) {
     const std::string part =
         stage.checked == stage.planned ? "all" : grouped(stage.checked) + " of";
     facts.push_back(
@@ -163,39 +200,20 @@ std::vector<Fact> facts(const Summary& s) {
                          : fmt::format("{} {} tried, {}", part, counted(stage.planned, "value"),
                                        counted(stage.mismatches, "mismatch"))});
   }
-  if (s.method == Method::sweep && s.stages.empty()) {
-    add_coverage_facts(facts, s);
-    add_sweep_facts(facts, s);
-  } else {
-    facts.push_back({"time", duration_text(s.seconds)});
-  }
+  facts.push_back({"time", duration_text(s.seconds)});
+}
+
+}  // namespace
+
+std::string headline(const Summary& s) {
+  if (!s.error.empty()) return printable(s.error);
+  return std::visit([&](const auto& evidence) { return headline_of(s, evidence); }, s.evidence);
+}
+
+std::vector<Fact> facts(const Summary& s) {
+  Facts facts{{"against", candidate_title(s.job.claim.candidate)}};
+  std::visit([&](const auto& evidence) { add_facts(facts, s, evidence); }, s.evidence);
   return facts;
-}
-
-TextTable mismatch_table(const Summary& s) {
-  const ClaimInfo& claim = s.job.claim;
-  TextTable table{{"N", "hex", "near", "expected", "actual", "kind", ""}};
-  for (const Mismatch& m : s.mismatches) {
-    table.push_back(
-        {std::to_string(m.n), fmt::format("0x{:X}", m.n), near_power_text(m.n).value_or("-"),
-         answer_text(m.expected, claim.value_format), answer_text(m.actual, claim.value_format),
-         std::string(name_of(m.kind)), remark_on(m, claim)});
-  }
-  return table;
-}
-
-TextTable leg_table(std::span<const Leg> legs) {
-  TextTable table{{"started", "host", "kernel", "threads", "time", "checked", "N/s", "build"}};
-  for (const Leg& leg : legs) {
-    const Origin& origin = leg.origin;
-    table.push_back(
-        {printable(origin.started) + (leg.runs > 1 ? fmt::format(" ({} legs)", leg.runs) : ""),
-         printable(origin.host), printable(leg.kernel), std::to_string(leg.threads),
-         duration_text(leg.seconds), grouped(leg.checked), rate_text(leg.rate()),
-         printable(
-             fmt::format("{} {} {}", origin.version, origin.commit, origin.build.substr(0, 8)))});
-  }
-  return table;
 }
 
 }  // namespace everyn

@@ -1,14 +1,18 @@
 #include "run/estimate.hpp"
 
-#include "ledger/json.hpp"
-#include "text/text.hpp"
-#include "report/text_report.hpp"
 #include "os/console.hpp"
+#include "os/origin.hpp"
+#include "report/text_report.hpp"
+#include "text/json.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {
 
-constexpr Seconds kMeasureFor{1};
+constexpr Seconds kMeasureFor{1.2};
+
+// A solution that is slow to start has finished little or nothing by then.
+constexpr Seconds kWaitForWorkInHand{60};
 
 struct Measurement {
   Count values = 0;
@@ -20,24 +24,31 @@ Measurement measure(const Plan& plan, const Deadline& deadline) {
   if (plan.to_do.empty()) return {};
   plan.work.claim->self_check();
   // The cost of an N may depend on its size, so a range is measured all over.
-  const Range left{plan.to_do.ranges().front().first, plan.to_do.ranges().back().last};
-  const Inputs& inputs = *plan.work.inputs;
+  const RangeSet left = RangeSet::of(plan.to_do);
+  const auto inputs = plan.work.inputs->spec().kind == InputKind::range
+                          ? std::make_shared<Inputs>(Inputs::spread(
+                                {left.ranges().front().first, left.ranges().back().last}))
+                          : plan.work.inputs;
+  const Range indices = inputs->spec().indices;
   const Stopwatch watch;
-  const Coverage done = sweep_inputs(
-      plan.work.claim, inputs.spec().kind == InputKind::range ? Inputs::spread(left) : inputs,
-      {.threads = plan.driver.threads, .listed = 0}, [&] {
-        return watch.elapsed() > kMeasureFor + 4 * plan.work.claim->block_time() ||
-               deadline.reached();
-      });
-  if (done.blocks().empty()) throw Abandoned();
-  return {done.covered().count(), done.tally().mismatches, watch.elapsed()};
+  Driver driver(plan.work.claim, inputs, {.threads = plan.driver.threads, .listed = 0});
+  driver.feed({indices});
+  driver.close();
+  const SweepResult result = run_to_end(driver, indices.size(), [&] {
+    if (watch.elapsed() > kMeasureFor) driver.drain();
+    return watch.elapsed() > kWaitForWorkInHand || deadline.reached();
+  });
+  result.rethrow_error();
+  const Coverage& done = result.finished;
+  if (done.tiles().empty()) throw Abandoned();
+  return {done.covered().count(), done.sum().mismatches, watch.elapsed()};
 }
 
 }  // namespace
 
 ExitCode print_estimate(const Plan& plan, const Deadline& deadline, bool json) {
   const Measurement measured = measure(plan, deadline);
-  const Count to_do = plan.to_do.count();
+  const Count to_do = plan.size();
   const double rate =
       to_do == 0 ? 0 : static_cast<double>(measured.values) / measured.seconds.count();
   const Seconds needed(to_do == 0 ? 0 : static_cast<double>(to_do) / rate);

@@ -1,3 +1,4 @@
+// `sweep --estimate`: a short run of the real thing, scaled up to the work that is left.
 #pragma once
 
 #include "os/deadline.hpp"

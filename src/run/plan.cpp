@@ -1,8 +1,12 @@
 #include "run/plan.hpp"
 
-#include "text/names.hpp"
 #include "ledger/file.hpp"
+#include "ledger/history.hpp"
+#include "ledger/join.hpp"
 #include "os/console.hpp"
+#include "report/values.hpp"
+#include "run/recheck.hpp"
+#include "text/names.hpp"
 
 namespace everyn {
 namespace {
@@ -23,16 +27,6 @@ ClaimRequest request_from(const ClaimInfo& held, const ClaimRequest& typed) {
   return request;
 }
 
-Inputs make_inputs(InputKind kind, Range range, Count samples, u64 seed) {
-  switch (kind) {
-    case InputKind::spread: return Inputs::spread(range);
-    case InputKind::edges: return Inputs::edges(range);
-    case InputKind::random: return Inputs::random(range, samples, seed);
-    case InputKind::range: break;
-  }
-  return Inputs::range(range);
-}
-
 Range range_for(const SweepOptions& options, const ClaimInfo& claim, const Job* held) {
   // An end that is left out stays the ledger's, or `--to` alone would grow a job down to 1.
   if (held != nullptr && claim.domain.contains(held->inputs.range) &&
@@ -40,9 +34,17 @@ Range range_for(const SweepOptions& options, const ClaimInfo& claim, const Job* 
       options.bounds.from.value_or(0) <= held->inputs.range.last) {
     return options.bounds.resolve(claim, held->inputs.range);
   }
-  const bool whole = options.inputs != InputKind::range || claim.scope_rule == ScopeRule::whole_domain;
+  const bool whole = options.inputs != InputKind::range || claim.whole_by_default;
   return options.bounds.resolve(claim, claim.domain,
                                 whole ? claim.domain.size() : kDefaultRangeSize);
+}
+
+void warn_of_float_bounds(const Bounds& bounds, const ClaimInfo& claim, Range range) {
+  if (!is_float(claim.input_format) || bounds.all_hexadecimal) return;
+  warn(fmt::format(
+      "--from and --to are the bits of a float and not its value, so this checks {} .. {}; write "
+      "them in hexadecimal",
+      input_text(range.first, claim), input_text(range.last, claim)));
 }
 
 void require_same_or_grown(Job held, const Job& asked, const Path& path) {
@@ -51,72 +53,190 @@ void require_same_or_grown(Job held, const Job& asked, const Path& path) {
     held.inputs = asked.inputs;
   }
   if (const auto found = difference(held, asked)) {
-    throw BadInput(
+    throw AnotherJob(
         "ledger {} holds another job: it has {}. Repeat its options (a plain range may only grow), "
         "or name a new file",
         quote(path.string()), *found);
   }
 }
 
+// Results may be inherited only from the very code that would run now.
+void require_pinned(const Ledger& held, const Job& asked, const Path& path) {
+  const std::string& cause = asked.claim.candidate.unpinned_by;
+  if (cause.empty() || held.coverage.tiles().empty()) return;
+  throw BadInput(
+      "ledger {} cannot be resumed: the command has {}, so everyn cannot tell whether it still "
+      "runs "
+      "the same code. Name its files plainly and start a new ledger; `everyn report` reads this "
+      "one",
+      quote(path.string()), cause);
+}
+
+// Brings a ledger to the job that was asked for. True if that made its range grow.
+bool adopt(Ledger& ledger, const Job& asked, const Path& path, std::size_t listed) {
+  require_same_or_grown(ledger.job, asked, path);
+  require_pinned(ledger, asked, path);
+  const bool grown = ledger.job.inputs != asked.inputs;
+  ledger.job = asked;
+  ledger.coverage.widen_list(listed);
+  return grown;
+}
+
+// The ledger of --gaps-of has the larger range if the job has grown since the shard last ran.
+const Job* held_job(const std::optional<Ledger>& stored, const std::optional<Ledger>& base) {
+  if (base && (!stored || base->job.inputs.range.contains(stored->job.inputs.range)))
+    return &base->job;
+  return stored ? &stored->job : nullptr;
+}
+
+void drop_hosts(Ledger& ledger, const std::vector<std::string>& names) {
+  std::vector<std::string> known;
+  for (const HostWork& work : work_by_host(ledger.legs)) known.push_back(work.host);
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name) == 0) {
+      throw BadInput(
+          "--redo-host {}: the ledger has no such host{}", quote(name),
+          known.empty() ? "" : "; did you mean " + quote(nearest_name(name, known)) + "?");
+    }
+    if (name == host_name()) {
+      throw BadInput("--redo-host {}: that is this machine; run the command on another one",
+                     quote(name));
+    }
+    ledger.coverage.drop_hosts(HostSet(Host(name)));
+  }
+}
+
+// What the command is to fill, before it is cut into shards.
+RangeSet missing_from(const Ledger& ledger, const SweepOptions& options) {
+  const RangeSet gaps =
+      RangeSet(ledger.job.inputs.indices).without(Standing(ledger.coverage).covered());
+  return options.redo_hosts.empty() ? gaps : gaps.within(ever_run(ledger.legs));
+}
+
+// Takes in all that the ledger of --gaps-of knows, so that finished work is not repeated.
+void take_in(Ledger& ledger, Ledger base) {
+  const Ledger own{
+      .job = ledger.job, .part = ledger.part, .shards = ledger.shards, .recheck = ledger.recheck};
+  LedgerJoin join;
+  join.add("", std::move(ledger));
+  join.add("", std::move(base));
+  ledger = join.finish();
+  ledger.part = own.part;
+  ledger.shards = own.shards;
+  ledger.recheck = own.recheck;
+}
+
 // Work shared out by --gaps-of has spans of its own, so its shards are not those of the job.
-void assign_part(Ledger& ledger, const SweepOptions& options, bool grown) {
-  const bool resumes_part =
-      ledger.part && !grown &&
-      (options.shard ? *options.shard == ledger.part->shard : !options.describes_job);
-  if (resumes_part) return;
+void assign_part(Ledger& ledger, const SweepOptions& options, const std::optional<RangeSet>& gaps,
+                 bool may_resume) {
+  if (ledger.part && may_resume &&
+      (options.shard ? *options.shard == ledger.part->shard : !options.describes_job)) {
+    return;
+  }
   ledger.part.reset();
   if (!options.shard) return;
-  const RangeSet work = options.gaps_of ? ledger.gaps() : RangeSet(ledger.job.inputs.indices);
-  ledger.part = {*options.shard, options.shard->share_of(work)};
-  ledger.shards = options.gaps_of ? 0 : options.shard->count;
+  ledger.part = {*options.shard,
+                 options.shard->share_of(gaps.value_or(RangeSet(ledger.job.inputs.indices)))};
+  ledger.shards = gaps ? 0 : options.shard->count;
+}
+
+std::vector<Range> choose_work(Ledger& ledger, const SweepOptions& options) {
+  const auto part = ledger.part ? ledger.part->indices : ledger.job.inputs.indices;
+  if (!part) return {};
+  const Standing standing(ledger.coverage);
+  const Host host(host_name());
+  std::vector<Range> to_do;
+  if (!options.recheck) {
+    to_do = disputes_to_run(ledger.coverage, standing, *part, host);
+    RangeSet rest = missing_from(ledger, options).within(RangeSet(*part));
+    for (const Dispute& dispute : standing.disputes()) {
+      if (!dispute.settled) rest = rest.without(RangeSet(dispute.indices));
+    }
+    std::ranges::copy(rest.ranges(), std::back_inserter(to_do));
+  } else if (ledger.recheck && ledger.recheck->share == *options.recheck &&
+             ledger.recheck->left.overlaps(*part)) {
+    RangeSet rest = ledger.recheck->left;
+    to_do = disputes_to_run(ledger.coverage, standing, *part, host);
+    rest = rest.without(RangeSet::of(to_do));
+    std::ranges::copy(rest.ranges(), std::back_inserter(to_do));
+  } else {
+    to_do = choose_recheck(ledger.coverage, standing, *part, host, *options.recheck);
+  }
+  if (options.recheck) ledger.recheck = PendingRecheck{*options.recheck, RangeSet::of(to_do)};
+  if (!to_do.empty() && standing.distrusted().contains(host)) {
+    throw BadInput(
+        "this machine, {}, has been outvoted or dropped in this job, so its work would not count; "
+        "run the command on another one",
+        quote(host.name()));
+  }
+  return to_do;
 }
 
 }  // namespace
 
+Count Plan::size() const {
+  Count size = 0;
+  for (const Range range : to_do) size += range.size();
+  return size;
+}
+
 Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, const Job* held) {
   if (held != nullptr && !options.describes_job) {
-    const InputSpec& spec = held->inputs;
-    return {make_claim(request_from(held->claim, options.claim)),
-            std::make_shared<Inputs>(
-                make_inputs(spec.kind, spec.range, spec.indices.size(), spec.seed))};
+    auto claim = make_claim(request_from(held->claim, options.claim));
+    return {std::move(claim), std::make_shared<Inputs>(Inputs::of(held->inputs))};
   }
   auto claim = make_claim(options.claim);
   const Range range = range_for(options, claim->info(), held);
-  return {std::move(claim), std::make_shared<Inputs>(
-                                make_inputs(options.inputs, range, options.samples, options.seed))};
+  warn_of_float_bounds(options.bounds, claim->info(), range);
+  const InputSpec spec{
+      options.inputs, range, {0, static_cast<u64>(options.samples - 1)}, options.seed};
+  return {std::move(claim), std::make_shared<Inputs>(Inputs::of(spec))};
 }
 
 Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
                 std::optional<Ledger> stored) {
-  Path source = options.ledger.value_or("");
-  if (options.gaps_of) {
-    Ledger base = read_ledger(*options.gaps_of, warn);
-    base.part.reset();
-    if (stored) {
-      require_same_or_grown(base.job, stored->job, *options.gaps_of);
-    } else {
-      stored = std::move(base);
-      source = *options.gaps_of;
-    }
+  std::optional<Ledger> base;
+  if (options.gaps_of) base = read_ledger(*options.gaps_of, warn);
+  if (!stored && !base && (options.recheck || !options.redo_hosts.empty())) {
+    throw BadInput("{} works on finished tiles; give --ledger the ledger of an earlier run",
+                   options.recheck ? "--recheck" : "--redo-host");
   }
-  const Work work = plan_work(options, make_claim, stored ? &stored->job : nullptr);
-  if (stored) require_same_or_grown(stored->job, work.job(), source);
+  const Work work = plan_work(options, make_claim, held_job(stored, base));
+  const std::size_t listed = std::max(options.max_listed, kDefaultListed);
 
-  Ledger ledger = stored ? std::move(*stored) : Ledger{.job = work.job()};
-  const bool grown = ledger.job.inputs != work.inputs->spec();
-  ledger.job = work.job();
-  assign_part(ledger, options, grown);
+  const bool resumed = stored.has_value();
+  Ledger ledger =
+      resumed ? std::move(*stored) : Ledger{.job = work.job(), .coverage = Coverage(listed)};
+  bool may_resume = !adopt(ledger, work.job(), options.ledger.value_or(""), listed);
+  const HostSet distrusted_before = Standing::distrusted_hosts(ledger.coverage);
+  std::optional<RangeSet> gaps_to_share;
+  if (base) {
+    adopt(*base, work.job(), options.gaps_of.value_or(""), listed);
+    base->part.reset();
+    drop_hosts(*base, options.redo_hosts);
+    base->consolidate();
+    // Every shard must cut the same gaps, so they are the base's alone.
+    if (!options.recheck) gaps_to_share = missing_from(*base, options);
+    may_resume &= distrusted_before.contains(Standing::distrusted_hosts(base->coverage));
+    if (!resumed) ledger.shards = base->shards;
+    take_in(ledger, std::move(*base));
+  }
+  const bool newly_dropped = std::ranges::any_of(options.redo_hosts, [&](const std::string& name) {
+    return !ledger.coverage.dropped_hosts().contains(Host(name));
+  });
+  drop_hosts(ledger, options.redo_hosts);
+  assign_part(ledger, options, gaps_to_share, may_resume);
+  ledger.consolidate();
 
-  const std::size_t listed =
-      std::max({options.max_listed, kDefaultListed, ledger.coverage.mismatches().capacity()});
-  Coverage coverage(listed);
-  coverage.add(ledger.coverage);
-  ledger.coverage = std::move(coverage);
-
-  RangeSet to_do = ledger.gaps();
-  if (ledger.part)
-    to_do = ledger.part->indices ? to_do.within(RangeSet(*ledger.part->indices)) : RangeSet();
-  return {work, std::move(ledger), std::move(to_do), {options.threads, listed, options.fail_fast}};
+  std::vector<Range> to_do = choose_work(ledger, options);
+  const DriverOptions driver{
+      .threads = options.threads,
+      .listed = std::max(listed, ledger.coverage.list_capacity()),
+      .fail_fast = options.fail_fast,
+      .covered_before = ledger.coverage.covered().without(RangeSet::of(to_do)).count(),
+      .shards = ledger.sharing_tiles()};
+  return {work, std::move(ledger), std::move(to_do), driver,
+          !resumed || newly_dropped || options.gaps_of};
 }
 
 }  // namespace everyn

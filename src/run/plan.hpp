@@ -1,4 +1,5 @@
-// From the options and a ledger, if there is one, to the work that this run has before it.
+// From the options and a ledger, if there is one, to the work that this run has before it. All that
+// can be refused is refused here, before anything is written.
 #pragma once
 
 #include "ledger/ledger.hpp"
@@ -19,12 +20,23 @@ Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, cons
 
 struct Plan {
   Work work;
-  Ledger ledger;
-  RangeSet to_do;
+  Ledger ledger;             ///< Consolidated.
+  std::vector<Range> to_do;  ///< In the order in which to do it. No two overlap.
   DriverOptions driver;
+
+  /// Whether the ledger differs from its file, and so must be saved even if there is nothing to do.
+  bool ledger_changed = true;
+
+  [[nodiscard]] Count size() const;
 };
 
-/// Throws BadInput if `stored` holds another job.
+/// The ledger is of another job than the command describes.
+class AnotherJob : public BadInput {
+ public:
+  using BadInput::BadInput;
+};
+
+/// Throws BadInput.
 Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
                 std::optional<Ledger> stored);
 

@@ -3,8 +3,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "text/text.hpp"
 #include "os/console.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {

@@ -1,9 +1,10 @@
+// Tells the user how a sweep is getting on, on standard error.
 #pragma once
 
 #include <string>
 
-#include "text/duration.hpp"
 #include "base/types.hpp"
+#include "text/duration.hpp"
 
 namespace everyn {
 

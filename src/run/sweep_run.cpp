@@ -1,12 +1,13 @@
 #include "run/sweep_run.hpp"
 
-#include "os/deadline.hpp"
-#include "text/text.hpp"
 #include "ledger/file.hpp"
-#include "ledger/history.hpp"
 #include "os/console.hpp"
+#include "os/deadline.hpp"
+#include "report/sweep_summary.hpp"
+#include "report/text_report.hpp"
 #include "run/estimate.hpp"
 #include "run/progress.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {
@@ -22,145 +23,191 @@ class SweepRun {
         plan_(std::move(plan)),
         file_(file),
         remote_(remote),
-        deadline_(deadline) {}
+        deadline_(deadline),
+        before_(summary_of(plan_.ledger)),
+        leg_(plan_, options.recheck.has_value()) {}
 
-  Summary run(bool resumed) {
-    const bool failed_before =
-        options_.fail_fast && summarise(plan_.ledger, 0).tally.mismatches > 0;
-    if (resumed && (plan_.to_do.empty() || failed_before)) {
-      Summary result = summary(0);
+  Summary run() {
+    const bool failed_before = options_.fail_fast && before_.failures.count > 0;
+    if (!plan_.ledger_changed && (plan_.to_do.empty() || failed_before)) {
+      Summary result = completed(before_, plan_.ledger);
       result.notes.emplace_back(
           "This run checked nothing new: the result is the ledger's, from the builds listed "
           "above.");
       return result;
     }
-    plan_.ledger.legs.push_back(start_leg(plan_.work.claim->kernel(), options_.threads));
-    if (attempt([&] { prepare(); })) {
-      play();
-      attempt([&] { save(); });
+    attempt([&] { play(); });
+    const bool finished = leg_.checked() == plan_.size();
+    leg_.end(stop_reason(finished));
+    const Ledger ledger = leg_.ledger();
+    // A refusal before any work leaves the file as it was.
+    if (file_ != nullptr && (saved_ || !refusal_)) attempt([&] { file_->save(ledger); });
+    if (refusal_) std::rethrow_exception(refusal_);
+
+    Summary result = completed(summary_of(ledger), ledger);
+    if (!finished && error_.empty()) {
+      result.notes.push_back(fmt::format("Stopped by {}. {}", stop_reason(finished),
+                                         file_ != nullptr
+                                             ? "Run the same command again to go on."
+                                             : "With --ledger FILE a sweep can be resumed."));
     }
-    Summary result = summary(leg().checked);
-    if (!result.gaps.empty() && error_.empty()) result.notes.push_back(stop_note());
     return result;
   }
 
  private:
-  Leg& leg() { return plan_.ledger.legs.back(); }
-
-  // Whatever goes wrong, what is already known must still be saved and reported.
   template <class Step>
-  bool attempt(Step step) {
+  void attempt(Step step) {
     try {
       step();
-      return true;
-    } catch (const BadInput&) {
-      throw;
     } catch (const Abandoned&) {
-      throw;
+      return;  // by a signal or the time limit, which the report names
+    } catch (const BadInput&) {
+      if (!refusal_) refusal_ = std::current_exception();
+    } catch (const AuditFailure& failure) {
+      leg_.record_fault(host_name(), failure.what());
+      if (error_.empty()) error_ = failure.what();
     } catch (const std::exception& error) {
       if (error_.empty()) error_ = error.what();
-      return false;
     }
   }
 
-  void prepare() {
-    plan_.work.claim->self_check();
-    remote_.start(plan_);
-    leg().threads += remote_.threads();
-    save();
-  }
-
   void save() {
-    if (file_ != nullptr) file_->save(plan_.ledger);
-  }
-
-  void record(const Coverage& finished) {
-    plan_.ledger.coverage.add(finished);
-    const RangeSet indices = finished.covered();
-    leg().indices.add(indices);
-    leg().checked += indices.count();
+    if (file_ != nullptr) file_->save(leg_.ledger());
+    saved_ = true;
   }
 
   void play() {
-    const Stopwatch watch;
-    const RemoteWorkers::Record from_peer = [this](const Coverage& finished) { record(finished); };
+    const Claim& claim = *plan_.work.claim;
     Driver driver(plan_.work.claim, plan_.work.inputs, plan_.driver);
-    driver.feed(plan_.to_do);
-    driver.close();
-    attempt([&] { supervise(driver, watch, from_peer); });
-    driver.stop();
-    attempt([&] { remote_.finish(from_peer); });
+    if (driver.threads() < plan_.driver.threads) {
+      warn(fmt::format("using {} and not {}, as the limits on this process allow no more",
+                       counted(driver.threads(), "thread"), plan_.driver.threads));
+    }
+    const Origin origin = current_origin();
+    leg_.add_threads(origin.host, origin.cpu, claim.kernel(), driver.threads());
+    claim.self_check();
+    remote_.start(plan_, leg_);
+    save();  // so that a file that cannot be written shows before any work is done
+
+    const Stopwatch watch;
     attempt([&] {
-      record(driver.harvest());
-      if (const auto error = driver.error()) std::rethrow_exception(error);
+      remote_.share_out(plan_, driver);
+      supervise(driver, watch);
     });
-    leg().seconds = watch.elapsed();
+    driver.stop_or_leave_behind();
+    attempt([&] { remote_.finish(leg_); });
+    leg_.note_time(watch.elapsed());
+    attempt([&] { leg_.record(origin.host, driver.harvest()); });
+    for (const std::exception_ptr& error : driver.errors())
+      attempt([&] { std::rethrow_exception(error); });
   }
 
-  void supervise(Driver& driver, const Stopwatch& watch, const RemoteWorkers::Record& from_peer) {
-    const Summary before = summarise(plan_.ledger, 0);
-    Progress progress(before.asked(), plan_.to_do.count(), options_.quiet,
-                      options_.time_limit.has_value());
+  void supervise(Driver& driver, const Stopwatch& watch) {
+    const std::string host = host_name();
+    Progress progress(
+        options_.recheck ? plan_.size() : std::max(before_.extent.asked(), plan_.size()),
+        plan_.size(), options_.quiet, options_.time_limit.has_value());
+    const Count earlier_mismatches = options_.recheck ? 0 : before_.failures.count;
     Seconds next_save = kSaveEvery;
-    while (!remote_.serve(driver, kWatchEvery, from_peer) && !driver.error()) {
-      record(driver.harvest());
-      leg().seconds = watch.elapsed();
-      note_progress(leg());
-      stopped_by_ = deadline_.reached();
-      if (!stopped_by_) stopped_by_ = remote_.stop_reason();
-      if (stopped_by_) return;
-      progress.update(leg().checked,
-                      plan_.ledger.coverage.tally(before.indices.value_or(Range{})).mismatches,
-                      leg().seconds);
-      if (leg().seconds >= next_save) {
+    while (!remote_.serve(driver, kWatchEvery, leg_) && driver.errors().empty()) {
+      leg_.record(host, driver.harvest());
+      leg_.note_time(watch.elapsed());
+      if (deadline_.reached() || remote_.stop_reason()) return;
+      progress.update(leg_.checked(), earlier_mismatches + leg_.mismatches(), watch.elapsed());
+      if (watch.elapsed() >= next_save) {
         save();
         next_save = watch.elapsed() + kSaveEvery;
       }
     }
   }
 
-  [[nodiscard]] Summary summary(Count checked_now) const {
-    Summary result = summarise(plan_.ledger, options_.max_listed);
-    result.error = error_;
-    result.from_ledger = file_ != nullptr;
-    if (result.from_ledger || options_.gaps_of) result.checked_now = checked_now;
-    result.checked_by_rank = remote_.checked_by_rank(checked_now);
-    return result;
+  [[nodiscard]] std::string stop_reason(bool finished) const {
+    if (refusal_ || !error_.empty()) return "an error";
+    if (finished) return "finished";
+    return deadline_.reached().value_or(remote_.stop_reason().value_or("--fail-fast"));
   }
 
-  [[nodiscard]] std::string stop_note() const {
-    const std::string cause =
-        stopped_by_ ? *stopped_by_ : remote_.stop_reason().value_or("--fail-fast");
-    return fmt::format("Stopped by {}. {}", cause,
-                       file_ != nullptr ? "Run the same command again to go on."
-                                        : "With --ledger FILE a sweep can be resumed.");
+  [[nodiscard]] Summary summary_of(const Ledger& ledger) const {
+    return summarise(ledger, options_.max_listed,
+                     {options_.program, options_.ledger.value_or("").string()});
+  }
+
+  // Adds what this run knows and its ledger does not.
+  [[nodiscard]] Summary completed(Summary summary, const Ledger& ledger) const {
+    auto& sweep = std::get<SweepEvidence>(summary.evidence);
+    if (!error_.empty()) summary.error = error_;
+    if (file_ != nullptr || options_.gaps_of) sweep.checked_now = leg_.checked();
+    sweep.checked_by_rank = remote_.checked_by_rank(leg_.checked());
+    if (options_.recheck && ledger.recheck) sweep.recheck_left = ledger.recheck->left.count();
+    return summary;
   }
 
   const SweepOptions& options_;
-  Plan plan_;
+  const Plan plan_;
   LedgerFile* file_;
   RemoteWorkers& remote_;
   const Deadline& deadline_;
-  std::optional<std::string> stopped_by_;
+  const Summary before_;
+  LegRecorder leg_;
+  bool saved_ = false;
   std::string error_;
+  std::exception_ptr refusal_;
 };
+
+// A ledger may be deleted by mistake, and then its previous copy is all that is left of a night's
+// work. A command that describes no job of its own goes on from there.
+std::optional<Plan> plan_from_copy(const SweepOptions& options, const ClaimFactory& make_claim,
+                                   LedgerFile& file) {
+  if (options.describes_job || options.shard || options.gaps_of ||
+      options.claim.candidate.kind != CandidateKind::built_in) {
+    return std::nullopt;
+  }
+  std::optional<Ledger> copy = file.load_orphaned_copy();
+  if (!copy) return std::nullopt;
+  warn(fmt::format("ledger {} is missing, but its previous copy {} is not",
+                   quote(options.ledger.value_or("").string()),
+                   quote(file.previous_copy().string())));
+  try {
+    Plan plan = plan_sweep(options, make_claim, std::move(copy));
+    plan.ledger_changed = true;
+    file.adopt_orphaned_copy();
+    inform("going on from that copy; to start anew, delete it or type the job's options");
+    return plan;
+  } catch (const AnotherJob&) {
+    return std::nullopt;  // as after a library program was rebuilt
+  }
+}
+
+Plan plan_with_file(const SweepOptions& options, const ClaimFactory& make_claim, LedgerFile& file) {
+  if (std::optional<Ledger> stored = file.load())
+    return plan_sweep(options, make_claim, std::move(stored));
+  if (std::optional<Plan> plan = plan_from_copy(options, make_claim, file)) return std::move(*plan);
+  Plan plan = plan_sweep(options, make_claim, std::nullopt);
+  inform(fmt::format("starting a new ledger, {}", quote(options.ledger.value_or("").string())));
+  if (const std::string& cause = plan.ledger.job.claim.candidate.unpinned_by; !cause.empty()) {
+    warn(fmt::format("it cannot be resumed, because the command has {}; name its files plainly",
+                     cause));
+  }
+  return plan;
+}
 
 }  // namespace
 
-ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim, RemoteWorkers& remote) {
+ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
+                   RemoteWorkers& remote) {
   const Deadline deadline(options.time_limit);
   if (options.estimate) {
-    const bool resumes = options.ledger && std::filesystem::exists(*options.ledger);
-    const auto stored = resumes ? std::optional{read_ledger(*options.ledger, warn)} : std::nullopt;
-    return print_estimate(plan_sweep(options, make_claim, stored), deadline, options.json);
+    auto stored = options.ledger ? read_ledger_if_any(*options.ledger, warn) : std::nullopt;
+    return print_estimate(plan_sweep(options, make_claim, std::move(stored)), deadline,
+                          options.json);
   }
   std::optional<LedgerFile> file;
   if (options.ledger) file.emplace(*options.ledger, warn);
-  std::optional<Ledger> stored = file ? file->load() : std::nullopt;
-  const bool resumed = stored.has_value();
-  SweepRun run(options, plan_sweep(options, make_claim, std::move(stored)), file ? &*file : nullptr,
-               remote, deadline);
-  return print_summary(run.run(resumed), options.json);
+  SweepRun run(options,
+               file ? plan_with_file(options, make_claim, *file)
+                    : plan_sweep(options, make_claim, std::nullopt),
+               file ? &*file : nullptr, remote, deadline);
+  return print_summary(run.run(), options.json);
 }
 
 }  // namespace everyn

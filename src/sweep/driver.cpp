@@ -1,32 +1,29 @@
 #include "sweep/driver.hpp"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
-#include <cmath>
 #include <condition_variable>
-#include <deque>
 #include <mutex>
 
-#include "base/bits.hpp"
-#include "sweep/worker.hpp"
+#include "base/contract.hpp"
+#include "sweep/thread_settings.hpp"
+#include "sweep/work_queue.hpp"
 
 namespace everyn {
 namespace {
 
 std::atomic<bool> workers_left_behind{false};
 
-// Blocks start at one value and double until they take about the claim's block time. They grow
-// faster while nearly all of their time is overhead.
-unsigned next_level(unsigned level, Block done, Seconds took, const Claim& claim) {
-  const Seconds target = claim.block_time();
-  if (done.level > 0 && took < 1.3 * claim.batch_overhead())
-    return std::max(level, std::min(done.level + 3, 62U));
-  if (took < target / 2) return std::max(level, std::min(done.level + 1, 62U));
-  if (took < 2 * target) return done.level;
-  return done.level - std::min(done.level, static_cast<unsigned>(std::log2(took / target)));
+// What the assignment still lacks. A worker that returned other indices, or one twice, would let a
+// sweep count an N that it never played.
+RangeSet unfinished_part(const Assignment& assignment, const Coverage& finished) {
+  Count size = 0;
+  for (const Tile& tile : finished.tiles()) size += tile.block.range().size();
+  const RangeSet covered = finished.covered();
+  ensure(covered.count() == size && RangeSet(assignment.indices).contains(covered),
+         "a worker returns only what it was given, and each index once");
+  return RangeSet(assignment.indices).without(covered);
 }
 
 }  // namespace
@@ -38,35 +35,38 @@ class Driver::State {
       : claim_(std::move(claim)),
         inputs_(std::move(inputs)),
         options_(options),
-        seats_(options.threads),
-        finished_(options.listed) {}
+        settings_(options.threads),
+        slots_(settings_.threads()),
+        harvest_{Coverage(options.listed)} {}
 
-  void run_workers() {
-    const auto threads = static_cast<int>(options_.threads);
-    std::optional<tbb::global_control> oversubscribe;
-    if (threads > tbb::info::default_concurrency()) {
-      oversubscribe.emplace(tbb::global_control::max_allowed_parallelism, options_.threads);
+  // The host thread joins the arena whenever there is work, and sleeps while there is none.
+  void host() {
+    try {
+      tbb::task_arena arena(static_cast<int>(settings_.threads()));
+      while (wait_for_work()) {
+        arena.execute([&] {
+          tbb::task_group tasks;
+          tasks.run_and_wait([&] { change([&] { start_tasks(tasks); }); });
+        });
+      }
+    } catch (...) {
+      change([&] { fail(std::current_exception()); });
     }
-    tbb::task_arena(threads).execute([&] {
-      tbb::parallel_for(
-          0, threads, [&](int worker) { work_guarded(seats_[static_cast<std::size_t>(worker)]); },
-          tbb::simple_partitioner());
-    });
+    // Here and not in a destructor, so that the workers' child processes end with the sweep.
+    for (Slot& slot : slots_) slot.worker.reset();
     change([&] { ended_ = true; });
   }
 
  private:
   friend class Driver;
 
-  struct Seat {
+  // One for each thread. A task holds a slot while it runs.
+  struct Slot {
+    std::unique_ptr<Worker> worker;
     StopToken stop;
+    bool busy = false;
     u64 working_at = 0;
   };
-
-  void stop_all() {
-    stopping_ = true;
-    for (Seat& seat : seats_) seat.stop.request();
-  }
 
   template <class Change>
   void change(Change apply) {
@@ -75,107 +75,133 @@ class Driver::State {
     changed_.notify_all();
   }
 
-  void enqueue(Range range) {
-    queue_.insert(std::ranges::upper_bound(queue_, range.first, {}, &Range::first), range);
-    queued_ += range.size();
-  }
+  [[nodiscard]] bool has_work() const { return !draining_ && !queue_.empty(); }
 
-  [[nodiscard]] bool has_work() const {
-    return !stopping_ && !queue_.empty() && queue_.front().first <= last_wanted_;
-  }
-
-  void dequeue(Range front) {
-    queued_ -= front.size();
-    if (front.last == queue_.front().last) {
-      queue_.pop_front();
-    } else {
-      queue_.front().first = front.last + 1;
-    }
-  }
-
-  std::optional<Block> take(Seat& seat, unsigned level) {
+  bool wait_for_work() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return has_work() || closed_ || stopping_; });
-    if (!has_work() || seat.stop.requested()) return std::nullopt;
-    if (closed_ && options_.threads > 1 && claim_->batch_overhead() == Seconds::zero()) {
-      // Smaller blocks near the end let the workers finish together.
-      const auto share = static_cast<u64>(queued_ / (2 * Count{options_.threads}));
-      level = std::clamp(static_cast<unsigned>(63 - clz(share | 1U)), level - std::min(level, 6U),
-                         level);
-    }
-    const Block block = Block::starting(queue_.front(), level);
-    dequeue(block.range());
-    seat.working_at = block.first;
-    return block;
+    changed_.wait(lock, [&] { return has_work() || closed_ || draining_; });
+    return has_work();
   }
 
-  void record(Block block, const Findings& findings) {
+  void stop_all() {
+    draining_ = true;
+    for (Slot& slot : slots_) slot.stop.request();
+  }
+
+  void fail(std::exception_ptr error) {
+    errors_.push_back(std::move(error));
+    stop_all();
+  }
+
+  void start_tasks(tbb::task_group& tasks) {
+    for (Slot& slot : slots_) {
+      if (slot.busy || !has_work()) continue;
+      slot.busy = true;
+      tasks.run([this, &slot, &tasks] { run_task(slot, tasks); });
+    }
+  }
+
+  void run_task(Slot& slot, tbb::task_group& tasks) {
+    // A user's function may wait in a oneTBB loop of its own. Isolation keeps its thread from
+    // taking another of these tasks meanwhile, and so entering that function a second time.
+    tbb::this_task_arena::isolate([&] { run_with_full_stack([&] { work_once(slot); }); });
     const std::scoped_lock lock(mutex_);
-    finished_.add(block, findings.tally);
-    finished_.add(findings.listed);
-    if (!options_.fail_fast || findings.tally.mismatches == 0) return;
-    last_wanted_ = std::min(last_wanted_, block.first);
-    for (Seat& seat : seats_) {
-      if (seat.working_at > block.first) seat.stop.request();
-    }
+    slot.busy = false;
+    start_tasks(tasks);
   }
 
-  void work(Seat& seat) {
-    std::optional<Worker> worker;
-    unsigned level = 0;
-    while (const auto block = take(seat, level)) {
-      if (!worker) worker.emplace(*claim_, *inputs_, options_.listed, options_.audit);
-      try {
-        const Stopwatch watch;
-        record(*block, worker->check(*block, seat.stop));
-        level = next_level(level, *block, watch.elapsed(), *claim_);
-      } catch (const SplitBatch&) {
-        level = std::max(block->level, 1U) - 1;
-        change([&] { enqueue(block->range()); });
-      }
+  std::optional<Assignment> take(Slot& slot) {
+    std::unique_lock lock(mutex_);
+    if (has_work() && !slot.worker) {
+      lock.unlock();  // making one can take a while
+      slot.worker = claim_->worker(*inputs_);
+      lock.lock();
     }
+    if (!has_work()) return std::nullopt;
+    const auto indices = queue_.take(slot.worker->wanted(), closed_ ? settings_.threads() : 1);
+    if (!indices) return std::nullopt;
+    slot.stop.reset();
+    slot.working_at = indices->first;
+    return Assignment{*indices, tile_level(inputs_->spec().indices.size(),
+                                           options_.covered_before + finished_, options_.shards)};
   }
 
-  void work_guarded(Seat& seat) {
+  void work_once(Slot& slot) {
     try {
-      work(seat);
-    } catch (const Abandoned&) {
-      return;
+      const auto assignment = take(slot);
+      if (!assignment) return;
+      WorkDone done{Coverage(options_.listed)};
+      bool abandoned = false;
+      std::exception_ptr error;
+      try {
+        slot.worker->work(*assignment, done, slot.stop);
+      } catch (const Abandoned&) {
+        abandoned = true;
+      } catch (...) {
+        error = std::current_exception();
+      }
+      const RangeSet rest = unfinished_part(*assignment, done.finished);
+      const std::scoped_lock lock(mutex_);
+      if (error) fail(error);
+      // A worker that gives up unasked has met a signal or the time limit before the owner did.
+      if (abandoned && !slot.stop.requested()) stop_all();
+      finished_ += assignment->indices.size() - rest.count();
+      queue_.put_back(rest);
+      record(std::move(done));
     } catch (...) {
-      change([&] {
-        if (!error_) error_ = std::current_exception();
-        stop_all();
-      });
+      change([&] { fail(std::current_exception()); });
+    }
+  }
+
+  void record(WorkDone done) {
+    for (const Tile& tile : done.finished.tiles()) {
+      if (options_.fail_fast && tile.tally.mismatches > 0) stop_above(tile.block.range().last);
+    }
+    left_in_doubt_ |= done.left_in_doubt;
+    std::ranges::move(done.remarks, std::back_inserter(harvest_.remarks));
+    harvest_.finished.add(std::move(done.finished));
+  }
+
+  void stop_above(u64 index) {
+    queue_.drop_above(index);
+    for (Slot& slot : slots_) {
+      if (slot.working_at > index) slot.stop.request();
     }
   }
 
   const std::shared_ptr<const Claim> claim_;
   const std::shared_ptr<const Inputs> inputs_;
   const DriverOptions options_;
+  const ThreadSettings settings_;
 
   std::mutex mutex_;  // guards all below
   std::condition_variable changed_;
-  std::vector<Seat> seats_;
-  std::deque<Range> queue_;
-  Count queued_ = 0;
-  u64 last_wanted_ = kMaxU64;
-  bool stopping_ = false;
+  std::vector<Slot> slots_;
+  WorkQueue queue_;
+  Count finished_ = 0;
   bool closed_ = false;
+  bool draining_ = false;
   bool ended_ = false;
-  Coverage finished_;
-  std::exception_ptr error_;
+  bool left_in_doubt_ = false;
+  Harvest harvest_;
+  std::vector<std::exception_ptr> errors_;
 };
 
 Driver::Driver(std::shared_ptr<const Claim> claim, std::shared_ptr<const Inputs> inputs,
                DriverOptions options)
     : state_(std::make_shared<State>(std::move(claim), std::move(inputs), options)),
-      host_([state = state_] { state->run_workers(); }) {}
+      host_([state = state_] { state->host(); }) {}
 
 Driver::~Driver() { stop(); }
 
-void Driver::feed(const RangeSet& indices) {
+unsigned Driver::threads() const { return state_->settings_.threads(); }
+
+void Driver::feed(const std::vector<Range>& indices) {
   state_->change([&] {
-    for (const Range range : indices.ranges()) state_->enqueue(range);
+    for (const Range range : indices) {
+      ensure(state_->inputs_->spec().indices.contains(range), "all work lies within the job");
+      state_->queue_.push(range);
+    }
   });
 }
 
@@ -185,20 +211,12 @@ void Driver::close() {
 
 std::optional<Range> Driver::lend(Count wanted) {
   const std::scoped_lock lock(state_->mutex_);
-  if (!state_->has_work()) return std::nullopt;
-  const Range front = state_->queue_.front();
-  // Ending on a round index keeps the blocks of both machines large.
-  const auto bits =
-      static_cast<unsigned>(63 - clz(static_cast<u64>(std::min<Count>(wanted, kMaxU64)) | 1U));
-  const Count end = (Count{front.first} + std::max<Count>(wanted, 1)) >> bits << bits;
-  const Range lent{front.first, static_cast<u64>(std::min<Count>(end - 1, front.last))};
-  state_->dequeue(lent);
-  return lent;
+  return state_->has_work() ? state_->queue_.take({wanted, wanted}) : std::nullopt;
 }
 
 Count Driver::queued() const {
   const std::scoped_lock lock(state_->mutex_);
-  return state_->has_work() ? state_->queued_ : 0;
+  return state_->has_work() ? state_->queue_.size() : 0;
 }
 
 bool Driver::wait(Seconds timeout) {
@@ -206,8 +224,16 @@ bool Driver::wait(Seconds timeout) {
   return state_->changed_.wait_for(lock, timeout, [&] { return state_->ended_; });
 }
 
+void Driver::drain() {
+  state_->change([&] { state_->draining_ = true; });
+}
+
 void Driver::stop() {
-  if (!host_.joinable()) return;
+  state_->change([&] { state_->stop_all(); });
+  host_.join();
+}
+
+void Driver::stop_or_leave_behind() {
   state_->change([&] { state_->stop_all(); });
   if (wait(Seconds(0.5))) {
     host_.join();
@@ -217,29 +243,59 @@ void Driver::stop() {
   }
 }
 
-Coverage Driver::harvest() {
-  const std::scoped_lock lock(state_->mutex_);
-  return std::exchange(state_->finished_, Coverage(state_->options_.listed));
-}
-
-std::exception_ptr Driver::error() const {
-  const std::scoped_lock lock(state_->mutex_);
-  return state_->error_;
-}
-
 bool Driver::left_workers_behind() { return workers_left_behind; }
 
-Coverage sweep_inputs(std::shared_ptr<const Claim> claim, Inputs inputs, DriverOptions options,
-                      const std::function<bool()>& should_stop) {
-  const RangeSet indices(inputs.spec().indices);
-  Driver driver(std::move(claim), std::make_shared<Inputs>(std::move(inputs)), options);
-  driver.feed(indices);
-  driver.close();
-  while (!driver.wait(Seconds(0.02)) && !driver.error() && !(should_stop && should_stop())) {
+Harvest Driver::harvest() {
+  const std::scoped_lock lock(state_->mutex_);
+  return std::exchange(state_->harvest_, {Coverage(state_->options_.listed)});
+}
+
+std::vector<std::exception_ptr> Driver::errors() const {
+  const std::scoped_lock lock(state_->mutex_);
+  return state_->errors_;
+}
+
+bool Driver::left_in_doubt() const {
+  const std::scoped_lock lock(state_->mutex_);
+  return state_->left_in_doubt_;
+}
+
+SweepResult run_to_end(Driver& driver, Count job_size, const std::function<bool()>& should_stop) {
+  SweepResult result{Coverage(0)};
+  const auto gather = [&](std::size_t most_tiles) {
+    Harvest harvest = driver.harvest();
+    std::ranges::move(harvest.remarks, std::back_inserter(result.remarks));
+    Coverage& finished = result.finished;
+    if (finished.tiles().empty()) {
+      finished = std::move(harvest.finished);
+    } else {
+      finished.add(std::move(harvest.finished));
+    }
+    if (finished.tiles().size() > most_tiles)
+      finished.consolidate(tile_level(job_size, finished.covered().count()));
+  };
+  while (!driver.wait(Seconds(0.02))) {
+    if (should_stop && should_stop()) {
+      driver.stop_or_leave_behind();
+      result.left_in_doubt = !driver.wait(Seconds(0));
+      break;
+    }
+    gather(4 * kMaxTiles);  // so that memory does not grow with the length of the run
   }
-  driver.stop();
-  if (const auto error = driver.error()) std::rethrow_exception(error);
-  return driver.harvest();
+  gather(0);
+  result.left_in_doubt |= driver.left_in_doubt();
+  if (const auto errors = driver.errors(); !errors.empty()) result.error = errors.front();
+  return result;
+}
+
+Coverage sweep_inputs(std::shared_ptr<const Claim> claim, Inputs inputs, DriverOptions options) {
+  const Range indices = inputs.spec().indices;
+  Driver driver(std::move(claim), std::make_shared<Inputs>(std::move(inputs)), options);
+  driver.feed({indices});
+  driver.close();
+  SweepResult result = run_to_end(driver, indices.size());
+  result.rethrow_error();
+  return std::move(result.finished);
 }
 
 }  // namespace everyn

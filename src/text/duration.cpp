@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <ctime>
 #include <optional>
 #include <utility>
 
@@ -72,6 +73,21 @@ Seconds parse_duration(std::string_view text, std::string_view what) {
         what, quote(text));
   }
   return Seconds(*seconds);
+}
+
+std::string date_text(Date date) {
+  const auto seconds = static_cast<std::time_t>(date.time_since_epoch().count());
+  std::tm parts{};
+  ::gmtime_r(&seconds, &parts);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", &parts)};
+}
+
+std::optional<Date> read_date(const std::string& text) {
+  std::tm parts{};
+  const char* const end = ::strptime(text.c_str(), "%Y-%m-%dT%H:%M:%SZ", &parts);
+  if (end == nullptr || *end != '\0') return std::nullopt;
+  return Date(Seconds(static_cast<double>(::timegm(&parts))));
 }
 
 std::string duration_text(Seconds duration) {

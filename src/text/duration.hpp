@@ -1,13 +1,13 @@
-// Lengths of time: reading them, writing them and measuring them.
+// Lengths of time and dates, as people type and read them.
 #pragma once
 
-#include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 
-namespace everyn {
+#include "base/clock.hpp"
 
-using Seconds = std::chrono::duration<double>;
+namespace everyn {
 
 /// Reads 90, 90s, 1.5h, 1h30m, 2d, 08:00:00 or 1-12:00:00. Throws BadInput, naming `what`.
 Seconds parse_duration(std::string_view text, std::string_view what);
@@ -15,12 +15,13 @@ Seconds parse_duration(std::string_view text, std::string_view what);
 /// "350 ms", "2 h 05 min", "117 years".
 std::string duration_text(Seconds duration);
 
-class Stopwatch {
- public:
-  [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+/// A moment by the calendar. Times from different machines can be compared, unlike a Stopwatch's.
+using Date = std::chrono::time_point<std::chrono::system_clock, Seconds>;
 
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
+/// "2026-12-25T06:41:16Z". Such texts sort by time.
+std::string date_text(Date date);
+
+/// Nothing unless it is in the form that date_text() writes.
+std::optional<Date> read_date(const std::string& text);
 
 }  // namespace everyn

@@ -37,6 +37,9 @@ std::string printable(std::string_view text);
 /// Printable, cut to a readable length, in single quotes.
 std::string quote(std::string_view text);
 
+/// Printable, and quoted where a shell needs it to read the text as one word.
+std::string shell_word(std::string_view text);
+
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);

@@ -42,7 +42,9 @@ class Case(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.dir = Path(folder.name)
-        self.env = {key: value for key, value in os.environ.items() if not key.startswith(("SLURM_", "SBATCH_"))}
+        self.env = {key: value for key, value in os.environ.items() if not key.startswith(("SLURM_", "SBATCH_", "EVERYN_HOST"))}
+        # With an OpenCL runtime installed, hwloc loads it into mpirun, where it takes over SIGUSR1.
+        self.env["HWLOC_COMPONENTS"] = "-opencl"
 
     def execute(self, *command, code=0, input=b"", **options):
         done = subprocess.run([str(word) for word in command], cwd=self.dir, env=self.env, input=input,

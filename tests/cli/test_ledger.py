@@ -163,8 +163,10 @@ class Failures(LedgerCase):
         self.ledger.write_bytes(cut)
         self.assertEqual(result_of(self.json(*SMALL)), expected)
         self.assertEqual((self.dir / "run.ledger.damaged").read_bytes(), cut)
-        for content in (cut, b""):
-            self.refused("sweep", "--ledger", self.write("lone.ledger", content), naming="damaged")
+        self.ledger.write_bytes(b"")
+        self.assertEqual(result_of(self.json(*SMALL)), expected)
+        self.assertEqual((self.dir / "run.ledger.damaged").read_bytes(), cut)
+        self.refused("sweep", "--ledger", self.write("lone.ledger", cut), naming="damaged")
 
 
 class Report(LedgerCase):

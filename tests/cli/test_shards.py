@@ -69,6 +69,9 @@ class Shards(Case):
         ledgers = sorted((FIXTURES / "disagreeing").glob("*.ledger"))
         done = self.everyn("merge", *ledgers, "-o", "all.ledger", code=4)
         self.assertRegex(done.stderr, r"host 'alpha'.*host '<b>beta</b>'")
-        self.assertFalse((self.dir / "all.ledger").exists())
+        self.assertEqual(self.json("report", "all.ledger", code=4)["disputes"],
+                         [{"from": "256", "to": "511", "hosts": ["<b>beta</b>", "alpha"], "outvoted": []}])
+        self.everyn("report", *ledgers, "--html", "page.html", code=4)
+        self.assertNotIn("<b>beta", (self.dir / "page.html").read_text())
         self.everyn("report", ledgers[1], "--html", "page.html")
         self.assertNotIn("<b>beta", (self.dir / "page.html").read_text())

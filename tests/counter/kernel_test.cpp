@@ -72,7 +72,7 @@ TEST(Kernels, ReproduceTheKnownTotals) {
       if (to - from > 10'000'000 && &kernel != &counter::find_kernel("auto")) return;
       const Tally tally = sweep_inputs(counter::make_claim(question, kernel),
                                        Inputs::range({from, to}), {.threads = 2})
-                              .tally();
+                              .sum();
       const auto expected = question == Question::moves ? std::array<u128, kMaxTotals>{moves, wins}
                                                         : std::array<u128, kMaxTotals>{wins};
       EXPECT_TRUE(tally.mismatches == 0 && tally.totals == expected)
@@ -90,16 +90,51 @@ TEST(Kernels, CatchAClosedFormThatIsWrongAtAnyOneN) {
       const counter::Fault fault{
           .n = n, .plane = question == Question::moves ? static_cast<unsigned>(n % 6) : 0};
       const auto claim = counter::make_claim(question, kernel, nullptr, fault);
-      RC_ASSERT(failing_n(sweep_inputs(claim, Inputs::range(range), {.audit = false})) ==
-                std::vector{n});
+      Findings findings(2);
+      Inputs::range(range).check(range, *claim->checker(), findings, StopToken());
+      RC_ASSERT(failing_n(findings.listed.items()) == std::vector{n});
     });
   }));
 }
 
+TEST(Kernels, GiveTheSameTilesAsEachOther) {
+  EXPECT_TRUE(rc::check([] {
+    const Range range = any_range(150'000);
+    ClaimRequest request{any_in(0, 1) == 0 ? "counter" : "counter-winner"};
+    if (any_in(0, 1) == 0)
+      request.candidate = {CandidateKind::formula, "popcount(n-1) + (n % 1009 == 5)"};
+    const Coverage fastest = sweep(request, range, 1);
+    const auto& kernels = counter::available_kernels();
+    request.kernel = kernels[any_in(0, kernels.size() - 1)].name;
+    const Coverage other = sweep(request, range, static_cast<unsigned>(any_in(1, 5)));
+    RC_ASSERT(bool(same_tiles(other, fastest) && listed(other) == listed(fastest)));
+  }));
+}
+
+// Its two sides agree, and its winners add up to half, as those of any aligned block do.
+TEST(Audit, CatchesAKernelThatPlaysTheWrongN) {
+  counter::Kernel astray = counter::portable_kernel();
+  static constexpr u64 kStuckBit = u64{1} << 40U;
+  astray.moves.scan = [](Range values, const counter::Fault& fault, counter::LaneValues& last) {
+    return counter::portable_kernel().moves.scan(
+        {values.first ^ kStuckBit, values.last ^ kStuckBit}, fault, last);
+  };
+  astray.winner.scan = [](Range values, const counter::Fault& fault, counter::LaneValues& last) {
+    return counter::portable_kernel().winner.scan(
+        {values.first ^ kStuckBit, values.last ^ kStuckBit}, fault, last);
+  };
+  for (const Question question : {Question::moves, Question::winner}) {
+    EXPECT_THROW(sweep_inputs(counter::make_claim(question, astray),
+                              Inputs::range({1ULL << 32U, (1ULL << 32U) + (1U << 24U) - 1}), {}),
+                 AuditFailure);
+    EXPECT_THROW(counter::quick_self_check(astray, question), AuditFailure);
+  }
+}
+
 TEST(SelfCheck, FailsForAKernelThatComparesNothing) {
   counter::Kernel blind = counter::portable_kernel();
-  blind.moves.scan = [](Range values, const counter::Fault& /*fault*/) {
-    return counter::portable_kernel().moves.scan(values, {});
+  blind.moves.scan = [](Range values, const counter::Fault& /*fault*/, counter::LaneValues& last) {
+    return counter::portable_kernel().moves.scan(values, {}, last);
   };
   EXPECT_THROW(counter::quick_self_check(blind, Question::moves), RunError);
   EXPECT_THROW(counter::check_wrong_closed_forms(blind, Question::moves), RunError);

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "text/duration.hpp"
 #include "base/errors.hpp"
+#include "formula/formula.hpp"
+#include "text/duration.hpp"
 #include "text/number.hpp"
 #include "text/text.hpp"
-#include "formula/formula.hpp"
 
 namespace everyn::test {
 

@@ -1,5 +1,6 @@
 #include <set>
 #include "games/collatz_steps.hpp"
+#include "games/engine/heap_game.hpp"
 #include "games/engine/sequence.hpp"
 #include "games/engine/valuation.hpp"
 #include "games/wythoff_pairs.hpp"
@@ -48,7 +49,7 @@ TEST(Games, SolverAndClosedFormAgreeAtEveryPosition) {
   std::set<std::string> names;
   for (const ClaimRequest& request : small_games()) {
     names.insert(request.name);
-    const auto claim = cli::make_claim(request);
+    const auto claim = cli::make_built_in_claim(request);
     const auto checker = claim->checker();
     const games::Table table = solved(request.name, request.parameters, 1024);
     for (u64 n = table.first; n < table.values.size(); ++n) {
@@ -67,23 +68,54 @@ TEST(Games, AWrongFormulaIsCaughtAndTheTrueValueGiven) {
     if (entry.name == "reverse-mex") continue;
     const ClaimRequest request = with_formula(std::string(entry.name), "n == 0");
     const Coverage done = sweep(request, {cli::make_claim(request)->info().domain.first, 2000});
-    ASSERT_GT(done.tally().mismatches, 0) << entry.name;
-    const Mismatch& first = done.mismatches().items().front();
+    ASSERT_GT(done.sum().mismatches, 0) << entry.name;
+    const Mismatch first = listed(done).front();
     EXPECT_EQ(first.kind,
               entry.name == "collatz" ? MismatchKind::wrong : MismatchKind::inconsistent);
   }
   const Mismatch first =
-      sweep(with_formula("nim", "a == b", {{"size", "8"}}), {0, 511}).mismatches().items().at(0);
-  EXPECT_EQ(first, (Mismatch{64, 0, 1, MismatchKind::inconsistent, "", {0, 0, 1}, 0}));
+      listed(sweep(with_formula("nim", "a == b", {{"size", "8"}}), {0, 511})).at(0);
+  const std::vector<Annotation> annotations{{"position", {"0", "0", "1"}, true, "heaps (0, 0, 1)"},
+                                            {"solved", {"0"}, false, "the true value is 0"}};
+  EXPECT_EQ(first, (Mismatch{64, 0, 1, MismatchKind::inconsistent, "", annotations}));
+}
+
+// From (a, b) the one move is to (a - kFromA, b + kToB). The closed form fits whatever that is.
+template <u64 kFromA, u64 kToB>
+struct OneMove {
+  games::Box box{2, 8};
+  games::Outcome valuation;
+
+  explicit OneMove(games::ParameterReader& /*parameters*/) {}
+
+  static void moves(games::Heaps& position, auto visit) {
+    if (position[0] >= kFromA)
+      games::visit_pair(position, position[0] - kFromA, position[1] + kToB, visit);
+  }
+  static u64 closed_form(const games::Heaps& position) { return 1 - position[0] / kFromA % 2; }
+};
+
+template <class Rules>
+Count mismatches_under() {
+  games::ParameterReader parameters("one-move", {});
+  const auto claim = std::make_shared<games::GameClaim>(
+      games::make_game<games::HeapGame<Rules>>(parameters), parameters, nullptr);
+  return sweep_inputs(claim, Inputs::range({0, 63}), {}).sum().mismatches;
+}
+
+TEST(Games, AMoveThatDoesNotDescendOrLeavesTheBoxIsNoVerdict) {
+  EXPECT_EQ((mismatches_under<OneMove<2, 0>>()), 0);
+  EXPECT_THROW((mismatches_under<OneMove<2, 1>>()), AuditFailure);
+  EXPECT_THROW((mismatches_under<OneMove<2, 2>>()), AuditFailure);
 }
 
 TEST(Games, ARightFormulaPasses) {
   EXPECT_EQ(
-      sweep(with_formula("nim", "!(a ^ b ^ c) * 5", {{"size", "8"}}), {0, 511}).tally().mismatches,
+      sweep(with_formula("nim", "!(a ^ b ^ c) * 5", {{"size", "8"}}), {0, 511}).sum().mismatches,
       0);
   EXPECT_EQ(
       sweep(with_formula("subtraction", "n % 4", {{"moves", "1,2,3"}}), {kMaxU64 - 99, kMaxU64})
-          .tally()
+          .sum()
           .mismatches,
       0);
 }
@@ -103,13 +135,12 @@ TEST(Games, OnlyASetThatNoMoveLeavesIsExhaustive) {
 TEST(Games, AreExactAtTheTopOfTheirDomains) {
   for (const char* name :
        {"subtraction", "subtraction-pass", "reverse-mex", "power-game", "collatz"}) {
-    EXPECT_EQ(sweep({name}, {kMaxU64 - 3000, kMaxU64}).tally().mismatches, 0) << name;
+    EXPECT_EQ(sweep({name}, {kMaxU64 - 3000, kMaxU64}).sum().mismatches, 0) << name;
   }
   EXPECT_EQ(
-      sweep({"peg-solitaire", {{"length", "64"}}}, {kMaxU64 - 3000, kMaxU64}).tally().mismatches,
-      0);
+      sweep({"peg-solitaire", {{"length", "64"}}}, {kMaxU64 - 3000, kMaxU64}).sum().mismatches, 0);
   EXPECT_EQ(
-      sweep({"slow-nim", {{"size", "2^21"}}}, {kMaxU64 / 2 - 3000, kMaxU64 / 2}).tally().mismatches,
+      sweep({"slow-nim", {{"size", "2^21"}}}, {kMaxU64 / 2 - 3000, kMaxU64 / 2}).sum().mismatches,
       0);
   // Fibonacci numbers come nearest to the golden ratio; a double cannot tell these apart.
   EXPECT_TRUE(games::is_wythoff_pair(1836311903, 2971215073));
@@ -189,7 +220,7 @@ TEST(Oeis, A025480JosephusNim) {
 TEST(Oeis, A006577CollatzSteps) {
   std::vector<u64> steps;
   for (u64 n = 1; n <= 16; ++n)
-    steps.push_back(static_cast<u64>(sweep({"collatz"}, {n, n}).tally().totals[0]));
+    steps.push_back(static_cast<u64>(sweep({"collatz"}, {n, n}).sum().totals[0]));
   EXPECT_THAT(steps, ElementsAre(0, 1, 7, 2, 5, 8, 16, 3, 19, 6, 14, 9, 9, 17, 17, 4));
 }
 

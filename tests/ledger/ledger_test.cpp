@@ -1,38 +1,64 @@
-#include "ledger/file.hpp"
 #include "ledger/format.hpp"
-#include "ledger/history.hpp"
-#include "ledger/join.hpp"
-#include "report/summary.hpp"
-#include "support/support.hpp"
+#include "os/files.hpp"
+#include "os/fingerprint.hpp"
+#include "report/sweep_summary.hpp"
+#include "support/made_up_work.hpp"
+#include "support/properties.hpp"
 
 namespace everyn::test {
 namespace {
 
-constexpr Range kJobRange{1, 1000};
-
-NamedLedger ledger_of(Range part, const std::string& host) {
-  const ClaimRequest request = with_formula("counter", "popcount(n-1) + (n == 700)");
-  Ledger ledger{.job = {cli::make_claim(request)->info(), Inputs::range(kJobRange).spec()},
-                .coverage = sweep(request, part)};
-  Leg& leg = ledger.legs.emplace_back(start_leg("scalar", 1));
-  leg.origin.host = host;
-  leg.indices = RangeSet(part);
-  leg.checked = part.size();
-  leg.seconds = Seconds(1);
-  return {host + ".ledger", ledger};
+// It has one record of every kind.
+Ledger small_ledger(const std::string& host) {
+  Ledger ledger = made_up_ledger({1, 1000}, {699, 702}, host, {.mismatches = {700}});
+  ledger.job.claim.maximum = "error";
+  ledger.job.claim.buckets = {"small", "large"};
+  Tile tile{.block = {8, 0}, .hosts = HostSet(Host("other"))};
+  tile.tally.offer_maximum({INFINITY, 8});
+  tile.tally.count_in_bucket(1);
+  ledger.coverage.add(tile);
+  ledger.coverage.drop_hosts(HostSet(Host("gone")));
+  ledger.faults.insert({"2026-01-01T00:00:00Z", host, "a\nfault"});
+  ledger.remarks.insert("a remark");
+  ledger.recheck = {0.05, RangeSet({1, 9})};
+  ledger.consolidate();
+  return ledger;
 }
 
-Summary joined_summary(std::vector<NamedLedger> ledgers) {
-  return summarise(join_ledgers(std::move(ledgers)), 20);
+std::string body_of(const std::string& text) { return text.substr(0, text.rfind("checksum")); }
+std::string sealed(const std::string& body) {
+  return body + "checksum " + fingerprint(body) + "\n";
+}
+
+History history_of_all(std::vector<Ledger> ledgers) {
+  return std::get<SweepEvidence>(summarise(join_all(std::move(ledgers)), 20).evidence).history;
 }
 
 TEST(LedgerFormat, RoundTrips) {
-  const std::string text = ledger_text(ledger_of({3, 900}, "a \"host\"\n").ledger);
-  EXPECT_EQ(ledger_text(parse_ledger(text, "f")), text);
+  const Ledger ledger = small_ledger("a \"host\"\n");
+  const std::string text = ledger_text(ledger);
+  const Ledger read = parse_ledger(text, "f");
+  EXPECT_EQ(ledger_text(read), text);
+  EXPECT_TRUE(same_tiles(read.coverage, ledger.coverage));
+  EXPECT_EQ(read.faults, ledger.faults);
+}
+
+TEST(LedgerFormat, AnySetOfHostsRoundTrips) {
+  EXPECT_TRUE(rc::check([] {
+    Ledger ledger{.job = made_up_job({0, 9})};
+    for (u64 index = 0; index < 3; ++index) {
+      Tile tile{.block = {index, 0}};
+      for (u64 count = any_in(0, 60); count > 0; --count)
+        tile.hosts.add(Host(std::to_string(any_in(0, 99))));
+      ledger.coverage.add(tile);
+    }
+    RC_ASSERT(std::ranges::equal(parse_ledger(ledger_text(ledger), "f").coverage.tiles(),
+                                 ledger.coverage.tiles(), {}, &Tile::hosts, &Tile::hosts));
+  }));
 }
 
 TEST(LedgerFormat, AcceptsNoCutAndNoChangedByte) {
-  const std::string text = ledger_text(ledger_of({3, 900}, "host").ledger);
+  const std::string text = ledger_text(small_ledger("host"));
   for (std::size_t i = 0; i < text.size(); ++i) {
     EXPECT_THROW(parse_ledger(text.substr(0, i), "f"), DamagedLedger) << i;
     for (const char replacement : {static_cast<char>(text[i] ^ 1), '\r', '\0'}) {
@@ -43,90 +69,83 @@ TEST(LedgerFormat, AcceptsNoCutAndNoChangedByte) {
   }
 }
 
-TEST(LedgerFormat, RefusesALaterVersionByName) {
-  const std::string body = "everyn ledger 2\n";
-  EXPECT_THAT(refusal_of([&] { parse_ledger(body + "checksum " + fingerprint(body) + "\n", "f"); }),
-              HasSubstr("use a newer one"));
+TEST(LedgerFormat, CarriesANewRecordAlongUnlessItIsMarkedAsNeeded) {
+  const std::string body = body_of(ledger_text(small_ledger("host")));
+  EXPECT_THAT(
+      ledger_text(join_all({small_ledger("a"), parse_ledger(sealed(body + "later {1}\n"), "f")})),
+      HasSubstr("\nlater {1}\n"));
+  for (const std::string& later : {body + "!later {1}\n", std::string("everyn ledger 3\n")})
+    EXPECT_THAT(refusal_of([&] { parse_ledger(sealed(later), "f"); }),
+                HasSubstr("use a newer one"));
 }
 
 TEST(LedgerFormat, ARightChecksumDoesNotExcuseABadField) {
-  const std::string text = ledger_text(ledger_of({3, 900}, "host").ledger);
-  for (const char* field : {"\"domain\":[", "\"settles\":", "\"range\":[",
-                            "\"seed\":", "\"runs\":", "\"kind\":", "\nblock"}) {
-    std::string body = text.substr(0, text.rfind("checksum"));
-    body.insert(body.find(field) + std::string_view(field).size() + 1, "x");
-    EXPECT_THROW(parse_ledger(body + "checksum " + fingerprint(body) + "\n", "f"), DamagedLedger)
-        << field;
+  for (const char* field : {"\"domain\":[", "\"settles\":", "\"range\":[", "\"seed\":", "\"runs\":",
+                            "\"failing\":[", "\"left\":[[", "\"hosts\":", "\ntile"}) {
+    std::string body = body_of(ledger_text(small_ledger("host")));
+    body.insert(body.find(field) + std::string_view(field).size() + 1, "z");
+    EXPECT_THROW(parse_ledger(sealed(body), "f"), DamagedLedger) << field;
   }
-}
-
-TEST(LedgerHistory, AMonthOfRestartsStaysUnderOneMebibyteAndKeepsItsTime) {
-  Ledger ledger = ledger_of({1, 1}, "host").ledger;
-  constexpr u64 kLegs = u64{30} * 24 * 4;
-  for (u64 i = 1; i < kLegs; ++i) {
-    Leg leg = start_leg("avx2", 128);
-    leg.origin.build = std::to_string(i / 10);
-    leg.indices = RangeSet({i << 40U, ((i + 1) << 40U) - 1});
-    for (int second = 1; second <= 900; ++second) {
-      leg.seconds = Seconds(second);
-      leg.checked += 400'000'000'000;
-      note_progress(leg);
-    }
-    ledger.legs.push_back(leg);
-    fold_old_legs(ledger.legs);
-  }
-  EXPECT_LT(ledger_text(ledger).size(), 1U << 20U);
-  EXPECT_DOUBLE_EQ(summarise(ledger, 0).seconds.count(), 1 + 900.0 * (kLegs - 1));
 }
 
 TEST(Join, APieceGivenTwiceCountsOnceAndIsNotDoubleChecked) {
-  const NamedLedger piece = ledger_of({1, 600}, "a");
-  const Summary summary = joined_summary({piece, piece});
-  EXPECT_TRUE(summary.checked == 600 && summary.double_checked == 0 &&
-              summary.seconds == Seconds(1));
+  const Ledger piece = made_up_ledger({1, 1000}, {1, 600}, "a");
+  const Summary summary = summarise(join_all({piece, piece}), 20);
+  EXPECT_TRUE(summary.extent.checked == 600 && summary.seconds == Seconds(1));
+  EXPECT_EQ(history_of_all({piece, piece}).double_checked, 0);
   EXPECT_EQ(summary.verdict(), Verdict::incomplete);
 }
 
 TEST(Join, OnlyWorkThatWasComparedIsDoubleChecked) {
-  const NamedLedger whole = ledger_of(kJobRange, "a");
-  EXPECT_EQ(
-      joined_summary({whole, ledger_of({1, 333}, "b"), ledger_of({334, 1000}, "c")}).double_checked,
-      1000);
-  // 256..333 lies inside the other ledger's block 256..511, whose total says nothing of it.
-  const NamedLedger part = ledger_of({1, 333}, "b");
-  EXPECT_EQ(joined_summary({whole, part}).double_checked, 255);
-  EXPECT_EQ(joined_summary({{"merged", join_ledgers({whole, part})}, part, whole}).double_checked,
-            255);
+  constexpr Range kJob{0, 131'071};  // in tiles of 64
+  const Ledger whole = made_up_ledger(kJob, kJob, "a");
+  const Ledger part = made_up_ledger(kJob, {0, 333}, "b");
+  EXPECT_EQ(history_of_all({whole, part, made_up_ledger(kJob, {334, 999}, "c")}).double_checked,
+            960);
+  // 320..333 lies inside a tile of the other ledger, whose total says nothing of it.
+  for (const History& history :
+       {history_of_all({whole, part}), history_of_all({join_all({whole, part}), part, whole})}) {
+    EXPECT_TRUE(history.double_checked == 320 && history.uncompared == 14);
+  }
 }
 
-TEST(Join, FindsADisagreementInAnyOrderAndNamesTheHosts) {
-  std::vector ledgers{ledger_of({256, 511}, "alpha"), ledger_of({256, 300}, "beta"),
-                      ledger_of({301, 511}, "gamma")};
-  Tally corrupt = ledgers[0].ledger.coverage.tally();
-  corrupt.digest += Digest(1);
-  ledgers[0].ledger.coverage = Coverage();
-  ledgers[0].ledger.coverage.add({256, 8}, corrupt);
-  do {
-    EXPECT_THAT([&] { join_ledgers(ledgers); },
-                testing::ThrowsMessage<RunError>(
-                    testing::AllOf(HasSubstr("host 'alpha'"), HasSubstr("host 'gamma'"))));
-  } while (std::ranges::next_permutation(ledgers, {}, &NamedLedger::name).found);
+TEST(Join, CopiesThatWentOnApartAreDoubleCheckedOnlyWhereBothRan) {
+  constexpr Range kJob{0, 131'071};
+  Ledger one = made_up_ledger(kJob, {0, 9}, "a");
+  Ledger other = one;
+  for (Ledger* copy : {&one, &other}) {
+    add_leg(*copy, RangeSet({10, 63}), "a");
+    copy->consolidate();
+  }
+  EXPECT_EQ(history_of_all({one, other}).double_checked, 54);
 }
 
-TEST(Join, AnyOverlappingPiecesInAnyOrderGiveTheUnbrokenResult) {
-  const Ledger whole = ledger_of(kJobRange, "whole").ledger;
-  EXPECT_TRUE(rc::check([&] {
-    std::vector<NamedLedger> pieces;
-    for (u64 next = 1; next <= kJobRange.last;) {
-      const Range part{any_in(1, next), any_in(next, kJobRange.last)};
-      pieces.insert(pieces.begin() + static_cast<std::ptrdiff_t>(any_in(0, pieces.size())),
-                    ledger_of(part, "h"));
-      next = part.last + 1;
-    }
-    const Ledger joined = join_ledgers(pieces);
-    RC_ASSERT(bool(joined.coverage.blocks() == whole.coverage.blocks()));
-    RC_ASSERT(failing_n(joined.coverage) == std::vector<u64>{700});
-  }));
+TEST(Join, TakesRangesThatTouchAndRefusesAHole) {
+  const auto with = [](Range next) {
+    return join_all({made_up_ledger({1, 99}, {1, 99}, "a"), made_up_ledger(next, next, "a")});
+  };
+  EXPECT_EQ(summarise(with({100, 500}), 0).extent.checked, 500);
+  EXPECT_THAT(refusal_of([&] { with({101, 500}); }), HasSubstr("leave out 100"));
+}
+
+TEST(Version1, ABlockIsComparedWithTheTilesThatFillIt) {
+  const auto old = [](const char* name) {
+    return parse_ledger(read_file(Path(EVERYN_FIXTURES) / "disagreeing" / name, 9999), name);
+  };
+  Ledger rerun{.job = old("a.ledger").job};
+  Coverage tiles;
+  for (u64 n = 256; n < 512; ++n) {
+    const u64 moves = static_cast<u64>(std::popcount(n - 1));
+    tiles.add({n, 0}, {.totals = {moves, moves % 2}, .digest = Digest::of(n, 1, moves)},
+              MismatchList(1));
+  }
+  tiles.credit_to(Host("gamma"), "leg");
+  rerun.coverage.add(tiles);
+  EXPECT_EQ(history_of_all({old("a.ledger"), rerun}).cross_checked, 256);
+  EXPECT_TRUE(history_of_all({old("b.ledger"), rerun}).has_open_dispute());
+  EXPECT_THAT(
+      history_of_all({old("a.ledger"), old("b.ledger"), rerun}).disputes.at(0).outvoted.names(),
+      ElementsAre("<b>beta</b>"));
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
+#include <oneapi/tbb/parallel_for.h>
+
 #include <cmath>
 #include <everyn/everyn.hpp>
+#include <thread>
 #include "support/support.hpp"
 
 namespace everyn::test {
@@ -54,6 +57,83 @@ TEST(Library, AnswersThatVaryAreAnErrorAndNoVerdict) {
       "unsteady", {0, 9999}, [](u64 n) { return n; },
       [&](u64 n) { return n == 5000 && calls++ == 0 ? 0 : n; });
   EXPECT_THROW(verify(check), std::runtime_error);
+}
+
+TEST(Library, AWiderParameterSeesTheNarrowerOnesValue) {
+  constexpr Domain kAroundInfinity{0x7F7FFF00, 0x7F8000FF};
+  const auto never = [](float /*x*/) { return false; };
+  const Result nans =
+      verify(Check("isnan", kAroundInfinity, [](double x) { return std::isnan(x); }, never));
+  EXPECT_EQ(nans.mismatches, 255);
+  EXPECT_THAT(nans.report, HasSubstr("the bits of the floats 3.4027717e+38 .. nan"));
+  EXPECT_TRUE(verify(Check(
+      "halves", {0x3F800000, 0x3F80FFFF}, [](float x) { return x / 2; },
+      [](double x) { return static_cast<float>(x / 2); })));
+  EXPECT_TRUE(verify(Check(
+      "sign", {0x7FFFFF00, 0x800000FF}, [](std::int64_t n) { return n < 0; },
+      [](std::int32_t n) { return n < 0; })));
+}
+
+#ifdef __FLT16_MAX__
+TEST(Library, AHalfFloatParameterGetsBits) {
+  const Result result = verify(Check(
+      "half", {0, 0xFFFF}, [](float x) { return x == 1.5F; },
+      [](_Float16 /*x*/) { return false; }));
+  ASSERT_EQ(result.mismatches, 1);
+  EXPECT_EQ(result.first_mismatches[0].n, 0x3E00);
+  EXPECT_THAT(result.report, HasSubstr("input 1.5"));
+}
+#endif
+
+TEST(Library, ANegativeInputIsShownAsSuch) {
+  const Check check(
+      "minus-five", {0xFFFFFF00, 0xFFFFFFFF}, [](std::int32_t n) { return n == -5; },
+      [](std::int32_t /*n*/) { return false; });
+  EXPECT_THAT(verify(check).report, HasSubstr("input -5\n"));
+}
+
+TEST(Library, AFunctionWithALoopOfItsOwnIsNotEnteredTwiceOnOneThread) {
+  const auto nested = [](u64 n) {
+    thread_local u64 scratch = 0;
+    scratch = n;
+    tbb::parallel_for(0, 4, [](int part) { std::this_thread::sleep_for(Seconds(part * 1e-5)); });
+    return scratch;
+  };
+  const Result result =
+      verify(Check("nested", {0, 2999}, [](u64 n) { return n; }, nested), {.threads = 4});
+  EXPECT_TRUE(result.holds) << result.report;
+}
+
+TEST(Library, WorkersGetTheStackOfTheMainThreadEvenIfOneTbbStartedEarlier) {
+  if (wanted_stack_bytes() < std::size_t{8} << 20U) GTEST_SKIP() << "needs `ulimit -s` of 8 MiB";
+  tbb::parallel_for(0, 64, [](int /*part*/) { std::this_thread::sleep_for(Seconds(1e-4)); });
+  const auto deep = [](u64 n) {
+    std::array<volatile char, std::size_t{6} << 20U> frame;
+    for (std::size_t i = frame.size(); i > 0; i -= 2048) frame[i - 1] = 1;
+    return n * static_cast<u64>(frame.back());
+  };
+  EXPECT_TRUE(verify(Check("deep", {0, 4999}, [](u64 n) { return n; }, deep), {.threads = 2}));
+}
+
+TEST(Library, VerifyJoinsItsWorkersBeforeItThrows) {
+  std::atomic<int> inside = 0;
+  std::atomic<bool> slow_call_began = false;
+  std::atomic<bool> spoilt = false;
+  const auto candidate = [&](u64 n) {
+    if (!slow_call_began.exchange(true)) {
+      ++inside;
+      std::this_thread::sleep_for(Seconds(1));
+      --inside;
+    } else if (n > 100 && !spoilt.exchange(true)) {
+      return n + 1;
+    }
+    return n;
+  };
+  EXPECT_THROW(verify(Check(
+                          "slow", {0, 9999}, [](u64 n) { return n; }, candidate),
+                      {.threads = 2}),
+               std::runtime_error);
+  EXPECT_EQ(inside, 0);
 }
 
 }  // namespace

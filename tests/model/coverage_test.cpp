@@ -1,107 +1,95 @@
-#include "model/coverage.hpp"
-#include "model/shard.hpp"
-#include "support/support.hpp"
+#include "support/made_up_work.hpp"
+#include "support/properties.hpp"
 
 namespace everyn::test {
 namespace {
 
-// Additive, and different for every block.
-Tally tally_of(Block block) {
-  const Range range = block.range();
-  return {.totals = {range.size(), (Count{range.first} + range.last) * range.size() / 2}};
+template <class Item>
+void insert_anywhere(std::vector<Item>& items, Item item) {
+  items.insert(items.begin() + static_cast<std::ptrdiff_t>(any_in(0, items.size())),
+               std::move(item));
 }
 
-Coverage covering(Range range) {
-  Coverage coverage;
-  for (Block block = Block::starting(range);;
-       block = Block::starting({block.range().last + 1, range.last})) {
-    coverage.add(block, tally_of(block));
-    if (block.range().last == range.last) return coverage;
-  }
-}
-
-Coverage united(Coverage a, const Coverage& b) {
-  a.add(b);
-  return a;
-}
-
-TEST(Coverage, UnionIsAssociativeCommutativeAndIdempotent) {
+TEST(Tiles, AFinishedJobOfAnySizeHasOneToTwoThousand) {
   EXPECT_TRUE(rc::check([] {
-    const auto any_piece = [] {
-      const u64 first = any_in(0, 200);
-      return Range{first, first + any_in(0, 100)};
-    };
-    const std::array pieces{any_piece(), any_piece(), any_piece()};
-    const Coverage a = covering(pieces[0]);
-    const Coverage b = covering(pieces[1]);
-    const Coverage c = covering(pieces[2]);
-    const Coverage all = united(united(a, b), c);
-    RC_ASSERT(bool(all.blocks() == united(c, united(b, a)).blocks()));
-    RC_ASSERT(bool(all.blocks() == united(all, b).blocks()));
-    Count count = 0;
-    for (u64 n = 0; n <= 300; ++n)
-      count += std::ranges::any_of(pieces, [n](Range r) { return r.contains(n); }) ? 1U : 0U;
-    RC_ASSERT(bool(all.covered().count() == count && all.tally().totals[0] == count));
+    const Range job{any_in(0, 1U << 20U), std::max<u64>(any_n(), 1U << 21U)};
+    const std::size_t tiles = join_all({made_up_ledger(job, job, "a")}).coverage.tiles().size();
+    RC_ASSERT(tiles >= 1024U && tiles <= 2048U + 2 * 53);
   }));
 }
 
-TEST(Coverage, AContiguousRunNeedsAtMost126Blocks) {
-  EXPECT_EQ(covering({1, kMaxU64 - 1}).blocks().size(), 126);
-  const Coverage whole = united(covering({1, kMaxU64}), covering({0, 0}));
-  EXPECT_EQ(whole.blocks().size(), 1);
-  EXPECT_EQ(whole.covered().count(), Count{1} << 64U);
+TEST(Tiles, AJobThatHasCoveredLittleKeepsFinerOnesAndAShardItsShare) {
+  constexpr Count kWhole = Count{1} << 64U;
+  EXPECT_EQ(tile_level(kWhole, kWhole), 53);
+  EXPECT_EQ(tile_level(kWhole, Count{1} << 40U), 29);
+  EXPECT_EQ(tile_level(kWhole, 1000), kPageBits);
+  EXPECT_EQ(tile_level(kWhole, Count{1} << 40U, 64), 35);
+  EXPECT_EQ(tile_level(kWhole, kWhole / 10, 10), 53);
 }
 
-TEST(Coverage, NeverLosesAMismatchInsideACleanBlock) {
-  Coverage small;
-  small.add({5, 0}, {.mismatches = 1});
-  EXPECT_THROW(united(small, covering({0, 7})), Disagreement);
-  EXPECT_THROW(united(covering({0, 7}), small), Disagreement);
-}
-
-TEST(MismatchList, AUnionIsNoLongerThanAListThatWasCut) {
-  MismatchList cut(2);
-  for (const u64 n : {9U, 3U, 5U, 3U}) cut.add({.n = n});
-  MismatchList roomy(10);
-  roomy.add({.n = 20});
-  roomy.add(cut);
-  EXPECT_THAT(failing_n(roomy.items()), ElementsAre(3, 5));  // not 20, which would hide the lost 9
-}
-
-TEST(Digest, DependsOnPositionEvenForZeros) {
-  EXPECT_NE(Digest::of(1, 10, 0), Digest::of(1 + (1U << kPageBits), 10, 0));
-  Digest halves = Digest::of(7, 1, kMaxU64);
-  halves += Digest::of(8, 1, kMaxU64 - 5);
-  EXPECT_EQ(halves, Digest::of(7, 2, u128{kMaxU64} * 2 - 5));
-}
-
-void expect_exact_shares(Range whole, u64 count) {
-  const RangeSet work(whole);
-  Count next = whole.first;
-  for (u64 number = 1; number <= count; ++number) {
-    const auto share = Shard{number, count}.share_of(work);
-    const Count size = share ? share->size() : 0;
-    ASSERT_TRUE(size - whole.size() / count <= 1 && (!share || share->first == next)) << number;
-    next += size;
-  }
-  EXPECT_EQ(next, Count{whole.last} + 1);
-}
-
-TEST(Shard, SharesDifferByAtMostOneAndAddUp) {
-  expect_exact_shares({1, kMaxU64}, 1'000'000);
-  expect_exact_shares({0, kMaxU64}, 1);
-  expect_exact_shares({kMaxU64 - 2, kMaxU64}, 10);
-}
-
-TEST(Shard, TheHolderOfAnIndexIsTheShardThatTakesIt) {
+TEST(Coverage, AnyOverlappingPiecesInAnyOrderCountAsTheUnbrokenRun) {
   EXPECT_TRUE(rc::check([] {
-    const Range whole = any_range(any_n());
-    const u64 count = any_n();
-    const u64 index = any_in(whole.first, whole.last);
-    const u64 number = shards_holding(RangeSet({index, index}), whole, count).at(0);
-    const auto share = Shard{number, count}.share_of(RangeSet(whole));
-    RC_ASSERT(share && share->contains(index));
+    const Range job = any_range(20'000);
+    const Spoiling failures{.mismatches = {any_in(job.first, job.last)}};
+    std::vector<Ledger> pieces;
+    for (Count next = job.first; next <= job.last;) {
+      const auto start = static_cast<u64>(next);
+      const Range part{any_in(0, 1) == 0 ? start : any_in(job.first, start),
+                       any_in(start, job.last)};
+      const Ledger piece = made_up_ledger(job, part, std::to_string(any_in(0, 3)), failures);
+      for (u64 copies = any_in(1, 2); copies > 0; --copies) insert_anywhere(pieces, piece);
+      next = Count{part.last} + 1;
+    }
+    const Ledger whole = join_all({made_up_ledger(job, job, "a", failures)});
+    Ledger joined = join_all(pieces);
+    const Standing standing(joined.coverage);
+    RC_ASSERT(standing.disputes().empty());
+    RC_ASSERT(failing_n(standing.mismatches()) == failures.mismatches);
+    RC_ASSERT(std::ranges::equal(
+        standing.counted(), whole.coverage.tiles(), [](CountedTile counted, const Tile& tile) {
+          return counted.tile->block == tile.block && counted.tile->tally == tile.tally;
+        }));
+    std::ranges::reverse(pieces);
+    RC_ASSERT(same_tiles(join_all(pieces).coverage, joined.coverage));
   }));
+}
+
+// The promise behind a re-check: a wrong value is never compared away.
+TEST(Coverage, WhatIsCalledDoubleCheckedWouldHaveShownADifference) {
+  EXPECT_TRUE(rc::check([] {
+    const Range job{any_in(0, 999), any_in(10'000, 20'000)};
+    const u64 first = any_in(job.first, job.last);
+    const Range again{first, any_in(first, job.last)};
+    const u64 n = any_in(again.first, again.last);
+    const Ledger whole = made_up_ledger(job, job, "a");
+    const RangeSet compared =
+        join_all({whole, made_up_ledger(job, again, "b")}).coverage.cross_checked();
+    RC_ASSERT(bool(RangeSet(again).contains(compared) && compared.count() + 32 > again.size()));
+    const Ledger spoilt = join_all({whole, made_up_ledger(job, again, "b", {RangeSet({n, n})})});
+    RC_ASSERT(Standing(spoilt.coverage).disputes().size() == (compared.contains(n) ? 1U : 0U));
+  }));
+}
+
+TEST(Coverage, NeverLosesAMismatchInsideACleanTile) {
+  constexpr Range kJob{0, 99'999};
+  const Ledger joined = join_all(
+      {made_up_ledger(kJob, kJob, "a"), made_up_ledger(kJob, {5, 5}, "b", {.mismatches = {5}})});
+  const Standing standing(joined.coverage);
+  ASSERT_EQ(standing.disputes().size(), 1);
+  EXPECT_FALSE(standing.disputes()[0].settled || standing.covered().contains(5));
+}
+
+TEST(Coverage, OldCopiesOfARunningShardLeaveNothingBehind) {
+  constexpr Range kJob{1, u64{1} << 40U};
+  Ledger shard{.job = made_up_job(kJob)};
+  Ledger merged = shard;
+  for (u64 step = 0; step < 50; ++step) {
+    add_leg(shard, RangeSet({step * 987'654'321 + 1, (step + 1) * 987'654'321}), "a");
+    shard.consolidate();
+    merged = join_all({merged, shard});
+  }
+  EXPECT_TRUE(same_tiles(merged.coverage, shard.coverage));
+  EXPECT_TRUE(merged.coverage.double_checked().empty());
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <set>
 #include "base/bits.hpp"
-#include "support/support.hpp"
 #include "model/edges.hpp"
+#include "support/support.hpp"
 
 namespace everyn::test {
 namespace {
@@ -13,8 +13,8 @@ TEST(Spread, RunToItsEndEqualsTheRange) {
   EXPECT_TRUE(rc::check([] {
     const Range range = any_range(40 * kPage);
     const Tally spread =
-        sweep_inputs(cli::make_claim({}), Inputs::spread(range), {.threads = 2}).tally();
-    RC_ASSERT(bool(spread == sweep({}, range).tally()));
+        sweep_inputs(cli::make_claim({}), Inputs::spread(range), {.threads = 2}).sum();
+    RC_ASSERT(bool(spread == sweep({}, range).sum()));
   }));
 }
 
@@ -55,6 +55,24 @@ TEST(Random, DrawsEvenlyOverBitLengthsWithinTheRange) {
   EXPECT_EQ(lengths.size(), 33);
   for (const auto& [length, draws] : lengths) EXPECT_NEAR(draws, 1000, 150) << length;
   EXPECT_NE(inputs.at(1), Inputs::random(range, 33'000, 8).at(1));
+}
+
+TEST(Inputs, CountingByValueAgreesWithVisitingEachPage) {
+  EXPECT_TRUE(rc::check([] {
+    const Range range = any_range(u64{200} << kPageBits);
+    const Inputs inputs = Inputs::spread(range);
+    const u64 first = any_in(range.first, range.last);
+    const Range indices{first, any_in(first, range.last)};
+    const u64 last = any_in(range.first, range.last);
+    Count count = 0;
+    for_each_aligned_piece(indices, kPageBits, [&](Range page) {
+      const auto below = intersection({inputs.at(page.first), inputs.at(page.last)}, {0, last});
+      count += below ? below->size() : 0;
+    });
+    RC_ASSERT(bool(inputs.count_up_to(last, indices) == count));
+    RC_ASSERT(inputs.index_of(inputs.at(indices.last), indices) == indices.last);
+  }));
+  EXPECT_TRUE(Inputs::spread({1, kMaxU64}).count_up_to(kGolden, {1, kMaxU64}) == kGolden);
 }
 
 }  // namespace

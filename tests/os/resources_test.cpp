@@ -39,14 +39,16 @@ TEST(Resources, FindsACgroupV1QuotaAtAContainersRoot) {
 TEST(Resources, FollowsSlurm) {
   EXPECT_EQ(threads_given({}, {{"SLURM_CPUS_PER_TASK", "6"}, {"SLURM_CPUS_ON_NODE", "24"}}), 6);
   EXPECT_EQ(threads_given({}, {{"SLURM_CPUS_ON_NODE", "24"},
-                               {"SLURM_TASKS_PER_NODE", "4(x2),3"},
+                               {"SLURM_STEP_TASKS_PER_NODE", "4(x2),3"},
                                {"SLURM_NODEID", "1"}}),
             6);
   EXPECT_EQ(threads_given({}, {{"SLURM_CPUS_ON_NODE", "24"},
-                               {"SLURM_TASKS_PER_NODE", "4(x2),3"},
+                               {"SLURM_STEP_TASKS_PER_NODE", "4(x2),3"},
                                {"SLURM_NODEID", "2"}}),
             8);
   EXPECT_EQ(threads_given({}, {{"SLURM_CPUS_PER_TASK", "junk"}}), 64);
+  // A batch script on a whole node is one process, though Slurm counts a task for each CPU.
+  EXPECT_EQ(threads_given({}, {{"SLURM_CPUS_ON_NODE", "24"}, {"SLURM_TASKS_PER_NODE", "24"}}), 24);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ using proof::Word;
 proof::Result prove(const ClaimRequest& claim, Range range, int max_nodes = proof::kMaxNodes) {
   proof::Request request{.range = range, .max_nodes = max_nodes};
   if (!claim.candidate.text.empty()) request.formula = formula::parse(claim.candidate.text, 1);
-  return proof::prove(*cli::make_claim(claim), request);
+  return cli::make_provable_claim(claim).prove(request);
 }
 
 std::vector<int> outcomes(const proof::Result& result) {
@@ -39,6 +39,15 @@ TEST(Proof, CountsFailuresExactly) {
   EXPECT_THAT(failing_n(needle.smallest), ElementsAre(kGolden));
 }
 
+TEST(Proof, ShowsASecondBugAsASecondRegion) {
+  const proof::Result result = prove(
+      with_formula("counter", "popcount(n-1) + (n >= 100 && n < 200) + (n == 0x9E3779B97F4A7C15)"),
+      kDomain);
+  ASSERT_EQ(result.regions.size(), 2);
+  EXPECT_EQ(result.regions[0].values, (Range{100, 199}));
+  EXPECT_EQ(result.regions[1].values, (Range{kGolden, kGolden}));
+}
+
 TEST(Proof, AgreesWithTheSweepOnRandomFormulas) {
   EXPECT_TRUE(rc::check([] {
     const auto claims =
@@ -46,10 +55,7 @@ TEST(Proof, AgreesWithTheSweepOnRandomFormulas) {
     const std::string right = any_in(0, 1) == 0 ? "popcount(n-1) ^ 1 & " : "";
     const ClaimRequest request = with_formula(claims[any_in(0, 3)], right + any_formula(3));
     const Range range = any_range(300);
-    const proof::Result proved = prove(request, range);
-    const Coverage swept = sweep(request, range);
-    RC_ASSERT(bool(proved.failing == swept.tally().mismatches &&
-                   proved.smallest == swept.mismatches().items()));
+    RC_ASSERT(same_failures(prove(request, range), sweep(request, range), range));
   }));
 }
 
@@ -129,7 +135,7 @@ TEST(Proof, RefutesAMutatedKernel) {
 TEST(Proof, SettlesThePowerGameAndRefutesAWrongFormulaForIt) {
   EXPECT_EQ(prove({"power-game"}, {0, kMaxU64}).failing, 0);
   const ClaimRequest wrong = with_formula("power-game", "n == 0 ? 1 : popcount(n) == 1 ? 2 : 0");
-  EXPECT_EQ(prove(wrong, {0, 4095}).smallest, sweep(wrong, {0, 4095}).mismatches().items());
+  EXPECT_EQ(prove(wrong, {0, 4095}).smallest, listed(sweep(wrong, {0, 4095})));
   EXPECT_EQ(prove(wrong, {0, kMaxU64}).smallest.at(0).n, 3);
 }
 

@@ -3,7 +3,11 @@
 
 #include "counter/claim.hpp"
 #include "everyn/mpi.hpp"
+#include "os/environment.hpp"
+#include "run/program.hpp"
 #include "run/sweep_run.hpp"
+#include "text/number.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {
@@ -18,8 +22,8 @@ int sweep_with(const std::shared_ptr<const Claim>& claim, int argc, char** argv)
 
 counter::Kernel miscounting_kernel() {
   counter::Kernel kernel = counter::portable_kernel();
-  kernel.moves.scan = [](Range values, const counter::Fault& fault) {
-    counter::Scan scan = counter::portable_kernel().moves.scan(values, fault);
+  kernel.moves.scan = [](Range values, const counter::Fault& fault, counter::LaneValues& last) {
+    counter::Scan scan = counter::portable_kernel().moves.scan(values, fault, last);
     ++scan.sum;
     return scan;
   };
@@ -27,6 +31,27 @@ counter::Kernel miscounting_kernel() {
 }
 
 u64 identity(u64 n) { return n; }
+
+// Stands in for a cluster with bad machines. On a host named in $BAD_HOSTS both functions are wrong
+// alike, so only another host can tell. On one in $FLAKY_HOSTS the candidate is wrong once, and one
+// in $SLOW_HOSTS is slow. Each N takes $NANOSECONDS.
+Check cluster_check() {
+  const auto named_in = [](const char* variable) {
+    return std::ranges::count(split(environment_variable(variable), ','), host_name()) > 0;
+  };
+  const auto value = [bad = named_in("BAD_HOSTS")](u64 n) {
+    return bad && n % 97 == 0 ? n + 1 : n;
+  };
+  const u64 pause = parse_number("0" + environment_variable("NANOSECONDS"), "NANOSECONDS") *
+                    (named_in("SLOW_HOSTS") ? 4 : 1);
+  static std::atomic<bool> flaky{named_in("FLAKY_HOSTS")};
+  const auto candidate = [value, pause](u64 n) {
+    if (n % 1024 == 0 && pause > 0)
+      std::this_thread::sleep_for(std::chrono::nanoseconds(1024 * pause));
+    return n % 4096 == 4000 && flaky.exchange(false) ? 0 : value(n);
+  };
+  return Check("cluster", {0, (1U << 22U) - 1}, value, candidate).revision("1");
+}
 
 int run_seam(std::string_view seam, int argc, char** argv) {
   using counter::Question;
@@ -43,11 +68,13 @@ int run_seam(std::string_view seam, int argc, char** argv) {
     if (n == 1000) std::this_thread::sleep_for(std::chrono::hours(1));
     return n;
   };
+  if (seam == "cluster") return everyn::main(argc, argv, cluster_check());
   if (seam == "stuck")
     return everyn::main(argc, argv, Check("stuck", {0, kMaxU64}, identity, stuck));
   Check odd_one_out("odd-one-out", {0, 99'999}, identity,
                     [](u64 n) { return n == 77'777 ? 0 : n; });
 #ifdef EVERYN_WITH_MPI
+  if (seam == "mpi-cluster") return mpi_main(argc, argv, cluster_check());
   if (seam == "mpi") return mpi_main(argc, argv, odd_one_out);
 #endif
   if (seam == "revised") odd_one_out.revision("2");
@@ -58,5 +85,8 @@ int run_seam(std::string_view seam, int argc, char** argv) {
 }  // namespace everyn
 
 int main(int argc, char** argv) {
+  // With $SEAM it takes only the options of a library program, as the Slurm kit needs.
+  if (const std::string seam = everyn::environment_variable("SEAM"); !seam.empty())
+    return everyn::run_seam(seam, argc, argv);
   return argc < 2 ? 2 : everyn::run_seam(argv[1], argc - 1, argv + 1);
 }

@@ -1,52 +1,12 @@
+// What the tests of real claims share.
 #pragma once
 
-#include <gmock/gmock.h>
-#include <rapidcheck.h>
-
-#include <ostream>
-#include <string>
-
 #include "cli/claims.hpp"
+#include "model/regions.hpp"
+#include "support/properties.hpp"
 #include "sweep/driver.hpp"
 
-namespace everyn {
-
-inline std::ostream& operator<<(std::ostream& out, Range range) {
-  return out << range.first << ".." << range.last;
-}
-
-namespace test {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-/// RapidCheck's own integers start small; these use all their bits from the first case.
-inline u64 any_u64() { return *rc::gen::resize(100, rc::gen::arbitrary<u64>()); }
-inline u64 any_in(u64 first, u64 last) {
-  return first + static_cast<u64>(any_u64() % Range{first, last}.size());
-}
-
-/// Of any bit length, often beside a power of two or at the very top.
-inline u64 any_n() {
-  const u64 bits = low_mask(static_cast<unsigned>(any_in(1, 64)));
-  return std::max<u64>(
-      1, any_in(0, 1) == 0 ? any_u64() & bits : bits - std::min(bits, any_in(0, 3000)));
-}
-
-inline Range any_range(u64 max_size) {
-  const u64 first = any_n();
-  return {first, first + std::min(kMaxU64 - first, any_in(0, max_size - 1))};
-}
-
-template <class Action>
-std::string refusal_of(Action action) {
-  try {
-    action();
-  } catch (const BadInput& refusal) {
-    return refusal.what();
-  }
-  return "accepted";
-}
+namespace everyn::test {
 
 inline ClaimRequest with_formula(std::string claim, std::string formula,
                                  Parameters parameters = {}) {
@@ -57,14 +17,16 @@ inline Coverage sweep(const ClaimRequest& request, Range range, unsigned threads
   return sweep_inputs(cli::make_claim(request), Inputs::range(range), {.threads = threads});
 }
 
-inline std::vector<u64> failing_n(const std::vector<Mismatch>& mismatches) {
-  std::vector<u64> values(mismatches.size());
-  std::ranges::transform(mismatches, values.begin(), &Mismatch::n);
-  return values;
-}
-
-inline std::vector<u64> failing_n(const Coverage& coverage) {
-  return failing_n(coverage.mismatches().items());
+/// Whether a proof found the same count, list and regions as a sweep of the range.
+inline bool same_failures(const proof::Result& proved, const Coverage& swept, Range range) {
+  const Standing standing(swept);
+  const auto regions =
+      failing_regions(standing, Inputs::range(range).spec(), range, level_for_tiles(range.size()));
+  return proved.failing == standing.tally().mismatches &&
+         proved.smallest == standing.mismatches() &&
+         std::ranges::equal(proved.regions, regions, [](const Region& a, const Region& b) {
+           return a.values == b.values && a.mismatches == b.mismatches && a.first == b.first;
+         });
 }
 
 /// A random formula in n.
@@ -90,5 +52,4 @@ inline std::string any_formula(int depth) {
   }
 }
 
-}  // namespace test
-}  // namespace everyn
+}  // namespace everyn::test

@@ -1,8 +1,8 @@
 #include "text/number.hpp"
 #include "base/divisor.hpp"
+#include "support/support.hpp"
 #include "text/duration.hpp"
 #include "text/text.hpp"
-#include "support/support.hpp"
 
 namespace everyn::test {
 namespace {

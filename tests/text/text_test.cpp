@@ -1,6 +1,6 @@
 #include "text/text.hpp"
-#include "text/decoder.hpp"
 #include "support/support.hpp"
+#include "text/decoder.hpp"
 
 namespace everyn::test {
 namespace {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -12,7 +13,7 @@ namespace everyn::detail {
 
 struct Access;
 
-enum class Format : std::uint8_t { unsigned_integer, signed_integer, float32, float64 };
+enum class Format : std::uint8_t { unsigned_integer, signed_integer, float16, float32, float64 };
 
 struct Sums {
   std::uint64_t wrapped = 0;  // of the reference's values, modulo 2^64
@@ -28,11 +29,25 @@ struct Functions {
   Format input;
   Format value;
   std::uint64_t largest_input;
+  unsigned input_bits;
+  std::optional<std::uint64_t> converted_from;  // the least N that widening changes
 };
+
+// GCC 12 has _Float16, but does not count it as a floating-point type.
+template <class T>
+constexpr bool kIsFloat =
+#ifdef __FLT16_MAX__
+    std::is_same_v<T, _Float16> ||
+#endif
+    std::is_floating_point_v<T>;
+
+template <class T>
+constexpr bool kIsSignedInteger = std::is_integral_v<T> && std::is_signed_v<T>;
 
 template <class T>
 constexpr Format format_of() {
-  if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Format::float32 : Format::float64;
+  if (kIsFloat<T> && sizeof(T) == 2) return Format::float16;
+  if (kIsFloat<T>) return sizeof(T) == 4 ? Format::float32 : Format::float64;
   return std::is_signed_v<T> ? Format::signed_integer : Format::unsigned_integer;
 }
 
@@ -54,9 +69,20 @@ struct InputOf<Function> {
 template <class Function>
 using Input = InputOf<Function>::Type;
 
+// The type whose bits N is, for a parameter of type Own. Both functions must see the same number,
+// so of two floats or two signed integers it is the narrower.
+template <class Own, class Other>
+using Source = std::conditional_t<((kIsFloat<Own> && kIsFloat<Other>) ||
+                                   (kIsSignedInteger<Own> && kIsSignedInteger<Other>)) &&
+                                      sizeof(Other) < sizeof(Own),
+                                  Other, Own>;
+
 template <class T>
 constexpr T input_from(std::uint64_t n) {
-  if constexpr (std::is_same_v<T, float>) {
+  static_assert(sizeof(T) <= 8, "take an integer, a _Float16, a float or a double");
+  if constexpr (kIsFloat<T> && sizeof(T) == 2) {
+    return std::bit_cast<T>(static_cast<std::uint16_t>(n));
+  } else if constexpr (std::is_same_v<T, float>) {
     return std::bit_cast<float>(static_cast<std::uint32_t>(n));
   } else if constexpr (std::is_same_v<T, double>) {
     return std::bit_cast<double>(n);
@@ -106,16 +132,18 @@ Functions functions_of(Reference reference, Candidate candidate) {
   static_assert(std::is_same_v<Expected, Actual> ||
                     (std::is_integral_v<Expected> && std::is_integral_v<Actual>),
                 "both functions must return integers, or the same floating-point type");
+  using ReferenceSource = Source<Input<Reference>, Input<Candidate>>;
+  using CandidateSource = Source<Input<Candidate>, Input<Reference>>;
   const auto expected_at = [reference](std::uint64_t n) {
-    return bits_of(reference(input_from<Input<Reference>>(n)));
+    return bits_of(reference(static_cast<Input<Reference>>(input_from<ReferenceSource>(n))));
   };
   const auto actual_at = [candidate](std::uint64_t n) {
-    return bits_of(candidate(input_from<Input<Candidate>>(n)));
+    return bits_of(candidate(static_cast<Input<Candidate>>(input_from<CandidateSource>(n))));
   };
 
   // No branch and no early exit, so that the compiler can vectorise it.
   const auto scan = [expected_at, actual_at](std::uint64_t first, std::uint32_t count) {
-    constexpr bool kNarrow = sizeof(Input<Reference>) <= 4 && sizeof(Input<Candidate>) <= 4;
+    constexpr bool kNarrow = sizeof(ReferenceSource) <= 4 && sizeof(CandidateSource) <= 4;
     auto n = static_cast<std::conditional_t<kNarrow, std::uint32_t, std::uint64_t>>(first);
     Sums sums;
     decltype(difference<Expected, Actual>(expected_at(0), actual_at(0))) differ = 0;
@@ -129,16 +157,21 @@ Functions functions_of(Reference reference, Candidate candidate) {
     return sums;
   };
   constexpr std::uint64_t kLargest =
-      largest_input<Input<Reference>>() & largest_input<Input<Candidate>>();
+      largest_input<ReferenceSource>() & largest_input<CandidateSource>();
+  constexpr bool kConverts = !std::is_same_v<ReferenceSource, Input<Reference>> ||
+                             !std::is_same_v<CandidateSource, Input<Candidate>>;
+  constexpr std::uint64_t kConvertedFrom = kIsFloat<ReferenceSource> ? 0 : kLargest / 2 + 1;
   return {scan,
           expected_at,
           actual_at,
           [](std::uint64_t expected, std::uint64_t actual) {
             return difference<Expected, Actual>(expected, actual) == 0;
           },
-          format_of<Input<Reference>>(),
+          format_of<ReferenceSource>(),
           format_of<Expected>(),
-          kLargest};
+          kLargest,
+          static_cast<unsigned>(8 * sizeof(ReferenceSource)),
+          kConverts ? std::optional{kConvertedFrom} : std::nullopt};
 }
 
 }  // namespace everyn::detail

@@ -1,5 +1,7 @@
 #include "games/engine/game.hpp"
 
+#include "text/text.hpp"
+
 namespace everyn::games {
 
 std::optional<u64> Game::solved(u64 n) const {
@@ -20,11 +22,17 @@ void Game::add_inconsistent(Findings& findings, u64 n, u64 expected, u64 actual,
                       .expected = expected,
                       .actual = actual,
                       .kind = MismatchKind::inconsistent,
-                      .detail = detail,
-                      .solved = solved(n)};
+                      .detail = detail};
     if (const Box whole = box(); whole.heaps > 1) {
       const Heaps position = whole.position(n);
-      mismatch.position.assign(whole.used(position).begin(), whole.used(position).end());
+      std::vector<std::string> heaps;
+      for (const u64 heap : whole.used(position)) heaps.push_back(std::to_string(heap));
+      mismatch.annotations.push_back(
+          {"position", heaps, true, fmt::format("heaps ({})", joined(heaps, ", "))});
+    }
+    if (const auto value = solved(n)) {
+      mismatch.annotations.push_back(
+          {"solved", {std::to_string(*value)}, false, fmt::format("the true value is {}", *value)});
     }
     return mismatch;
   });

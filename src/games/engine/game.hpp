@@ -3,12 +3,23 @@
 
 #include <memory>
 #include <mutex>
+#include <variant>
 
-#include "model/claim.hpp"
-#include "model/user_formula.hpp"
 #include "games/engine/table.hpp"
+#include "model/checker.hpp"
+#include "model/user_formula.hpp"
 
 namespace everyn::games {
+
+// The rules that are written over a generic word, so that a proof can run them on symbolic bits.
+struct SymbolicSubtraction {
+  std::vector<u64> amounts;
+};
+struct SymbolicPassGame {
+  u64 k = 0;
+};
+struct SymbolicPowerGame {};
+using SymbolicRules = std::variant<SymbolicSubtraction, SymbolicPassGame, SymbolicPowerGame>;
 
 class Game {
  public:
@@ -29,7 +40,12 @@ class Game {
 
   [[nodiscard]] virtual Table solve(const TableRequest& request) const = 0;
 
-  /// The built-in check at N gives what it gives at fold(N), if the game has such a cycle.
+  // A game that has either of the next two can be proved.
+
+  [[nodiscard]] virtual std::optional<SymbolicRules> symbolic_rules() const { return std::nullopt; }
+
+  /// The built-in check at N gives what it gives at fold(N), if the game has such a cycle. Its
+  /// numbers are known only after prepare().
   [[nodiscard]] virtual std::optional<Cycle> check_cycle() const { return std::nullopt; }
 
   /// The true value, where it is cheap: by default, in the corner of the box near zero.
@@ -62,6 +78,8 @@ std::unique_ptr<Game> make_game(ParameterReader& parameters) {
 }
 
 /// A formula's value for one heap, which it may call n or a.
-inline u64 formula_at(const UserFormula& user_formula, u64 n) { return user_formula.value(std::array{n, n}); }
+inline u64 formula_at(const UserFormula& user_formula, u64 n) {
+  return user_formula.value(std::array{n, n});
+}
 
 }  // namespace everyn::games

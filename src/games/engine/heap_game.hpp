@@ -9,6 +9,8 @@
 
 #include <numeric>
 
+#include "base/contract.hpp"
+
 #include "games/engine/game.hpp"
 #include "games/engine/valuation.hpp"
 
@@ -50,8 +52,9 @@ class HeapGame : public Game {
         part, request, [&](u64 n) { return rank(part.position(n)); },
         [&](u64 n, const Table& known) {
           Heaps position = part.position(n);
-          return by_the_rules(
-              position, [&](const Heaps& next) { return u64{known.values[part.number(next)]}; });
+          return by_the_rules(part, position, [&](const Heaps& next) {
+            return u64{known.values[part.number(next)]};
+          });
         });
     table.yes_or_no = Valuation::kYesOrNo;
     table.marked = Valuation::counts;
@@ -66,18 +69,35 @@ class HeapGame : public Game {
     return std::accumulate(position.begin(), position.end(), u64{0});
   }
 
+  // A check one move deep is an induction on the sum of the heaps. It is sound only if every move
+  // lowers that sum and stays in the box, so each one is held to that.
   template <class ValueOf>
-  u64 by_the_rules(Heaps& position, ValueOf value_of) const {
-    return rules_.valuation.of([&](auto visit) {
-      rules_.moves(position, [&](const Heaps& next) { visit(value_of(next)); });
+  u64 by_the_rules(Box within, Heaps& position, ValueOf value_of) const {
+    const Heaps start = position;
+    const auto heaps = within.used(start);
+    const u128 start_rank = std::accumulate(heaps.begin(), heaps.end(), u128{0});
+    const u64 value = rules_.valuation.of([&](auto visit) {
+      rules_.moves(position, [&](const Heaps& next) {
+        u128 next_rank = 0;
+        u64 highest = 0;
+        for (const u64 heap : within.used(next)) {
+          next_rank += heap;
+          highest = std::max(highest, heap);
+        }
+        ensure(next_rank < start_rank && highest < within.size,
+               "every move lowers the sum of the heaps and stays in the box");
+        visit(value_of(next));
+      });
     });
+    ensure(position == start, "listing the moves leaves the position as it was");
+    return value;
   }
 
   template <class ValueOf>
   [[nodiscard]] std::unique_ptr<Checker> one_move_deep(ValueOf value_of) const {
     return serial_checker([this, value_of](u64 n, Findings& findings, const StopToken& stop) {
       Heaps position = rules_.box.position(n);
-      const u64 expected = by_the_rules(position, [&](const Heaps& next) {
+      const u64 expected = by_the_rules(rules_.box, position, [&](const Heaps& next) {
         stop.poll();
         return value_of(next);
       });

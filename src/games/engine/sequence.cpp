@@ -3,10 +3,9 @@
 #include <cstring>
 
 #include "base/errors.hpp"
-#include "os/signals.hpp"
-#include "base/stop.hpp"
-#include "text/text.hpp"
 #include "games/engine/valuation.hpp"
+#include "os/deadline.hpp"
+#include "text/text.hpp"
 
 namespace everyn::games {
 namespace {
@@ -19,7 +18,7 @@ class Values {
 
   void extend_to(u64 heaps) {
     for (u64 heap = bytes_.size() / stride_; heap < heaps; ++heap) {
-      if (heap % 65536 == 0 && stop_signal()) throw Abandoned();
+      if (heap % 65536 == 65535) poll_deadline();
       const u64 plain = ctz(~reached(heap, 0));
       bytes_ += static_cast<char>(plain);
       if (rules_.pass)

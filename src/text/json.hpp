@@ -6,7 +6,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/leg.hpp"
 #include "base/range_set.hpp"
 
 namespace everyn {
@@ -32,20 +31,6 @@ Json decimals(const Values& values) {
   Json list = Json::array();
   for (const u64 value : values) list.push_back(decimal(value));
   return list;
-}
-
-inline constexpr std::array<std::pair<const char*, std::string Origin::*>, 7> kOriginFields{{
-    {"version", &Origin::version},
-    {"commit", &Origin::commit},
-    {"build", &Origin::build},
-    {"compiler", &Origin::compiler},
-    {"host", &Origin::host},
-    {"cpu", &Origin::cpu},
-    {"started", &Origin::started},
-}};
-
-inline void add_origin(Json& object, const Origin& origin) {
-  for (const auto& [key, field] : kOriginFields) object[key] = origin.*field;
 }
 
 /// Bytes that are not UTF-8, as in a user's output, become U+FFFD.

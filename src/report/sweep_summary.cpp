@@ -1,0 +1,155 @@
+#include "report/sweep_summary.hpp"
+
+#include "report/values.hpp"
+#include "text/names.hpp"
+
+namespace everyn {
+namespace {
+
+Scope scope_for(const Summary& summary) {
+  const InputSpec& inputs = summary.job.inputs;
+  const bool whole_spread =
+      inputs.kind == InputKind::spread && summary.extent.checked == inputs.indices.size();
+  if (!summary.counts_in_n() && !whole_spread) {
+    // One move deep, a sample does not settle even the N that it tried.
+    return summary.job.claim.scope_rule == ScopeRule::any_range ? Scope::sample
+                                                                : Scope::consistency;
+  }
+  return scope_of(summary.job.claim, summary.range().value_or(inputs.range));
+}
+
+// `summary` still lists all the mismatches that are known.
+std::optional<Range> verified_prefix(const Summary& summary) {
+  const auto& [indices, gaps, checked] = summary.extent;
+  if (!indices || !summary.counts_in_n()) return std::nullopt;
+  Count end = gaps.empty() ? Count{indices->last} + 1 : gaps.ranges().front().first;
+  if (!summary.failures.regions.empty())
+    end = std::min<Count>(end, summary.failures.regions.front().values.first);
+  if (end == indices->first) return std::nullopt;
+  const Range prefix{indices->first, static_cast<u64>(end - 1)};
+  return scope_of(summary.job.claim, prefix) == Scope::exhaustive ? std::optional{prefix}
+                                                                  : std::nullopt;
+}
+
+void add_failures(Summary& summary, const Ledger& ledger, const Standing& standing, Range indices,
+                  std::size_t max_listed) {
+  Failures& failures = summary.failures;
+  if (failures.count == 0) return;
+  failures.regions = failing_regions(standing, ledger.job.inputs, indices, ledger.level_of_tiles());
+  failures.smallest = standing.mismatches(indices);
+  if (failures.smallest.size() > failures.count && !ledger.part)
+    summary.error = "the ledgers disagree: they list more mismatches than any of them counts";
+  if (failures.smallest.size() > max_listed) failures.smallest.resize(max_listed);
+  if (ledger.coverage.list_is_full() &&
+      failures.smallest.size() < std::min<Count>(max_listed, failures.count)) {
+    summary.notes.push_back(
+        fmt::format("The ledger lists only the {} smallest mismatches of the job.",
+                    ledger.coverage.list_capacity()));
+  }
+}
+
+std::string resume_command(const Job& job, const Resumption& resumption, std::string_view options) {
+  const Candidate& candidate = job.claim.candidate;
+  // A ledger never chooses what runs, so the user's code must be typed again.
+  const bool typed_again =
+      candidate.kind == CandidateKind::code || candidate.kind == CandidateKind::program;
+  return fmt::format(
+      "{}{} sweep{} --ledger {} {}",
+      resumption.first_step.empty() ? "" : resumption.first_step + "; ", resumption.program,
+      typed_again ? fmt::format(" --{} {}", name_of(candidate.kind), shell_word(candidate.text))
+                  : "",
+      shell_word(resumption.ledger), options);
+}
+
+void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Standing& standing,
+                      const Resumption& resumption) {
+  const History& history = sweep.history;
+  HostSet parties;
+  std::vector<const Dispute*> open;
+  for (const Dispute& dispute : history.disputes) {
+    if (dispute.settled) continue;
+    open.push_back(&dispute);
+    parties.add(dispute.hosts);
+  }
+  std::string options;
+  if (!open.empty()) {
+    summary.error = fmt::format(
+        "results for {} disagree, from {}{}", indices_text(open.front()->indices, summary.job),
+        hosts_text(open.front()->hosts),
+        open.size() > 1 ? fmt::format(" (and so do {} more)", counted(open.size() - 1, "tile"))
+                        : "");
+    summary.notes.push_back(fmt::format(
+        "A run on a machine other than {} settles that by majority.", hosts_text(parties)));
+    options = "--recheck 1%";
+  } else if (history.discounted > 0) {
+    summary.notes.push_back(
+        fmt::format("The work of {} does not count until another machine has done it again: {}.",
+                    hosts_text(standing.distrusted()), counted(history.discounted, "value")));
+    for (const Host host : standing.distrusted())
+      options +=
+          fmt::format("{}--redo-host {}", options.empty() ? "" : " ", shell_word(host.name()));
+  }
+  if (!options.empty() && !resumption.ledger.empty())
+    sweep.next_command = resume_command(summary.job, resumption, options);
+}
+
+void add_remarks(Summary& summary, const History& history, const Ledger& ledger) {
+  for (const std::string& remark : ledger.remarks) summary.notes.push_back(printable(remark));
+  if (history.uncompared > 0) {
+    summary.notes.push_back(fmt::format(
+        "{} of a second run could not be compared with the first, because only a whole tile can "
+        "be. A version 1 ledger may hold the whole job in a few.",
+        counted(history.uncompared, "value")));
+  }
+  if (const std::string& cause = ledger.job.claim.candidate.unpinned_by;
+      !cause.empty() && ledger.legs.size() > 1) {
+    summary.notes.push_back(
+        fmt::format("The command has {}, so it is not known that every leg ran the same code.",
+                    printable(cause)));
+  }
+}
+
+}  // namespace
+
+Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption& resumption) {
+  const Standing standing(ledger.coverage);
+  Summary summary{.job = ledger.job};
+  SweepEvidence sweep{.from_ledger = !resumption.ledger.empty()};
+  Extent& extent = summary.extent;
+  extent.indices = ledger.part ? ledger.part->indices : ledger.job.inputs.indices;
+  if (ledger.part) sweep.shard = ledger.part->shard;
+
+  RangeSet asked;
+  if (extent.indices) {
+    // A tile cannot be split, so earlier work that straddles a shard's end is reported with it.
+    const Range indices = standing.widened(*extent.indices);
+    asked = RangeSet(indices);
+    extent = {indices, asked.without(standing.covered()), standing.covered().within(asked).count()};
+    sweep.played.tally = standing.tally(indices);
+    summary.failures.count = sweep.played.tally.mismatches;
+    add_failures(summary, ledger, standing, indices, max_listed);
+  }
+  summary.scope = scope_for(summary);
+  sweep.verified_prefix = verified_prefix(summary);
+  sweep.history = history_of(ledger, standing, asked, extent.gaps);
+
+  Leg all;
+  for (const Leg& leg : ledger.legs) {
+    all.checked += leg.checked;
+    all.seconds += leg.seconds;
+  }
+  summary.seconds = all.seconds;
+  sweep.played.per_second = all.rate();
+  if (!ledger.legs.empty()) {
+    const Leg& last = ledger.legs.back();
+    sweep.played.threads = last.threads;
+    sweep.played.kernel = last.kernel;
+    summary.origin = last.origin;
+  }
+  add_remarks(summary, sweep.history, ledger);
+  add_trust_advice(summary, sweep, standing, resumption);
+  summary.evidence = std::move(sweep);
+  return summary;
+}
+
+}  // namespace everyn

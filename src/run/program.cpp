@@ -1,0 +1,44 @@
+#include "run/program.hpp"
+
+#include <cstdlib>
+
+#include "os/console.hpp"
+#include "os/signals.hpp"
+#include "sweep/driver.hpp"
+#include "text/text.hpp"
+
+namespace everyn {
+namespace {
+
+ExitCode run_guarded(const Program& program, std::vector<std::string> arguments) {
+  const auto fail = [](ExitCode code, const std::string& message) {
+    inform(message);
+    return code;
+  };
+  try {
+    return parse_and_run(program, std::move(arguments));
+  } catch (const BadInput& error) {
+    return fail(ExitCode::bad_input, error.what());
+  } catch (const RunError& error) {
+    return fail(ExitCode::error, error.what());
+  } catch (const Abandoned&) {
+    return fail(ExitCode::incomplete, "stopped before any result");
+  } catch (const std::bad_alloc&) {
+    return fail(ExitCode::error, "out of memory");
+  } catch (const std::exception& error) {
+    // A library's message may hold a file name as it was typed.
+    return fail(ExitCode::error, printable(error.what()));
+  }
+}
+
+}  // namespace
+
+int run_program(const Program& program, std::vector<std::string> arguments) {
+  reserve_standard_descriptors();
+  survive_failed_writes();
+  const auto code = static_cast<int>(run_guarded(program, std::move(arguments)));
+  if (Driver::left_workers_behind()) std::_Exit(code);
+  return code;
+}
+
+}  // namespace everyn

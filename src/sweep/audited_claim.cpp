@@ -1,0 +1,157 @@
+#include "sweep/audited_claim.hpp"
+
+#include <tuple>
+
+#include "base/clock.hpp"
+#include "base/contract.hpp"
+
+namespace everyn {
+namespace {
+
+// Long enough that the queue and the audit cost nothing, and short enough to lose to a stop.
+constexpr Seconds kAssignmentTime{0.05};
+
+[[noreturn]] void refuse_block(std::string_view where) {
+  throw AuditFailure(
+      "a replay on the plain simulator disagrees {}; nothing of that block was recorded. Suspect "
+      "the hardware, the compiler, or code whose answers vary",
+      where);
+}
+
+class AuditedWorker final : public Worker {
+ public:
+  AuditedWorker(const AuditedClaim& claim, const Inputs& inputs)
+      : inputs_(inputs), checker_(claim.checker()), auditor_(claim.auditor()) {}
+
+  [[nodiscard]] WorkSize wanted() const override { return {size_ / 64, size_}; }
+
+  void work(const Assignment& assignment, WorkDone& done, const StopToken& stop) override {
+    const Stopwatch watch;
+    const Block sample = sample_of(assignment);
+    // Nothing is handed over before the audit has passed.
+    Coverage finished(done.finished.list_capacity());
+    Findings findings(finished.list_capacity());
+    try {
+      for_each_block(assignment.indices, assignment.tile_level, [&](Block block) {
+        findings = Findings(finished.list_capacity());
+        check(block, sample, findings, stop);
+        finished.add(block, findings.tally, findings.listed);
+      });
+      replay_mismatches(finished, stop);
+    } catch (const Abandoned&) {
+      keep_a_mismatch(finished, findings, assignment.indices, done);
+      throw;
+    } catch (const AuditFailure&) {
+      keep_a_mismatch(finished, findings, assignment.indices, done);
+      throw;
+    }
+    done.finished.add(std::move(finished));
+    adapt_size(assignment.indices.size(), watch.elapsed());
+  }
+
+ private:
+  // One value in 512, and at most 1024: enough to pass through a kernel's widest path. An
+  // assignment that is shorter than this worker asked for gets a smaller sample.
+  [[nodiscard]] Block sample_of(const Assignment& assignment) const {
+    const Range indices = assignment.indices;
+    const Count wanted = std::min(indices.size() / 512, 2048 * indices.size() / size_);
+    const unsigned level =
+        std::min(assignment.tile_level, static_cast<unsigned>(std::bit_width(
+                                            static_cast<u64>(std::clamp<Count>(wanted, 1, 1024)))) -
+                                            1);
+    const u64 index = indices.first + static_cast<u64>(mix(indices.first) % indices.size());
+    return Block::starting({std::max(indices.first, index & ~low_mask(level)), indices.last},
+                           level);
+  }
+
+  void check(Block block, Block sample, Findings& findings, const StopToken& stop) {
+    const Range whole = block.range();
+    if (!whole.contains(sample.first)) {
+      inputs_.check(whole, *checker_, findings, stop);
+      return;
+    }
+    const Range part = sample.range();
+    ensure(whole.contains(part), "an audit's sample lies in one block");
+    if (part.first != whole.first)
+      inputs_.check({whole.first, part.first - 1}, *checker_, findings, stop);
+    check_sample(part, findings, stop);
+    if (part.last != whole.last)
+      inputs_.check({part.last + 1, whole.last}, *checker_, findings, stop);
+  }
+
+  // The sample is tallied apart, so the replay is compared with the very results that are recorded.
+  void check_sample(Range sample, Findings& findings, const StopToken& stop) {
+    Findings fast(findings.listed.capacity());
+    Findings plain(0);
+    fast.keeps_values = plain.keeps_values = true;
+    inputs_.check(sample, *checker_, fast, stop);
+    findings.tally += fast.tally;
+    findings.listed.add(fast.listed);
+    inputs_.check(sample, *auditor_, plain, stop);
+    ensure(fast.values.size() == sample.size() && plain.values.size() == sample.size(),
+           "a checker gives one value for each N");
+    const auto differs = std::ranges::mismatch(fast.values, plain.values).in1;
+    if (differs != fast.values.end()) {
+      const auto offset = static_cast<u64>(differs - fast.values.begin());
+      refuse_block(fmt::format("at N = {}", inputs_.at(sample.first + offset)));
+    }
+    if (fast.tally != plain.tally) {
+      refuse_block(
+          fmt::format("on {} values from N = {}", sample.size(), inputs_.at(sample.first)));
+    }
+  }
+
+  void replay_mismatches(const Coverage& finished, const StopToken& stop) {
+    for (const Tile& tile : finished.tiles()) {
+      if (tile.first) replay(*tile.first, stop);
+    }
+    for (const ListedMismatch& listed : finished.listed()) replay(listed.mismatch, stop);
+  }
+
+  Findings replay(const Mismatch& mismatch, const StopToken& stop) {
+    Findings plain(1);
+    auditor_->check(Range{mismatch.n, mismatch.n}, plain, stop);
+    const auto essence = [](const Mismatch& m) { return std::tie(m.expected, m.actual, m.kind); };
+    if (plain.listed.items().empty() || essence(plain.listed.items().front()) != essence(mismatch))
+      refuse_block(fmt::format("at N = {}", mismatch.n));
+    return plain;
+  }
+
+  // Work that is given up may have met a mismatch. That one N is confirmed and recorded alone, so
+  // that the run cannot end by saying that it has seen none.
+  void keep_a_mismatch(const Coverage& finished, const Findings& in_hand, Range indices,
+                       WorkDone& done) {
+    const auto failed = std::ranges::find_if(
+        finished.tiles(), [](const Tile& tile) { return tile.first != nullptr; });
+    if (failed == finished.tiles().end() && in_hand.listed.items().empty()) return;
+    const Mismatch& seen =
+        failed != finished.tiles().end() ? *failed->first : in_hand.listed.items().front();
+    const Findings alone = replay(seen, StopToken());
+    done.finished.add({inputs_.index_of(seen.n, indices), 0}, alone.tally, alone.listed);
+  }
+
+  void adapt_size(Count checked, Seconds took) {
+    constexpr Count kLargest = Count{1} << 62U;
+    if (took > 2 * kAssignmentTime) {
+      size_ = std::bit_floor(std::max<u64>(
+          1, static_cast<u64>(static_cast<double>(checked) * (kAssignmentTime / took))));
+    } else if (took < kAssignmentTime / 2) {
+      const Count growth = took < kAssignmentTime / 16 ? 8 : 2;
+      size_ = std::max<Count>(
+          size_, std::bit_floor(static_cast<u64>(std::min(checked * growth, kLargest))));
+    }
+  }
+
+  const Inputs& inputs_;
+  std::unique_ptr<Checker> checker_;
+  std::unique_ptr<Checker> auditor_;
+  Count size_ = 1;  // one value may take long, so it starts with one
+};
+
+}  // namespace
+
+std::unique_ptr<Worker> AuditedClaim::worker(const Inputs& inputs) const {
+  return std::make_unique<AuditedWorker>(*this, inputs);
+}
+
+}  // namespace everyn
