@@ -8,6 +8,7 @@ option(EVERYN_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(EVERYN_WITH_MPI "Build everyn-mpi and everyn::mpi if MPI is found" ON)
 option(EVERYN_WITH_BUDDY "Build the symbolic proofs if BuDDy is found" ON)
 option(EVERYN_UNITY "Compile several files at once, which makes a first build much quicker" ON)
+option(EVERYN_THREAD_TESTS "Build only the driver's tests, for ThreadSanitizer" OFF)
 option(EVERYN_STRICT "Treat strict warnings in src/ as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -1,15 +1,13 @@
 """Time and memory of whole commands."""
 
-import os
 import random
 import subprocess
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from running import Command, Table, output_of
+from running import Command, Table, json_of
 
 
 def row(title: str, command: Command, target: str, code: int = 0, runs: int = 3) -> list[str]:
@@ -32,21 +30,13 @@ def write_puzzle(path: Path, count: int) -> None:
         file.writelines(f"{rng.getrandbits(64) | 1}\n" for _ in range(count))
 
 
-def write_shards(everyn: Path, folder: Path, count: int) -> None:
-    def run(shard: int) -> None:
-        output_of([everyn, "sweep", "--to", "100000000003", "--shard", f"{shard}/{count}", "--threads", "1", "--ledger", folder / f"{shard}.ledger"])
-
-    with ThreadPoolExecutor(2 * len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(run, range(1, count + 1)))
-
-
 def measure_commands(build: Path) -> list[Table]:
     everyn = build / "everyn"
     hanging = Path(__file__).parent / "solutions" / "hangs_on_half.c"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_puzzle(folder / "puzzle", 10_000_000)
-        write_shards(everyn, folder, 10_000)
+        slow_start = json_of([everyn, "check", "--program", f"sleep 1; '{everyn}' solve", "--json"])
         return [[
             ["Command", "Median time", "Peak memory", "Target"],
             row("`sweep --count 1`", [everyn, "sweep", "--count", "1"], "0.02 s", runs=101),
@@ -55,6 +45,8 @@ def measure_commands(build: Path) -> list[Table]:
             row("`solve`, ten million values", [everyn, "solve", folder / "puzzle"], "a few seconds"),
             row("`prove`", [everyn, "prove"], "2 s and 500 MiB, aim 0.3 s", runs=11),
             row("`prove --formula 'n*n'`, giving up", [everyn, "prove", "--formula", "n*n"], "30 s and 2 GiB", 3, runs=1),
-            row("`report` of 10,000 ledgers", [everyn, "report", folder], "5 s"),
             row("`check` of a program that hangs above 2^63, compiler included", [everyn, "check", hanging], "15 s", 1),
+        ], [
+            ["Figure", "Value", "Target"],
+            ["Values that `check` tries of a program that takes a second to start", f"{int(slow_start['checked']):,}", "100,000"],
         ]]

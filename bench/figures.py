@@ -7,6 +7,7 @@ from pathlib import Path
 
 from commands import measure_commands
 from gate_trial import measure_gate
+from ledgers import measure_ledgers
 from races import measure_races
 from running import Table
 from speed import measure_speed
@@ -22,6 +23,7 @@ def main(build: Path, docs: Path, wanted: list[str]) -> None:
         "speed": lambda: measure_speed(build, docs / "performance.svg"),
         "races": lambda: measure_races(build),
         "commands": lambda: measure_commands(build),
+        "ledgers": lambda: measure_ledgers(build),
         "gate": lambda: measure_gate(build),
     }
     if unknown := set(wanted) - set(parts):

@@ -15,7 +15,7 @@ ROUNDS = 5
 COUNT = "2^33"
 
 
-def race(subject: Command, baseline: Command) -> float:
+def cpu_seconds(subject: Command, baseline: Command) -> list[float]:
     core = {min(os.sched_getaffinity(0))}
     runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL, preexec_fn=lambda: os.sched_setaffinity(0, core))
             for command in (subject, baseline)]
@@ -25,6 +25,11 @@ def race(subject: Command, baseline: Command) -> float:
         if run.returncode != 0:
             raise RuntimeError(f"{run.args!r} failed")
         seconds.append(usage.ru_utime + usage.ru_stime)
+    return seconds
+
+
+def race(subject: Command, baseline: Command) -> float:
+    seconds = cpu_seconds(subject, baseline)
     return seconds[1] / seconds[0]
 
 
@@ -51,7 +56,7 @@ def measure_races(build: Path) -> list[Table]:
     table = [["Ratio of speeds", "Median", "Range", "Target"],
              row("The whole process against its bare kernel", [race(sweep, [fixed, "counter", COUNT]) for _ in range(ROUNDS)], "0.95, aim 0.99"),
              row("`--inputs spread` against the range", [race([*sweep, "--inputs", "spread"], sweep) for _ in range(ROUNDS)], "0.95"),
-             row("Ledger and audit against neither", saving, "0.98")]
+             row("Ledger, tiles and audit against the bare checker", saving, "0.98")]
     if not (build / "everyn-mpi").exists():
         return [table]
 

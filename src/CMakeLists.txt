@@ -81,7 +81,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 set_source_files_properties(counter/kernel_simd.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order}"
-  COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=HWY_SSSE3;HWY_COMPILE_ALL_ATTAINABLE")
+  COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSSE3)
 set_source_files_properties(counter/kernel_portable.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order};-fno-tree-vectorize")
 

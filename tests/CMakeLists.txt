@@ -2,6 +2,11 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+if(EVERYN_THREAD_TESTS)
+  include(support/threads.cmake)
+  return()
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 if(NOT EVERYN_HAS_BUDDY)
   list(REMOVE_ITEM sources proof/symbolic_test.cpp)
@@ -22,8 +27,11 @@ if(EVERYN_HAS_MPI)
   target_compile_definitions(everyn-seams PRIVATE EVERYN_WITH_MPI)
 endif()
 
+add_executable(everyn-plant support/plant.cpp)
+target_link_libraries(everyn-plant PRIVATE everyn_tools)
+
 # These run the real programs. Those labelled `outside` test other tools' view of a plain build.
-set(outside old_cpus instructions slurm package)
+set(outside old_cpus instructions slurm package limits)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${script})
@@ -36,3 +44,14 @@ foreach(script IN LISTS scripts)
     set_tests_properties(cli.${name} PROPERTIES LABELS outside COST 100)
   endif()
 endforeach()
+
+# kernel_simd.cpp asserts that it has its targets; this compiles it for a CPU above all of them.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=sapphirerapids EVERYN_KNOWS_SAPPHIRE_RAPIDS)
+if(EVERYN_KNOWS_SAPPHIRE_RAPIDS)
+  set(highway_includes $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+  add_test(NAME kernels_survive_a_high_march COMMAND_EXPAND_LISTS
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -march=sapphirerapids -fsyntax-only -I${PROJECT_SOURCE_DIR}/src
+                   "-I$<JOIN:${highway_includes},;-I>" ${PROJECT_SOURCE_DIR}/src/counter/kernel_simd.cpp)
+  set_tests_properties(kernels_survive_a_high_march PROPERTIES LABELS outside)
+endif()

@@ -1,3 +1,4 @@
+// Division by a number that is known only at run time, without the CPU's slow divide.
 #pragma once
 
 #include "base/types.hpp"

@@ -1,3 +1,4 @@
+// Lets a hot loop use a newer CPU's instructions in a binary that still runs on an old one.
 #pragma once
 
 // Compiles a plain loop twice, for any x86-64 and for AVX2 with the bit-counting instructions. The

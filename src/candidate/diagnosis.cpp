@@ -33,6 +33,17 @@ std::optional<Mismatch> fault_from(std::size_t start, const Batch& batch, const 
   return std::nullopt;
 }
 
+std::optional<Blamed> first_fault_but_lateness(const Batch& batch, const Answers& answers) {
+  const auto& broke = answers.breakdown;
+  if (broke && broke->kind == MismatchKind::hang) return std::nullopt;
+  auto fault = fault_from(broke ? broke->suspect : 0, batch, answers);
+  if (!fault) return std::nullopt;
+  fault->detail += fault->detail.empty() ? "in one run of a batch" : ", in one run of a batch";
+  std::size_t place = 0;
+  while (batch.at(place) != fault->n) ++place;
+  return Blamed{place, std::move(*fault)};
+}
+
 std::string symptom_of(const Mismatch& fault) {
   return fault.detail.empty() ? fmt::format("the answer for N = {} is wrong", fault.n)
                               : fault.detail;
@@ -65,11 +76,17 @@ std::optional<Mismatch> Diagnoser::one_among_others() {
 Diagnosis Diagnoser::of_breakdown(const Batch& batch, const Breakdown& breakdown) {
   if (auto fault = alone(batch.at(breakdown.suspect))) return Blamed{breakdown.suspect, *fault};
   // Buffered output hides how far a program got, so look for the shortest start that breaks down.
+  std::optional<Blamed> seen_on_the_way;
   const std::size_t length = shortest_faulty(1, batch.size, [&](std::size_t count) {
-    return runner_.run_briefly(batch.part(0, count), stop_).breakdown.has_value();
+    const Answers answers = runner_.run_briefly(batch.part(0, count), stop_);
+    if (!seen_on_the_way) seen_on_the_way = first_fault_but_lateness(batch.part(0, count), answers);
+    return answers.breakdown.has_value();
   });
   if (auto fault = alone(batch.at(length - 1))) return Blamed{length - 1, *fault};
-  return of_last_in_batch(batch.part(0, length));
+  Diagnosis diagnosis = of_last_in_batch(batch.part(0, length));
+  // Slowness is no fault, but it does not excuse what else the search has met.
+  if (std::holds_alternative<NoFault>(diagnosis) && seen_on_the_way) return *seen_on_the_way;
+  return diagnosis;
 }
 
 Diagnosis Diagnoser::of_last_in_batch(const Batch& batch) {

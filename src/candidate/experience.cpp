@@ -29,9 +29,12 @@ std::size_t Experience::batch_size() const {
 void Experience::note_run(std::size_t values, Seconds took, bool new_process) {
   const std::scoped_lock lock(mutex_);
   if (new_process) start_time_ = std::min(took, start_time_.value_or(took));
-  // One value says nothing of the time for each, so the next batch is a cautious guess.
+  // One value says nothing of the time for each, so the next batch is a guess. It is a bold one
+  // where each start is costly.
   if (values == 1) {
-    if (batch_size_ == 1 && took < 2 * start_time_.value_or(took) + Seconds(0.05)) batch_size_ = 32;
+    const Seconds start = start_time_.value_or(took);
+    if (batch_size_ == 1 && took < 2 * start + Seconds(0.05))
+      batch_size_ = start > Seconds(0.25) ? 512 : 32;
     return;
   }
   const Seconds start = start_time_.value_or(Seconds());

@@ -19,6 +19,13 @@ constexpr Seconds kLongestStart{30};
 // For a run that is still going when a second run of the same batch has long answered.
 constexpr Seconds kLastChance{10};
 
+[[noreturn]] void refuse_second_run(u64 n) {
+  throw AuditFailure(
+      "two runs of the solution gave different results near N = {}; its answers vary from run to "
+      "run",
+      n);
+}
+
 // Does not wait at all.
 bool at_once() { return true; }
 
@@ -87,6 +94,11 @@ Answers TimedRunner::run_to_count(const Batch& batch, bool fresh, const StopToke
   if (!second) spare().cut_off();
   if (second) answers = runner_->wait(timer.after(timer.waited() + kLastChance + limit));
   overdue_ = false;
+  if (answers && second && !answers->breakdown && answers->earlier_calls == 0 &&
+      (second->breakdown ||
+       !std::ranges::equal(answers->winners.words(), second->winners.words()))) {
+    refuse_second_run(batch.at(0));
+  }
   if (answers) return conclude(batch, std::move(*answers), timer.waited(), stop);
   Answers hung = runner_->cut_off();
   if (!second) return conclude(batch, std::move(hung), timer.waited(), stop);
@@ -102,13 +114,15 @@ Seconds TimedRunner::time_a_control(std::optional<Answers>& answers, const StopT
   const auto quick = experience_.answered_rightly();
   Timer timer(stop);
   spare().start(quick ? Batch{*quick, {}, 1} : Batch{}, true);
-  bool ended = false;
+  std::optional<Answers> control;
   answers = runner_->wait([&] {
-    ended = spare().wait(at_once).has_value();
+    control = spare().wait(at_once);
     // Some programs never end on a count of 0, so another worker's answer serves as well.
-    return ended || timer.passed(kLongestStart) || (!quick && experience_.answered_rightly());
+    return control || timer.passed(kLongestStart) || (!quick && experience_.answered_rightly());
   });
-  if (!ended) spare().cut_off();
+  if (!control) spare().cut_off();
+  if (control && quick && (control->breakdown || control->winners.at(0) != true_winner(*quick)))
+    refuse_second_run(*quick);
   return timer.waited() > kLongestStart ? Seconds() : timer.waited();
 }
 
@@ -119,18 +133,18 @@ Answers TimedRunner::run_patiently(const Batch& batch, const StopToken& stop) {
   runner_->start(batch, true);
   auto answers = runner_->wait(
       [&] { return timer.passed(limit_for(experience_.start_time().value_or(Seconds()))); });
-  if (!answers) {
-    overdue_ = true;
-    const Stopwatch watch;
-    const Seconds start = time_a_control(answers, stop);
-    const Seconds for_control = watch.elapsed();
-    timer.waited();
-    if (!answers) answers = runner_->wait(timer.after(limit_for(start)));
-    overdue_ = false;
-    return conclude(batch, answers ? std::move(*answers) : runner_->cut_off(),
-                    timer.waited() + for_control, stop);
-  }
-  return conclude(batch, std::move(*answers), timer.waited(), stop);
+  if (answers) return conclude(batch, std::move(*answers), timer.waited(), stop);
+
+  overdue_ = true;
+  Seconds waited = timer.waited();
+  const Stopwatch watch;
+  const Seconds start = time_a_control(answers, stop);
+  waited += watch.elapsed();
+  Timer rest(stop);
+  if (!answers) answers = runner_->wait(rest.after(limit_for(start) - waited));
+  overdue_ = false;
+  return conclude(batch, answers ? std::move(*answers) : runner_->cut_off(), waited + rest.waited(),
+                  stop);
 }
 
 Answers TimedRunner::conclude(const Batch& batch, Answers answers, Seconds took,
@@ -143,7 +157,8 @@ Answers TimedRunner::conclude(const Batch& batch, Answers answers, Seconds took,
   require_reading(batch, answers, stop);
   if (!answers.breakdown) {
     experience_.note_run(batch.size, took, answers.earlier_calls == 0);
-    if (answers.winners.at(0) == true_winner(batch.at(0))) experience_.note_right(batch.at(0));
+    if (answers.earlier_calls == 0 && answers.winners.at(0) == true_winner(batch.at(0)))
+      experience_.note_right(batch.at(0));
   } else if (answers.breakdown->kind == MismatchKind::hang) {
     answers.breakdown->detail = fmt::format("no answer within {:.0f} s", took.count());
   }

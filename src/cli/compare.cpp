@@ -1,3 +1,4 @@
+// `everyn compare`: its options. src/compare does the work.
 #include <charconv>
 
 #include "cli/commands.hpp"

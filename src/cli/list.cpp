@@ -1,3 +1,4 @@
+// `everyn list`: the claims, their parameters and the kernels of this CPU.
 #include "cli/commands.hpp"
 #include "counter/kernel.hpp"
 #include "games/catalog.hpp"

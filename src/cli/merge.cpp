@@ -1,3 +1,4 @@
+// `everyn merge`: the same join as `report` makes, saved as one ledger.
 #include "cli/commands.hpp"
 #include "cli/ledgers.hpp"
 #include "os/console.hpp"

@@ -1,3 +1,4 @@
+// `everyn play`: one Counter game, move by move.
 #include "cli/commands.hpp"
 #include "counter/rules.hpp"
 #include "counter/transcript.hpp"

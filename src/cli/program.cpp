@@ -1,3 +1,4 @@
+// The commands of `everyn`, in the order in which its help lists them.
 #include "cli/commands.hpp"
 
 namespace everyn::cli {

@@ -1,3 +1,4 @@
+// `everyn prove`: runs the proof that fits the claim, and gives it up when the time is out.
 #include <cstdlib>
 #include <future>
 #include <thread>

@@ -1,3 +1,4 @@
+// `everyn report`: what ledgers hold together, without changing them.
 #include "cli/commands.hpp"
 #include "cli/ledgers.hpp"
 #include "cli/output_file.hpp"

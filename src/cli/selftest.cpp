@@ -1,3 +1,4 @@
+// `everyn selftest`: the long form of the check that every Counter sweep starts with.
 #include "cli/commands.hpp"
 #include "counter/group.hpp"
 #include "counter/self_check.hpp"

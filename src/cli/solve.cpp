@@ -1,3 +1,4 @@
+// `everyn solve`: answers the puzzle in its own format, as a reference for users' solutions.
 #include <unistd.h>
 
 #include "cli/commands.hpp"

@@ -1,3 +1,4 @@
+// `everyn sweep`: its options. src/run does the work.
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
 #include "run/sweep_run.hpp"

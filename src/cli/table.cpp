@@ -1,3 +1,4 @@
+// `everyn table`: a game solved by search, as an answer that owes nothing to its closed form.
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
 #include "cli/output_file.hpp"

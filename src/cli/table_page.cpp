@@ -1,3 +1,4 @@
+// A solved table as one HTML page.
 #include <cmath>
 
 #include "cli/table_output.hpp"

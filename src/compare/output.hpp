@@ -1,3 +1,4 @@
+// A comparison as text, as Markdown for a pull request, and as JSON.
 #pragma once
 
 #include <string>

@@ -3,6 +3,11 @@
 
 #include "counter/kernel.hpp"
 
+// With a high -march, Highway would by default compile only the best target, which has no kernel.
+#ifndef HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_COMPILE_ALL_ATTAINABLE
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "counter/kernel_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -85,6 +90,8 @@ std::vector<Kernel> simd_kernels() {
     if (make != nullptr && (hwy::SupportedTargets() & target) != 0) kernels.push_back(make(name));
   };
 #if HWY_ARCH_X86
+  static_assert((HWY_TARGETS & HWY_SSE4) != 0 && (HWY_TARGETS & HWY_AVX2) != 0,
+                "Highway has left out the targets that the kernels are written for");
   offer(HWY_SSE4, "sse4", HWY_CHOOSE_SSE4(sliced_kernel));
   offer(HWY_AVX2, "avx2", HWY_CHOOSE_AVX2(sliced_kernel));
   offer(HWY_AVX3, "avx512", HWY_CHOOSE_AVX3(sliced_kernel));

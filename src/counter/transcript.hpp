@@ -1,3 +1,4 @@
+// One Counter game written out for people, so that they can follow it by hand.
 #pragma once
 
 #include <string>

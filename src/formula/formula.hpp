@@ -1,3 +1,4 @@
+// A formula that the user typed, parsed once and ready to stand in for a claim's closed form.
 #pragma once
 
 #include <string>

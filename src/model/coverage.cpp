@@ -55,6 +55,11 @@ void Coverage::consolidate(unsigned level, const RangeSet& run_twice) {
   const Agreement agreement = consolidate_tiles(
       tiles_, {level, run_twice, Standing::distrusted_hosts(*this), dropped_hosts_});
   note_agreement(agreement.between_runs.within(run_twice), agreement.between_hosts);
+  if (!dropped_hosts_.empty()) {
+    const RangeSet kept = covered();
+    double_checked_ = double_checked_.within(kept);
+    cross_checked_ = cross_checked_.within(kept);
+  }
   std::erase_if(
       listed_, [&](const ListedMismatch& listed) { return listed.hosts.overlaps(dropped_hosts_); });
 }

@@ -1,3 +1,4 @@
+// Cuts a job into equal shares that separate machines can run with no word between them.
 #pragma once
 
 #include <string>

@@ -55,12 +55,15 @@ Standing::Standing(const Coverage& coverage) : coverage_(&coverage) {
 
   std::map<Block, std::vector<const Tile*>> found_right;
   RangeSet open;
+  RangeSet disputed;
   for (const Vote& vote : votes) {
     Vote::Outcome outcome = vote.outcome(outvoted_);
     disputes_.push_back({vote.block().range(), vote.hosts(),
                          outcome.settled ? vote.hosts().within(distrusted_) : HostSet(),
                          outcome.settled});
     if (!outcome.settled) open.add(vote.block().range());
+    disputed.add(vote.block().range());
+    if (independent_runs(outcome.standing) > 1) cross_checked_.add(vote.block().range());
     found_right[vote.block()] = std::move(outcome.standing);
   }
 
@@ -79,7 +82,12 @@ Standing::Standing(const Coverage& coverage) : coverage_(&coverage) {
     }
   });
   discounted_ = coverage.covered().without(covered_).without(open);
-  uncompared_ = uncompared_.without(coverage.double_checked());
+  // Agreement from before a dispute may have been on the side that lost.
+  cross_checked_.add(coverage.cross_checked().without(disputed));
+  cross_checked_ = cross_checked_.within(covered_);
+  double_checked_ = coverage.double_checked().without(disputed).within(covered_);
+  double_checked_.add(cross_checked_);
+  uncompared_ = uncompared_.without(double_checked_);
 }
 
 const Tile* Standing::tile_at(u64 index) const {

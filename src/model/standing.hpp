@@ -57,6 +57,10 @@ class Standing {
   /// What a second run has checked of tiles that it has not finished, so nothing was compared.
   [[nodiscard]] const RangeSet& uncompared() const { return uncompared_; }
 
+  /// What is counted and was found the same by two runs, and by two different hosts.
+  [[nodiscard]] const RangeSet& double_checked() const { return double_checked_; }
+  [[nodiscard]] const RangeSet& cross_checked() const { return cross_checked_; }
+
  private:
   const Coverage* coverage_;
   std::vector<CountedTile> counted_;
@@ -66,6 +70,8 @@ class Standing {
   HostSet distrusted_;
   RangeSet discounted_;
   RangeSet uncompared_;
+  RangeSet double_checked_;
+  RangeSet cross_checked_;
 };
 
 }  // namespace everyn

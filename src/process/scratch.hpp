@@ -1,3 +1,4 @@
+// The temporary files through which everyn talks to the programs that it runs.
 #pragma once
 
 #include <string_view>

@@ -1,3 +1,5 @@
+// The Counter game's induction as SMT-LIB, so that another tool can confirm it without trusting
+// ours.
 #pragma once
 
 #include <string>

@@ -76,15 +76,14 @@ void add_forecast(History& history, Range whole, const RangeSet& gaps) {
 
 History history_of(const Ledger& ledger, const Standing& standing, const RangeSet& indices,
                    const RangeSet& gaps) {
-  const RangeSet counted = standing.covered().within(indices);
   History history;
   history.legs = ledger.legs;
   history.hosts = host_summaries(ledger, standing);
   history.faults.assign(ledger.faults.begin(), ledger.faults.end());
   std::ranges::copy_if(standing.disputes(), std::back_inserter(history.disputes),
                        [&](const Dispute& dispute) { return indices.overlaps(dispute.indices); });
-  history.double_checked = ledger.coverage.double_checked().within(counted).count();
-  history.cross_checked = ledger.coverage.cross_checked().within(counted).count();
+  history.double_checked = standing.double_checked().within(indices).count();
+  history.cross_checked = standing.cross_checked().within(indices).count();
   history.uncompared = standing.uncompared().within(indices).count();
   history.discounted = standing.discounted().within(indices).count();
   if (!ledger.part && ledger.shards != 0) {

@@ -76,7 +76,7 @@ void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Standing& st
     summary.error = fmt::format(
         "results for {} disagree, from {}{}", indices_text(open.front()->indices, summary.job),
         hosts_text(open.front()->hosts),
-        open.size() > 1 ? fmt::format(" (and so do {} more)", counted(open.size() - 1, "tile"))
+        open.size() > 1 ? fmt::format(" ({} are disputed in all)", counted(open.size(), "tile"))
                         : "");
     summary.notes.push_back(fmt::format(
         "A run on a machine other than {} settles that by majority.", hosts_text(parties)));

@@ -174,7 +174,7 @@ void add_facts(Facts& facts, const Summary& s, const SweepEvidence& sweep) {
     facts.push_back(
         {"speed",
          fmt::format("{} N/s for {} {}", rate_text(played.per_second), duration_text(s.seconds),
-                     legs > 1 ? fmt::format("over {}, one by one", counted(legs, "leg"))
+                     legs > 1 ? fmt::format("over {}", counted(legs, "leg"))
                               : fmt::format("on {}, kernel {}", counted(played.threads, "thread"),
                                             printable(played.kernel)))});
   }

@@ -1,3 +1,4 @@
+// Users' files come from any editor on any system, and everything after this reads only UTF-8.
 #pragma once
 
 #include <cstdint>

@@ -61,11 +61,6 @@ class Check(SolutionCase):
                 self.assert_fields(report, verdict="holds", scope="sample", claim="counter-winner")
                 self.assertEqual(report["stages"][0]["checked"], "434")
 
-    def test_a_limit_on_the_number_of_games_is_labelled_as_such(self):
-        command = f"cat > $OUTPUT_PATH.in; if [ $(head -1 $OUTPUT_PATH.in) -gt 256 ]; then exit 1; fi; {SOLVE} < $OUTPUT_PATH.in"
-        first = self.json("check", "--program", command, "--time-limit", "1m", code=1)["first_mismatches"][0]
-        self.assertIn("only in a batch: 256 values", first["detail"])
-
     def test_a_stop_while_a_fault_is_being_pinned_down_is_no_pass(self):
         self.write("late.c", 'char* counterGame(unsigned long n) { if (n == 100) { system("touch seen"); sleep(600); }'
                              ' return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }')

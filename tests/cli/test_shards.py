@@ -41,6 +41,18 @@ class Shards(Case):
         self.assertLessEqual(max(shares) - min(shares), 1)
         self.assert_fields(self.json("report", *names, code=1), double_checked="0", **result_of(self.json("sweep", *JOB, code=1)))
 
+    def test_ledgers_left_from_another_cut_fill_the_gaps_and_repeat_nothing(self):
+        names = self.run_shards(JOB, [1, 3], 4)
+        missing = 300003 - int(self.json("merge", *names, "-o", "all.ledger", code=3)["checked"])
+        runs = [self.json("sweep", "--gaps-of", "all.ledger", "--shard", f"{i}/3", "--ledger", f"s{i}.ledger", code=None) for i in (1, 2, 3)]
+        self.assertEqual(sum(int(run["checked_now"]) for run in runs), missing)
+        self.assert_fields(self.json("report", "s1.ledger", "s2.ledger", "s3.ledger", code=1), gaps=[], double_checked="0")
+
+    def test_ledgers_of_adjacent_ranges_are_one_job(self):
+        self.everyn("sweep", "--to", "1000", "--ledger", "low.ledger")
+        self.everyn("sweep", "--from", "1001", "--to", "5000", "--ledger", "high.ledger")
+        self.assertEqual(result_of(self.json("report", "high.ledger", "low.ledger")), result_of(self.json("sweep", "--to", "5000")))
+
     def test_gaps_of_another_job_cannot_reuse_a_ledger(self):
         names = self.run_shards(JOB, [1], 2) + self.run_shards(["--to", "9"], [2], 2)
         self.refused("sweep", "--gaps-of", names[0], "--ledger", names[1], naming="another job")

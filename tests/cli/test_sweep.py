@@ -43,6 +43,19 @@ class Sweep(Case):
             report = self.json("sweep", "--to", "5000", "--formula", "99", "--max-listed", listed, code=1)
             self.assertEqual((report["mismatches"], failing(report)), ("5000", [1, 2, 3][:listed]))
 
+    def test_a_second_bug_shows_as_a_second_region(self):
+        formula = "popcount(n-1) + (n >= 1000 && n < 9000 || n == 7777777)"
+        for inputs in ("range", "spread"):
+            job = ["sweep", "--to", "1e7", "--formula", formula, "--inputs", inputs]
+            regions = self.json(*job, code=1)["regions"]
+            self.assertEqual([(r["from"], r["to"], r["mismatches"], r["first"]["n"]) for r in regions],
+                             [("1000", "8999", "8000", "1000"), ("7777777", "7777777", "1", "7777777")])
+            self.assertRegex(self.everyn(*job, code=1).stdout, r"(?s)Failing regions.*7,777,777")
+
+    def test_the_time_limit_ends_a_long_search_for_a_period(self):
+        moves = ",".join(str(1048576 - 7919 * i * i % 1000003) for i in range(60))
+        self.assertIn("stopped before any result", self.everyn("sweep", "subtraction", "-p", f"moves={moves}", "--time-limit", "10ms", code=3).stderr)
+
     def test_fail_fast_ends_a_sweep_of_the_whole_domain(self):
         report = self.json("sweep", "--to", "max", "--formula", "popcount(n-1) + (n > 99999)", "--fail-fast", code=1)
         self.assertEqual(failing(report)[0], 100000)

@@ -12,3 +12,8 @@ endif()
 
 add_executable(divide ../../docs/examples/divide.cpp)
 target_link_libraries(divide PRIVATE everyn::everyn)
+
+# As a plug-in or a Python extension would use it.
+add_library(divide-shared SHARED ../../docs/examples/divide.cpp)
+target_link_libraries(divide-shared PRIVATE everyn::everyn)
+add_dependencies(divide divide-shared)

@@ -1,0 +1,61 @@
+"""What ledgers cost: their size, the time to merge many, and a re-check against the run that it checks."""
+
+import os
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+
+from commands import row
+from races import cpu_seconds
+from running import START, Command, Table, output_of
+
+ROUNDS = 5
+
+
+def write_shards(everyn: Path, folder: Path, count: int) -> None:
+    """Their ends are ragged, and they come from a thousand hosts."""
+
+    def run(shard: int) -> None:
+        output_of(["env", f"EVERYN_HOST=node{shard % 1000}", everyn, "sweep", "--to", "100000000003", "--shard", f"{shard}/{count}",
+                   "--threads", "1", "--ledger", folder / f"{shard}.ledger"])
+
+    folder.mkdir()
+    with ThreadPoolExecutor(2 * len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(run, range(1, count + 1)))
+
+
+def size_row(title: str, ledger: Path, target: str) -> list[str]:
+    return [title, f"{ledger.stat().st_size / 1024:,.0f} KiB", target]
+
+
+def recheck_share(everyn: Path, folder: Path, number: int) -> float:
+    """A 5% re-check runs beside 5% of a sweep's values, on one core, so that both meet the same noise."""
+    sweep: Command = [everyn, "sweep", "--threads", "1", "--quiet"]
+    ledger = folder / f"recheck{number}.ledger"
+    output_of([everyn, "sweep", "--from", START, "--count", "2^35", "--ledger", ledger])
+    recheck, plain = cpu_seconds([*sweep, "--ledger", ledger, "--recheck", "5%"],
+                                 [*sweep, "--from", START, "--count", str(2**35 // 20)])
+    return 5 * recheck / plain
+
+
+def measure_ledgers(build: Path) -> list[Table]:
+    everyn = build / "everyn"
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        merges = [["Command", "Median time", "Peak memory", "Target"]]
+        for count in (1000, 10_000):
+            write_shards(everyn, folder / str(count), count)
+            merged = folder / f"{count}.ledger"
+            merges.append(row(f"`merge` of {count:,} shards' ledgers", [everyn, "merge", folder / str(count), "-o", merged],
+                              "3 s and 200 MiB" if count == 10_000 else "A tenth of the next"))
+        output_of([everyn, "sweep", "--ledger", folder / "clean.ledger"])
+        output_of([everyn, "sweep", "--formula", "popcount(n-1) + (n % 9973 == 0)", "--ledger", folder / "failing.ledger"], (1,))
+        shares = [recheck_share(everyn, folder, number) for number in range(ROUNDS)]
+        return [merges, [
+            ["Figure", "Value", "Target"],
+            size_row("A finished ledger of 2^32 values", folder / "clean.ledger", "1 MiB"),
+            size_row("The same with mismatches in every tile", folder / "failing.ledger", "1 MiB"),
+            size_row("10,000 shards from 1,000 hosts, merged", folder / "10000.ledger", "4 MiB"),
+            ["`--recheck 5%`, as a share of the sweep's CPU time", f"{median(shares):.2f}% ({min(shares):.2f} to {max(shares):.2f})", "7%"],
+        ]]

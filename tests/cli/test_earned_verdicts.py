@@ -1,0 +1,150 @@
+"""A solution's pass must be earned, and its failure must be its own."""
+
+import os
+import signal
+from pathlib import Path
+
+from harness import EVERYN, failing, wait_for
+from test_check import SolutionCase
+
+WINNER = '__builtin_parityll(n - 1) ? "Louise" : "Richard"'
+SOLVE = f"'{EVERYN}' solve"
+
+
+def program(before_loop="", in_loop=""):
+    return f"""#include <stdio.h>
+        int main(void) {{
+          int games; unsigned long long n;
+          if (scanf("%d", &games) != 1) return 9;
+          {before_loop}
+          for (int i = 0; i < games && scanf("%llu", &n) == 1; ++i) {{ {in_loop} puts({WINNER}); }}
+        }}"""
+
+
+class NothingSeenIsDropped(SolutionCase):
+    def test_a_function_that_is_wrong_only_after_many_calls_fails(self):
+        self.write("cache.c", f"char* counterGame(unsigned long n) {{ static char* seen[1 << 17]; char** s = seen + n % (1 << 17);"
+                              f" return *s ? *s : (*s = {WINNER}); }}")
+        self.write("tires.c", f'char* counterGame(unsigned long n) {{ static long calls; return ++calls > 70000 ? "Louise" : {WINNER}; }}')
+        for name in ("cache.c", "tires.c"):
+            with self.subTest(name):
+                report = self.json("sweep", "--code", name, "--to", "1e6", "--threads", "1", code=1)
+                self.assertIn("only after other calls", report["first_mismatches"][0]["detail"])
+
+    def test_a_crash_that_a_restart_cures_is_a_fault_and_stays_in_the_ledger(self):
+        self.write("tires.c", f"char* counterGame(unsigned long n) {{ static long calls; if (++calls > 70000) abort(); return {WINNER}; }}")
+        self.assertIn("Aborted", self.json("sweep", "--code", "tires.c", "--to", "1e6", "--ledger", "run.ledger", code=4)["error"])
+        self.assertIn("Aborted", self.json("report", "run.ledger", code=3)["faults"][0]["message"])
+
+    def test_a_wrong_answer_that_does_not_come_again_is_never_resumed_into_a_pass(self):
+        self.write("once.c", f'#include <sys/stat.h>\nchar* counterGame(unsigned long n) {{ if (n == 900 && mkdir("seen", 0700) == 0) n = 899 + 2; return {WINNER}; }}')
+        job = ["sweep", "--code", "once.c", "--to", "5000", "--ledger", "run.ledger"]
+        self.everyn(*job, code=4)
+        self.assertEqual(failing(self.json(*job, code=1)), [900])
+
+    def test_a_slow_start_does_not_keep_the_batches_small(self):
+        self.write("slow.py", "import time\ntime.sleep(0.6)\n"
+                              "def counterGame(n): return 'Louise' if bin(n - 1).count('1') % 2 != (600 <= n <= 900) else 'Richard'")
+        self.assertEqual(failing(self.json("check", "slow.py", "--time-limit", "1m", code=1))[0], 600)
+        self.everyn("sweep", "--program", f"echo >> starts; sleep 1; {SOLVE}", "--from", "2", "--count", "2e5", "--threads", "1")
+        self.assertLessEqual(len((self.dir / "starts").read_text()), 10)
+
+    def test_an_edited_command_never_inherits_a_result(self):
+        (self.dir / "d" / "e").mkdir(parents=True)
+        commands = {"$(pwd)/d/e/s.sh": "cannot be resumed", "`pwd`/d/e/s.sh": "cannot be resumed", "D=d/e; $D/s.sh": "cannot be resumed",
+                    "PATH=d/e:$PATH s.sh": "another version", "sh -c 'D=d/e; $D/s.sh'": "cannot be resumed",
+                    "for f in s; do d/e/$f.sh; done": "cannot be resumed", 'eval "true; d/e/s.sh"': "another version",
+                    "bash -c 'true; ./d/e/s.sh'": "another version", "cd d && cd e && ./s.sh": "another version"}
+        for number, (command, refusal) in enumerate(commands.items()):
+            with self.subTest(command):
+                self.write("d/e/s.sh", f"#!/bin/sh\nexec {SOLVE}").chmod(0o755)
+                job = ["sweep", "--program", command, "--to", "9", "--ledger", f"{number}.ledger"]
+                self.everyn(*job)
+                self.write("d/e/s.sh", "#!/bin/sh\necho Louise")
+                self.refused(*job, naming=refusal)
+
+    def test_a_command_with_plain_variables_and_quoted_code_still_resumes(self):
+        self.env["SOLVER"] = str(EVERYN)
+        job = ["sweep", "--program", """awk '{ print $NF }' | "$SOLVER" solve > "$OUTPUT_PATH" """, "--to", "9", "--ledger", "run.ledger"]
+        self.everyn(*job)
+        self.assert_fields(self.json(*job), checked_now="0")
+
+
+class TheHarnessIsRuledOut(SolutionCase):
+    def test_a_main_that_reads_nothing_is_ignored_and_the_function_is_tested(self):
+        demo = 'int main(void) { printf("132: %s\\n", counterGame(132)); return 0; }'
+        for body, code in ((WINNER, 0), (f'n == 77 ? "Richard" : {WINNER}', 1)):
+            self.write("demo.c", f"#include <stdio.h>\nconst char* counterGame(unsigned long long n) {{ return {body}; }}\n{demo}")
+            self.assertEqual(failing(self.json("sweep", "--code", "demo.c", "--to", "999", code=code)), [77] * code)
+
+    def test_a_limit_on_the_count_of_games_gets_smaller_batches_and_a_note(self):
+        for limit in ("if (games > 255) return 3;", "if (games > 10) games = 10;",
+                      "volatile char seen[100]; for (int i = 0; i < games; ++i) seen[i] = 1;"):
+            with self.subTest(limit):
+                report = self.json("sweep", "--code", self.write("small.c", program(limit)), "--to", "3000")
+                self.assertIn("smaller batches", report["notes"][0])
+
+    def test_a_limit_on_the_count_hides_no_fault(self):
+        self.write("both.c", program("if (games > 20) return 3;", "if (n == 700) ++n;"))
+        self.assertEqual(failing(self.json("sweep", "--code", "both.c", "--to", "999", code=1)), [700])
+        self.write("pair.c", program("int armed = 0;", "armed |= n == 100; if (armed && n == 130) return 1;"))
+        self.assertEqual(failing(self.json("sweep", "--code", "pair.c", "--to", "999", "--threads", "1", code=1)), [100])
+
+    def test_a_slow_start_is_no_hang(self):
+        self.assert_fields(self.json("sweep", "--program", f"sleep 6; {SOLVE}", "--from", "2", "--to", "2"), verdict="holds")
+
+    def test_a_suspended_job_wakes_to_no_hang(self):
+        self.write("naps.c", f"""#include <signal.h>\n#include <unistd.h>
+            char* counterGame(unsigned long n) {{
+              if (n == 2) {{ kill(getppid(), SIGSTOP); sleep(4); kill(getppid(), SIGCONT); usleep(300000); }}
+              return {WINNER}; }}""")
+        self.everyn("sweep", "--code", "naps.c", "--from", "2", "--to", "2")
+
+    def test_a_function_that_never_frees_its_answer_is_right(self):
+        self.write("leaks.c", f"char* counterGame(unsigned long n) {{ return strcpy(malloc(2000), {WINNER}); }}")
+        self.everyn("sweep", "--code", "leaks.c", "--to", "1.2e6", "--threads", "1")
+
+    def test_a_command_that_never_reads_is_bad_input(self):
+        self.refused("check", "--program", "echo Richard", naming="never reads its input")
+        self.refused("sweep", "--program", "echo Richard", "--to", "1", naming="never reads its input")
+        self.refused("check", "--program", "sh absent.sh", naming="absent.sh")
+        self.everyn("sweep", "--program", f"{SOLVE} /dev/stdin", "--to", "99")
+
+    def test_closed_descriptors_and_an_ignored_sigchld_are_no_faults(self):
+        job = ["sweep", "--program", SOLVE, "--to", "99"]
+        for prepare in (lambda: os.close(0), lambda: os.close(2), lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)):
+            self.assert_fields(self.json(*job, preexec_fn=prepare), verdict="holds")
+
+    def test_kill_9_leaves_no_process_and_no_folder(self):
+        process = self.start(EVERYN, "check", "--program", "sleep 600 & echo $! > pid; wait", "--threads", "1")
+        pid = self.dir / "pid"
+        status = Path("/proc", wait_for(lambda: pid.exists() and pid.read_text().strip()), "status")
+        process.kill()
+
+        def ended():
+            try:
+                return "zombie" in status.read_text()
+            except OSError:
+                return True
+
+        wait_for(ended)
+        wait_for(lambda: not os.listdir(self.scratch))
+
+
+class MessagesNameTheCause(SolutionCase):
+    def test_a_stack_trace_gives_its_exception_and_not_its_last_frame(self):
+        self.write("trace.txt", 'Exception in thread "main" java.lang.NumberFormatException: too long\n' + "\tat Some.frame(Some.java:1)\n" * 99)
+        command = f"cat > $OUTPUT_PATH.in; if grep -qx 7 $OUTPUT_PATH.in; then cat trace.txt >&2; exit 1; fi; {SOLVE} $OUTPUT_PATH.in"
+        self.assertIn("NumberFormatException", self.json("sweep", "--program", command, "--from", "7", "--to", "7", code=1)["first_mismatches"][0]["detail"])
+
+    def test_a_logarithm_that_looks_whole_gets_a_hint(self):
+        self.write("whole.c", f"char* counterGame(unsigned long n) {{ if (n == (1UL << 50) + 1) ++n; return {WINNER}; }}")
+        self.assertIn("look whole", self.json("check", "whole.c", code=1)["hints"][0])
+
+    def test_what_does_not_build_says_what_to_do(self):
+        self.refused("check", self.write("old.py", "print raw_input()"), naming="--program 'python2")
+        method = f"#include <string>\nstruct Solution {{ std::string counterGame(unsigned long long n) {{ return {WINNER}; }} }};"
+        done = self.everyn("check", self.write("method.cpp", method), code=2)
+        self.assertIn("method of a class", done.stderr)
+        self.assertNotIn("harness", done.stderr)
+        self.refused("check", self.write("far.cpp", '#include "far.hpp"\nint main() {}'), naming="CXXFLAGS")

@@ -1,0 +1,127 @@
+"""Finding a bad host, outvoting it and redoing its work, with a library program as the cluster's job."""
+
+import json
+import shlex
+import shutil
+
+from harness import FIXTURES, SEAMS, Case, result_of
+
+
+class TrustCase(Case):
+    def setUp(self):
+        super().setUp()
+        self.env.update(SEAM="cluster", BAD_HOSTS="bad", FLAKY_HOSTS="flaky", SLOW_HOSTS="slow")
+
+    def on(self, host, *arguments, code=0):
+        self.env["EVERYN_HOST"] = host
+        done = self.execute(SEAMS, *arguments, "--json", code=code)
+        return json.loads(done.stdout) if done.stdout else done.stderr
+
+    def campaign(self, *hosts):
+        for number, host in enumerate(hosts, 1):
+            self.on(host, "--shard", f"{number}/{len(hosts)}", "--ledger", f"{number}.ledger")
+        return self.json("merge", *(f"{number + 1}.ledger" for number in range(len(hosts))), "-o", "all.ledger")
+
+    def obey(self, host, report, code):
+        return self.on(host, *shlex.split(report["next_command"])[1:], code=code)
+
+
+class BadHost(TrustCase):
+    def test_it_is_found_outvoted_and_redone_by_following_the_report(self):
+        self.campaign("a", "bad", "b")
+        found = self.on("a", "--ledger", "all.ledger", "--recheck", "5%", code=4)
+        self.assertTrue(all("bad" in dispute["hosts"] and dispute["outvoted"] == [] for dispute in found["disputes"]))
+        self.assertGreater(int(found["checked"]), 0.95 * 2**22)
+        self.assertGreater(int(found["cross_checked"]), 0)
+        self.assertEqual(self.json("report", "all.ledger", code=4)["disputes"], found["disputes"])
+        self.assert_fields(self.on("a", "--ledger", "all.ledger", code=4), checked_now="0")
+
+        settled = self.obey("c", found, 3)
+        self.assertEqual({tuple(dispute["outvoted"]) for dispute in settled["disputes"]}, {("bad",)})
+        self.assertEqual([host["host"] for host in settled["hosts"] if not host["trusted"]], ["bad"])
+        self.assertIn("outvoted", self.on("bad", "--ledger", "all.ledger", code=2))
+        self.assertIn("this machine", self.obey("bad", settled, 2))
+
+        redone = self.obey("b", settled, 0)
+        self.assertEqual(redone["checked_now"], settled["discounted"])
+        self.assertEqual(result_of(redone), result_of(self.on("a")))
+        self.assertEqual(result_of(self.json("report", "1.ledger", "2.ledger", "3.ledger", "all.ledger")), result_of(redone))
+
+    def test_a_shard_run_again_is_compared_with_the_whole(self):
+        self.on("bad", "--ledger", "whole.ledger")
+        self.on("a", "--shard", "2/10", "--ledger", "again.ledger")
+        dispute = self.json("report", "whole.ledger", "again.ledger", code=4)["disputes"][0]
+        self.on("b", "--from", dispute["from"], "--to", dispute["to"], "--ledger", "third.ledger")
+        report = self.json("report", "whole.ledger", "again.ledger", "third.ledger", code=3)
+        self.assertEqual({tuple(dispute["outvoted"]) for dispute in report["disputes"]}, {("bad",)})
+
+    def test_agreement_on_one_host_is_told_apart_from_that_of_two(self):
+        self.on("a", "--ledger", "run.ledger")
+        self.assert_fields(self.on("a", "--ledger", "run.ledger", "--recheck", "50%"), double_checked=str(2**21), cross_checked="0")
+        self.assert_fields(self.on("b", "--ledger", "run.ledger", "--recheck", "50%"), double_checked=str(2**22), cross_checked=str(2**21))
+
+    def test_shards_share_a_recheck_and_a_redo(self):
+        self.campaign("a", "bad", "a")
+        for step, host, options in [("r", "b", ["--recheck", "100%"]), ("s", "c", ["--recheck", "0.1%"]), ("t", "a", ["--redo-host", "bad"])]:
+            for number in (1, 2):
+                self.on(host, "--gaps-of", "all.ledger", "--shard", f"{number}/2", "--ledger", f"{step}{number}.ledger", *options, code=None)
+            report = self.json("merge", f"{step}1.ledger", f"{step}2.ledger", "-o", "all.ledger", code=4 if step == "r" else 0)
+        self.assertEqual(result_of(report), result_of(self.on("a")))
+
+    def test_a_stopped_recheck_is_no_pass_and_goes_on_where_it_was(self):
+        self.on("a", "--ledger", "run.ledger")
+        self.env["NANOSECONDS"] = "2000"
+        stopped = self.on("b", "--ledger", "run.ledger", "--recheck", "50%", "--time-limit", "0.3", code=3)
+        self.env["NANOSECONDS"] = "0"
+        finished = self.on("b", "--ledger", "run.ledger", "--recheck", "50%")
+        self.assert_fields(finished, checked_now=stopped["recheck_left"], cross_checked=str(2**21))
+
+    def test_bad_requests_are_refused_with_the_ledger_untouched(self):
+        self.on("node7", "--ledger", "run.ledger")
+        before = (self.dir / "run.ledger").read_bytes()
+        for options, naming in [(["--recheck", "5"], "percentage"), (["--recheck", "101%"], "percentage"), (["--redo-host", "node8"], "did you mean 'node7'")]:
+            self.assertIn(naming, self.on("a", "--ledger", "run.ledger", *options, code=2))
+        self.assertIn("earlier run", self.on("a", "--ledger", "new.ledger", "--recheck", "5%", code=2))
+        self.assertEqual((self.dir / "run.ledger").read_bytes(), before)
+
+
+class History(TrustCase):
+    def test_a_fault_and_its_host_stay_in_every_later_report(self):
+        self.on("flaky", "--ledger", "run.ledger", code=4)
+        self.on("a", "--ledger", "run.ledger")
+        report = self.json("merge", "run.ledger", "-o", "all.ledger")
+        self.assertEqual([fault["host"] for fault in report["faults"]], ["flaky"])
+        self.assertEqual([(host["host"], host["faults"]) for host in report["hosts"]], [("a", "0"), ("flaky", "1")])
+        text = self.everyn("report", "all.ledger", "--html", "page.html").stdout
+        self.assertIn("but see the 1 fault below", text)
+        self.assertIn(report["faults"][0]["time"], (self.dir / "page.html").read_text())
+
+    def test_a_leg_has_its_end_its_reason_its_shard_and_its_job(self):
+        self.env.update(SLURM_ARRAY_JOB_ID="41", SLURM_ARRAY_TASK_ID="2", NANOSECONDS="9000")
+        leg = self.on("a", "--shard", "2/3", "--ledger", "run.ledger", "--time-limit", "0.2", code=3)["legs"][0]
+        self.assert_fields(leg, shard="2/3", job_id="41_2", stopped_by="the time limit of 200 ms")
+        self.assertGreaterEqual(leg["ended"], leg["started"])
+
+
+class OldLedgers(Case):
+    def test_two_that_fail_at_different_n_disagree(self):
+        ledgers = sorted((FIXTURES / "failing-apart-v1").glob("*.ledger"))
+        self.assert_fields(self.json("merge", *ledgers, "-o", "all.ledger", code=4), double_checked="0")
+        self.everyn("report", "all.ledger", code=4)
+
+    def test_one_is_not_rewritten_by_reading_and_merges_with_a_new_one(self):
+        for fixture in sorted((FIXTURES / "ledgers-v1").glob("*.ledger")):
+            with self.subTest(fixture.name):
+                old = shutil.copy(fixture, self.dir)
+                self.everyn("report", old, "--html", "page.html", code=1)
+                self.everyn("sweep", "--gaps-of", old, "--ledger", f"new-{fixture.name}", code=1)
+                merged = self.json("merge", old, f"new-{fixture.name}", "-o", f"all-{fixture.name}", code=1)
+                self.assertEqual(result_of(merged), json.loads(fixture.with_suffix(".json").read_text())["finished"])
+                self.assertEqual(sum(int(region["mismatches"]) for region in merged["regions"]), int(merged["mismatches"]))
+                self.assertEqual((self.dir / fixture.name).read_bytes(), fixture.read_bytes())
+
+    def test_a_rerun_that_cannot_be_compared_with_one_is_said_so(self):
+        self.everyn("sweep", "--from", "256", "--to", "511", "--shard", "2/4", "--ledger", "again.ledger")
+        report = self.json("report", FIXTURES / "disagreeing" / "a.ledger", "again.ledger")
+        self.assert_fields(report, double_checked="0", uncompared="64")
+        self.assertIn("could not be compared", report["notes"][0])
