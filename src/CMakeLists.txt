@@ -66,6 +66,8 @@ if(NOT EVERYN_HAS_BUDDY)
 endif()
 add_library(everyn_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/harness.cpp)
 everyn_source_target(everyn_tools)
+# The speed of a short loop, as formulas and games have, otherwise depends on where it happens to lie.
+target_compile_options(everyn_tools PRIVATE -falign-loops=32)
 target_include_directories(everyn_tools PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(everyn_tools PUBLIC everyn_library fmt::fmt TBB::tbb PRIVATE hwy::hwy)
 if(EVERYN_HAS_BUDDY)

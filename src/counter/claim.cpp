@@ -133,9 +133,22 @@ class FormulaChecker final : public Checker {
     unpack(group_.trace().simulated, expected_);
     const auto expected = std::span(expected_).subspan(group_.lanes().first);
     if (all_agree(question_, expected, claimed)) return;
+    // A wrong formula can fail at every N. Local copies keep the counting in registers.
+    FailingValues failing = findings.tally.failing;
+    u64 mismatches = 0;
+    u64 smallest = kMaxU64;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (formula_answer(question_, claimed[i]) == expected[i]) continue;
+      failing.add(inputs[i]);
+      smallest = std::min(smallest, inputs[i]);
+      ++mismatches;
+    }
+    findings.tally.failing = failing;
+    findings.tally.mismatches += mismatches;
+    for (std::size_t i = 0; i < inputs.size() && findings.listed.wants(smallest); ++i) {
       const u64 actual = formula_answer(question_, claimed[i]);
-      if (actual != expected[i]) findings.wrong(inputs[i], expected[i], actual);
+      if (actual != expected[i] && findings.listed.wants(inputs[i]))
+        findings.listed.add({.n = inputs[i], .expected = expected[i], .actual = actual});
     }
   }
 

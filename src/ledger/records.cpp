@@ -103,12 +103,14 @@ Json state_record(const Ledger& ledger) {
               {"lists_at_most", decimal(coverage.list_capacity())},
               {"double_checked", decimal_pairs(coverage.double_checked())},
               {"cross_checked", decimal_pairs(coverage.cross_checked())},
-              {"dropped_hosts", coverage.dropped_hosts().names()}};
+              {"dropped_hosts", coverage.dropped_hosts().names()},
+              {"kept_disputes", decimal_pairs(coverage.kept_disputes())}};
   if (ledger.recheck) {
     record["recheck"] = {{"share", ledger.recheck->share},
                          {"left", decimal_pairs(ledger.recheck->left)}};
   }
-  return without_empty(std::move(record), {"double_checked", "cross_checked", "dropped_hosts"});
+  return without_empty(std::move(record),
+                       {"double_checked", "cross_checked", "dropped_hosts", "kept_disputes"});
 }
 
 void read_state(const Json& record, Ledger& ledger) {
@@ -127,8 +129,9 @@ void read_state(const Json& record, Ledger& ledger) {
   ledger.coverage = Coverage(stored::number_in(record.at("lists_at_most"), kMaxListed));
   ledger.coverage.note_agreement(part_of_job(record.value("double_checked", Json::array())),
                                  part_of_job(record.value("cross_checked", Json::array())));
-  for (const std::string& name : record.value("dropped_hosts", Texts()))
-    ledger.coverage.drop_hosts(HostSet(Host(name)));
+  HostSet dropped;
+  for (const std::string& name : record.value("dropped_hosts", Texts())) dropped.add(Host(name));
+  ledger.coverage.note_dropped(dropped, part_of_job(record.value("kept_disputes", Json::array())));
   if (record.contains("recheck")) {
     const Json& recheck = record.at("recheck");
     const auto share = recheck.at("share").get<double>();

@@ -73,7 +73,7 @@ class Consolidation {
     return result;
   }
 
-  /// Removes what adds nothing: dropped hosts' work, and old or distrusted parts of larger tiles.
+  /// Removes what adds nothing: old or distrusted parts of larger tiles.
   [[nodiscard]] TilePointers without_stale(TilePointers tiles) const {
     TilePointers kept;
     std::vector<const Tile*> enclosing;
@@ -151,7 +151,7 @@ class Consolidation {
   bool replace_by_parts(Runs runs, const std::deque<Tile>& parts, std::deque<Tile>& result) const {
     const Block block = runs.front()->block;
     std::deque<Tile> merged = parts;
-    TilePointers sums = Consolidation({block.level, {}, rules_.distrusted, {}}).merge(merged);
+    TilePointers sums = Consolidation({block.level, {}, rules_.distrusted}).merge(merged);
     std::erase_if(sums, [&](const Tile* sum) { return sum->block != block; });
     if (sums.empty()) return false;
 
@@ -179,7 +179,6 @@ class Consolidation {
   }
 
   [[nodiscard]] bool is_stale(const Tile& tile, const std::vector<const Tile*>& enclosing) const {
-    if (tile.hosts.overlaps(rules_.dropped)) return true;
     return std::ranges::any_of(enclosing, [&](const Tile* outer) {
       return trusted(*outer) &&
              (!trusted(tile) || (outer->hosts.contains(tile.hosts) &&

@@ -14,7 +14,6 @@ struct ConsolidationRules {
   unsigned level = 0;  ///< Blocks merge up to this level.
   RangeSet run_twice;  ///< Elsewhere, a tile that lies inside another is an old copy.
   HostSet distrusted;  ///< Their work must not be mixed with that of others.
-  HostSet dropped;     ///< Their work is removed.
 };
 
 /// Where tiles for the same block had the same result.

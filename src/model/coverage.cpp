@@ -38,7 +38,7 @@ void Coverage::add(Coverage other) {
   }
   for (ListedMismatch& listed : other.listed_) add(std::move(listed));
   for (Tile& tile : other.tiles_) add(std::move(tile));
-  drop_hosts(other.dropped_hosts_);
+  note_dropped(other.dropped_hosts_, other.kept_disputes_);
   note_agreement(other.double_checked_, other.cross_checked_);
 }
 
@@ -52,8 +52,11 @@ void Coverage::credit_to(Host host, std::string_view leg_id) {
 }
 
 void Coverage::consolidate(unsigned level, const RangeSet& run_twice) {
-  const Agreement agreement = consolidate_tiles(
-      tiles_, {level, run_twice, Standing::distrusted_hosts(*this), dropped_hosts_});
+  std::erase_if(tiles_, [&](const Tile& tile) {
+    return tile.hosts.overlaps(dropped_hosts_) && !kept_disputes_.overlaps(tile.block.range());
+  });
+  const Agreement agreement =
+      consolidate_tiles(tiles_, {level, run_twice, Standing::distrusted_hosts(*this)});
   note_agreement(agreement.between_runs.within(run_twice), agreement.between_hosts);
   if (!dropped_hosts_.empty()) {
     const RangeSet kept = covered();
@@ -62,6 +65,20 @@ void Coverage::consolidate(unsigned level, const RangeSet& run_twice) {
   }
   std::erase_if(
       listed_, [&](const ListedMismatch& listed) { return listed.hosts.overlaps(dropped_hosts_); });
+}
+
+void Coverage::drop_host(Host host) {
+  if (dropped_hosts_.contains(host)) return;
+  RangeSet kept;
+  for (const Standing standing(*this); const Dispute& dispute : standing.disputes()) {
+    if (dispute.hosts.contains(host)) kept.add(dispute.indices);
+  }
+  note_dropped(HostSet(host), kept);
+}
+
+void Coverage::note_dropped(const HostSet& hosts, const RangeSet& kept_disputes) {
+  dropped_hosts_.add(hosts);
+  kept_disputes_.add(kept_disputes);
 }
 
 void Coverage::note_agreement(const RangeSet& double_checked, const RangeSet& cross_checked) {

@@ -37,9 +37,12 @@ class Coverage {
   /// `run_twice` holds the indices that two different legs have checked.
   void consolidate(unsigned level, const RangeSet& run_twice = {});
 
-  /// Drops the work of these hosts, now and whenever an older copy of it is added again. Only
-  /// their side of a disagreement is kept.
-  void drop_hosts(const HostSet& hosts) { dropped_hosts_.add(hosts); }
+  /// Drops the work of a host, now and whenever an older copy of it is added again. Only its side
+  /// of the present disputes is kept, as the record of why.
+  void drop_host(Host host);
+
+  /// Restores what drop_host() noted before a ledger was saved.
+  void note_dropped(const HostSet& hosts, const RangeSet& kept_disputes);
 
   /// Restores what consolidate() noted before a ledger was saved.
   void note_agreement(const RangeSet& double_checked, const RangeSet& cross_checked);
@@ -62,6 +65,7 @@ class Coverage {
   [[nodiscard]] bool list_is_full() const;
 
   [[nodiscard]] const HostSet& dropped_hosts() const { return dropped_hosts_; }
+  [[nodiscard]] const RangeSet& kept_disputes() const { return kept_disputes_; }
 
   /// The indices on which two runs were compared and agreed.
   [[nodiscard]] const RangeSet& double_checked() const { return double_checked_; }
@@ -75,6 +79,7 @@ class Coverage {
   std::size_t capacity_;
   std::size_t listed_after_trim_ = 0;
   HostSet dropped_hosts_;
+  RangeSet kept_disputes_;
   RangeSet double_checked_;
   RangeSet cross_checked_;
 };

@@ -144,17 +144,18 @@ Count Inputs::count_up_to(u64 last, Range indices) const {
 
 void Inputs::check(Range indices, Checker& checker, Findings& findings,
                    const StopToken& stop) const {
-  std::vector<u64> values;
-  for_each_aligned_piece(indices, kPageBits, [&](Range piece) {
+  // Listed values go a few at a time, so that they are still in the cache when they are checked.
+  constexpr unsigned kListBits = 10;
+  for_each_aligned_piece(indices, keeps_pages_whole() ? kPageBits : kListBits, [&](Range piece) {
     stop.poll();
     if (keeps_pages_whole()) {
       const u64 first = at(piece.first);
       checker.check(Range{first, first + (piece.last - piece.first)}, findings, stop);
       return;
     }
-    values.clear();
-    for_each_value(piece, [&](u64 index) { values.push_back(at(index)); });
-    checker.check(values, findings, stop);
+    std::array<u64, std::size_t{1} << kListBits> values;
+    for_each_value(piece, [&](u64 index) { values[index - piece.first] = at(index); });
+    checker.check(std::span(values).first(static_cast<std::size_t>(piece.size())), findings, stop);
   });
 }
 

@@ -54,6 +54,13 @@ struct FailingValues {
   u64 checksum = 0;
   bool known = true;  ///< A version 1 ledger did not keep this.
 
+  constexpr void add(u64 n) {
+    smallest = std::min(smallest, n);
+    largest = std::max(largest, n);
+    const u64 scrambled = (n + 1) * kGolden;
+    checksum += scrambled ^ scrambled >> 32U;
+  }
+
   friend constexpr bool operator==(const FailingValues&, const FailingValues&) = default;
 };
 
@@ -78,10 +85,7 @@ struct Tally {
 
   void count_mismatch(u64 n) {
     ++mismatches;
-    failing.smallest = std::min(failing.smallest, n);
-    failing.largest = std::max(failing.largest, n);
-    const u64 scrambled = (n + 1) * kGolden;
-    failing.checksum += scrambled ^ scrambled >> 32U;
+    failing.add(n);
   }
 
   /// The value must not be NaN, which has no order.

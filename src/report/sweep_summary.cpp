@@ -98,8 +98,11 @@ void add_remarks(Summary& summary, const History& history, const Ledger& ledger)
   if (history.uncompared > 0) {
     summary.notes.push_back(fmt::format(
         "{} of a second run could not be compared with the first, because only a whole tile can "
-        "be. A version 1 ledger may hold the whole job in a few.",
-        counted(history.uncompared, "value")));
+        "be.{}",
+        counted(history.uncompared, "value"),
+        std::ranges::any_of(ledger.legs, [](const Leg& leg) { return leg.ended.empty(); })
+            ? " A version 1 ledger may hold the whole job in a few."
+            : ""));
   }
   if (const std::string& cause = ledger.job.claim.candidate.unpinned_by;
       !cause.empty() && ledger.legs.size() > 1) {

@@ -102,7 +102,7 @@ void drop_hosts(Ledger& ledger, const std::vector<std::string>& names) {
       throw BadInput("--redo-host {}: that is this machine; run the command on another one",
                      quote(name));
     }
-    ledger.coverage.drop_hosts(HostSet(Host(name)));
+    ledger.coverage.drop_host(Host(name));
   }
 }
 

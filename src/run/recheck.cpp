@@ -38,11 +38,16 @@ void note_attention(Attention& attention, const Tile& tile) {
 }
 
 // Each turn goes to the host that has had the least attention so far.
-void take_evenly(std::vector<const Tile*> tiles, Attention& attention, Choice& choice) {
-  // A tile of one host says who is at fault, so those come first. The rest of the order is
+void take_evenly(std::vector<const Tile*> tiles, unsigned usual, Attention& attention,
+                 Choice& choice) {
+  // A tile of one host says who is at fault, so those come first. Then come those of the usual
+  // size, and not a ragged end or the huge block of a version 1 ledger. The rest of the order is
   // scattered, so that a host that went wrong only for a while is found as well.
-  std::ranges::sort(tiles, {}, [](const Tile* tile) {
-    return std::tuple(tile->hosts.size(), 64 - tile->block.level, mix(tile->block.first));
+
+  std::ranges::sort(tiles, {}, [&](const Tile* tile) {
+    const unsigned level = tile->block.level;
+    return std::tuple(tile->hosts.size(), std::max(level, usual) - std::min(level, usual),
+                      mix(tile->block.first));
   });
   std::map<Host, std::deque<const Tile*>> waiting;
   for (const Tile* tile : tiles) {
@@ -112,7 +117,8 @@ std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& stan
     rounds[{runs, hosts.contains(host)}].push_back(tile);
     if (runs > 1) note_attention(attention, *tile);
   }
-  for (auto& [round, tiles] : rounds) take_evenly(std::move(tiles), attention, choice);
+  const unsigned level = level_for_tiles(finished);
+  for (auto& [round, tiles] : rounds) take_evenly(std::move(tiles), level, attention, choice);
   return std::move(choice).ranges();
 }
 

@@ -17,7 +17,7 @@ Ledger small_ledger(const std::string& host) {
   tile.tally.offer_maximum({INFINITY, 8});
   tile.tally.count_in_bucket(1);
   ledger.coverage.add(tile);
-  ledger.coverage.drop_hosts(HostSet(Host("gone")));
+  ledger.coverage.drop_host(Host("gone"));
   ledger.faults.insert({"2026-01-01T00:00:00Z", host, "a\nfault"});
   ledger.remarks.insert("a remark");
   ledger.recheck = {0.05, RangeSet({1, 9})};

@@ -83,16 +83,20 @@ TEST(Standing, AHostThatSharedATileIsBlamedOnlyIfNoOtherExplainsIt) {
 TEST(Standing, DroppedWorkDoesNotComeBackWithAnOldCopy) {
   const Ledger old = run_on("bad", kStandingJob, {.mismatches = {7}});
   Ledger ledger = old;
-  ledger.coverage.drop_hosts(HostSet(Host("bad")));
-  add_leg(ledger, RangeSet(), "b");
-  ledger = join_all({ledger, old});
+  ledger.coverage.drop_host(Host("bad"));
+  ledger.consolidate();
   EXPECT_TRUE(ledger.coverage.tiles().empty() && listed(ledger.coverage).empty());
+  add_leg(ledger, RangeSet(kStandingJob), "b");
+  ledger = join_all({ledger, old});
+  const Standing standing(ledger.coverage);
+  EXPECT_TRUE(standing.disputes().empty() && standing.mismatches().empty());
+  EXPECT_EQ(standing.covered(), RangeSet(kStandingJob));
 }
 
 TEST(Standing, DroppingOneSideDoesNotSettleADisputeForTheOther) {
   Ledger ledger =
       join_all({run_on("bad", kFirstTile, spoils_everything()), run_on("b", kFirstTile)});
-  ledger.coverage.drop_hosts(HostSet(Host("b")));
+  ledger.coverage.drop_host(Host("b"));
   ledger.consolidate();
   EXPECT_FALSE(Standing(ledger.coverage).disputes().at(0).settled);
 }

@@ -37,6 +37,18 @@ struct Box {
     return position;
   }
 
+  /// The sum of the heaps; nothing if one lies outside the box. Every move is put to this, and most
+  /// games have two heaps, so those two take no loop.
+  [[nodiscard]] std::optional<u64> rank(const Heaps& position) const {
+    u64 sum = position[0] + position[1];
+    u64 highest = std::max(position[0], position[1]);
+    for (std::size_t i = 2; i < heaps; ++i) {
+      sum += position[i];
+      highest = std::max(highest, position[i]);
+    }
+    return highest < size ? std::optional{sum} : std::nullopt;
+  }
+
   [[nodiscard]] u64 number(const Heaps& position) const {
     u64 n = 0;
     for (std::size_t i = heaps; i-- > 0;) n = n * size + position[i];

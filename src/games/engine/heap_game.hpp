@@ -7,8 +7,6 @@
 //   void require_closed_form() const;               only if some parameters have none
 #pragma once
 
-#include <numeric>
-
 #include "base/contract.hpp"
 
 #include "games/engine/game.hpp"
@@ -49,7 +47,7 @@ class HeapGame : public Game {
   [[nodiscard]] Table solve(const TableRequest& request) const override {
     const Box part{rules_.box.heaps, request.size};
     Table table = solve_by_rank(
-        part, request, [&](u64 n) { return rank(part.position(n)); },
+        part, request, [&](u64 n) { return part.rank(part.position(n)).value_or(0); },
         [&](u64 n, const Table& known) {
           Heaps position = part.position(n);
           return by_the_rules(part, position, [&](const Heaps& next) {
@@ -65,31 +63,20 @@ class HeapGame : public Game {
  private:
   using Valuation = decltype(Rules::valuation);
 
-  static u64 rank(const Heaps& position) {
-    return std::accumulate(position.begin(), position.end(), u64{0});
-  }
-
   // A check one move deep is an induction on the sum of the heaps. It is sound only if every move
   // lowers that sum and stays in the box, so each one is held to that.
   template <class ValueOf>
   u64 by_the_rules(Box within, Heaps& position, ValueOf value_of) const {
-    const Heaps start = position;
-    const auto heaps = within.used(start);
-    const u128 start_rank = std::accumulate(heaps.begin(), heaps.end(), u128{0});
-    const u64 value = rules_.valuation.of([&](auto visit) {
-      rules_.moves(position, [&](const Heaps& next) {
-        u128 next_rank = 0;
-        u64 highest = 0;
-        for (const u64 heap : within.used(next)) {
-          next_rank += heap;
-          highest = std::max(highest, heap);
-        }
-        ensure(next_rank < start_rank && highest < within.size,
+    const std::optional<u64> start_rank = within.rank(position);
+    ensure(start_rank.has_value(), "a position lies in its box");
+    const u64 value = rules_.valuation.of([&, within, limit = start_rank.value_or(0)](auto visit) {
+      rules_.moves(position, [&, within, limit](const Heaps& next) {
+        ensure(within.rank(next).value_or(limit) < limit,
                "every move lowers the sum of the heaps and stays in the box");
         visit(value_of(next));
       });
     });
-    ensure(position == start, "listing the moves leaves the position as it was");
+    ensure(within.rank(position) == start_rank, "listing the moves leaves the position as it was");
     return value;
   }
 
