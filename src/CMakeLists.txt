@@ -87,7 +87,9 @@ set_source_files_properties(counter/kernel_portable.cpp PROPERTIES
 
 add_executable(everyn cli/main.cpp)
 add_executable(everyn-manual cli/manual.cpp)
-set(programs everyn everyn-manual)
+everyn_sources_of(sources slurm)
+add_executable(everyn-slurm-sweep ${sources})
+set(programs everyn everyn-manual everyn-slurm-sweep)
 if(EVERYN_HAS_MPI)
   add_executable(everyn-mpi mpi/main.cpp)
   target_link_libraries(everyn-mpi PRIVATE everyn_mpi)

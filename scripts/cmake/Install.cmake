@@ -17,7 +17,7 @@ if(NOT EVERYN_BUILD_PROGRAMS)
   return()
 endif()
 
-set(programs everyn)
+set(programs everyn everyn-slurm-sweep)
 if(EVERYN_HAS_MPI)
   list(APPEND programs everyn-mpi)
 endif()
@@ -25,8 +25,8 @@ endif()
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "$ORIGIN/../lib/everyn")
 # RPATH, unlike RUNPATH, also serves the libraries' own dependencies, as the tarball needs.
 target_link_options(everyn PRIVATE LINKER:--disable-new-dtags)
+target_link_options(everyn-slurm-sweep PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS ${programs})
-install(PROGRAMS scripts/slurm-sweep TYPE BIN RENAME everyn-slurm-sweep)
 install(FILES ${PROJECT_BINARY_DIR}/everyn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/everyn.bash RENAME everyn
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

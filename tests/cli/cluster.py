@@ -1,5 +1,9 @@
-"""A private one-node Slurm cluster on loopback. Its own SLURM_CONF keeps every command off any real one."""
+"""A private Slurm cluster of three nodes, all on this machine's loopback. Its own SLURM_CONF keeps every command off any real one.
 
+The partitions `low` and `high` share node1, so a job in `high` preempts. `wide` has all three nodes, and `pair` has two.
+"""
+
+import contextlib
 import os
 import shutil
 import socket
@@ -10,11 +14,11 @@ from pathlib import Path
 
 from harness import wait_for
 
+NODES = ("node1", "node2", "node3")
 CONFIGURATION = """
 ClusterName=everyn-test
 SlurmctldHost={host}(127.0.0.1)
 SlurmctldPort={ports[0]}
-SlurmdPort={ports[1]}
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
 SlurmUser=root
 AuthType=auth/none
@@ -25,11 +29,11 @@ TaskPlugin=task/none
 MpiDefault=none
 MailProg=/bin/true
 StateSaveLocation={dir}/state
-SlurmdSpoolDir={dir}/spool
+SlurmdSpoolDir={dir}/spool-%n
 SlurmctldPidFile={dir}/slurmctld.pid
-SlurmdPidFile={dir}/slurmd.pid
+SlurmdPidFile={dir}/slurmd-%n.pid
 SlurmctldLogFile={dir}/slurmctld.log
-SlurmdLogFile={dir}/slurmd.log
+SlurmdLogFile={dir}/slurmd-%n.log
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0,bf_interval=1
 SelectType=select/cons_tres
@@ -38,17 +42,22 @@ PreemptType=preempt/partition_prio
 PreemptMode=CANCEL
 MaxArraySize=4
 ReturnToService=2
-NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=2
-PartitionName=low Nodes=node Default=YES PriorityTier=1
-PartitionName=high Nodes=node PriorityTier=2
+NodeName=node1 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[1]} CPUs=2
+NodeName=node2 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[2]} CPUs=2
+NodeName=node3 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[3]} CPUs=2
+PartitionName=low Nodes=node1 Default=YES PriorityTier=1
+PartitionName=high Nodes=node1 PriorityTier=2
+PartitionName=wide Nodes=node[1-3] PriorityTier=1
+PartitionName=pair Nodes=node[1-2] PriorityTier=1
 """
 
 
-def free_ports():
-    with socket.socket() as first, socket.socket() as second:
-        for listener in (first, second):
+def free_ports(count):
+    with contextlib.ExitStack() as stack:
+        listeners = [stack.enter_context(socket.socket()) for _ in range(count)]
+        for listener in listeners:
             listener.bind(("127.0.0.1", 0))
-        return first.getsockname()[1], second.getsockname()[1]
+        return [listener.getsockname()[1] for listener in listeners]
 
 
 def start_cluster(add_cleanup):
@@ -58,16 +67,17 @@ def start_cluster(add_cleanup):
     host = socket.gethostname().split(".")[0]
     folder = tempfile.TemporaryDirectory()
     add_cleanup(folder.cleanup)
-    for name in ("state", "spool"):
+    for name in ("state", *(f"spool-{node}" for node in NODES)):
         Path(folder.name, name).mkdir()
     configuration = Path(folder.name, "slurm.conf")
-    configuration.write_text(CONFIGURATION.format(host=host, ports=free_ports(), dir=folder.name))
+    configuration.write_text(CONFIGURATION.format(host=host, ports=free_ports(1 + len(NODES)), dir=folder.name))
     options = {"env": {"PATH": os.environ["PATH"], "SLURM_CONF": str(configuration)}, "stderr": subprocess.DEVNULL}
 
     def ask(*command):
         return subprocess.run(command, stdout=subprocess.PIPE, text=True, **options).stdout.strip()
 
-    daemons = [subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) for command in (["slurmctld", "-D"], ["slurmd", "-D", "-N", "node"])]
+    commands = [["slurmctld", "-D"], *(["slurmd", "-D", "-N", node] for node in NODES)]
+    daemons = [subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) for command in commands]
     for daemon in daemons:
         add_cleanup(daemon.wait)
         add_cleanup(daemon.terminate)

@@ -1,8 +1,10 @@
+"""The Slurm kit on a real Slurm. What needs no running job is in test_slurm_mock.py."""
+
 import json
 import re
 
 from cluster import start_cluster
-from harness import BUILD, EVERYN, ROOT, Case, result_of, wait_for
+from harness import BUILD, EVERYN, ROOT, SEAMS, Case, result_of, wait_for
 
 CAMPAIGN = "my run %j"
 FORMULA = "popcount(n-1) + (n == 77 && !(n<<1 > 999) | ~n * 0)"
@@ -37,6 +39,15 @@ class Slurm(Case):
         wait_for(lambda: not self.execute("squeue", "-h").stdout)
         return (self.campaign / "logs" / "merge.log").read_text()
 
+    def submit_library_program(self, *arguments, bad_hosts=""):
+        """Each N takes a microsecond of sleep, so that the first tasks overlap and so get a node each."""
+        self.env.update(SEAM="cluster", BAD_HOSTS=bad_hosts, NANOSECONDS="1000")
+        return self.kit("--everyn", SEAMS, "--exclusive", *arguments)
+
+    def clean_run(self, *job):
+        self.env.update(BAD_HOSTS="", NANOSECONDS="0")
+        return result_of(json.loads(self.execute(SEAMS, *job, "--json").stdout))
+
     def legs(self, shard):
         return len(self.json("report", self.campaign / "shards" / f"{shard}.ledger", code=None)["legs"])
 
@@ -62,6 +73,9 @@ class Slurm(Case):
     def test_a_cancelled_campaign_stays_cancelled(self):
         array = self.submit(3, job_of("1e12"), running=(1, 2))
         self.assertIn("still has jobs", self.kit(code=2).stderr)
+        status = wait_for(lambda: re.search(r"(?s).*N/s together.*", self.kit("--status", code=None).stdout))[0]
+        self.assertRegex(status, r"done +0\n +running +2 \(1-2\)\n +queued +1 \(3\)\n +failed +0\n")
+        self.assertRegex(status, r"time left +about")
         self.execute("scancel", array)
         self.assertIn("Shards 1-3 are unfinished and not submitted again", self.drain())
         self.assertEqual((self.legs(1), self.legs(2)), (1, 1))
@@ -79,6 +93,48 @@ class Slurm(Case):
         self.assertIn("shards 2,5 of 5", self.kit().stdout)
         self.drain()
         self.assertIn("1 mismatch in 1,000 values", self.kit(code=1).stdout)
+
+    def test_a_bad_node_is_found_outvoted_and_its_work_redone(self):
+        self.submit_library_program("--partition=wide", "--shards", "3", "--", "--recheck", "5%", bad_hosts="node2")
+        self.assertEqual(re.findall(r"Round \d+: (\S+)", self.drain()), ["re-check", "dispute", "redo"])
+        report = self.json("report", self.campaign)
+        self.assertEqual(result_of(report), self.clean_run())
+        self.assertEqual({host["host"]: host["trusted"] for host in report["hosts"]}, {"node1": True, "node2": False, "node3": True})
+        self.assertEqual({tuple(dispute["outvoted"]) for dispute in report["disputes"]}, {("node2",)})
+        self.assertRegex(self.kit("--status").stdout, "not trusted +node2")
+        self.assertIn("holds", self.kit("--recheck", "5%").stdout)
+
+    def test_a_dispute_with_no_third_node_stays_open_until_one_is_dropped(self):
+        self.submit_library_program("--partition=pair", "--shards", "2", "--recheck", "5%", bad_hosts="node2")
+        self.assertIn("needs a node other than node1, node2", self.drain())
+        self.assertIn("--redo-host NODE", self.kit(code=4).stdout)
+        self.kit("--status", code=4)
+        self.kit("--redo-host", "node2")
+        self.drain()
+        self.kit()
+        self.assertEqual(result_of(self.json("report", self.campaign / "merged.ledger")), self.clean_run())
+
+    def test_a_finished_campaign_is_extended_and_then_rechecked_on_its_only_node(self):
+        self.submit_library_program("--shards", "2", "--", "--to", "99999")
+        self.drain()
+        self.kit("--", "--to", "299999")
+        self.drain()
+        report = self.json("report", self.campaign / "shards")
+        self.assertEqual(result_of(report), self.clean_run("--to", "299999"))
+        self.assertEqual(sum(int(leg["checked"]) for leg in report["legs"]), 300000)
+        self.kit("--recheck", "10%")
+        self.drain()
+        report = self.json("report", self.campaign)
+        self.assertGreaterEqual(int(report["double_checked"]), 30000)
+        self.assertEqual(report["cross_checked"], "0")
+
+    def test_a_whole_node_job_uses_all_of_its_cpus(self):
+        threads = min(2, self.json("sweep", "--to", "9")["threads"])
+        for option in ("--exclusive", "--ntasks=2"):
+            with self.subTest(option):
+                self.kit("--dir", option[2:], "--shards", "1", option, "--", "--to", "1e6")
+                wait_for(lambda: not self.execute("squeue", "-h").stdout)
+                self.assertEqual(self.json("report", option[2:])["threads"], threads)
 
     def test_bad_options_are_refused_before_anything_is_submitted(self):
         self.assertIn("--to 'x'", self.kit("--shards", "2", "--", "--to", "x", code=2).stderr)

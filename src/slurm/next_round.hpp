@@ -1,0 +1,22 @@
+// Decides what a campaign does next, from its ledgers alone. In order: the shards; the work of
+// hosts that no longer count; any other gaps; open disputes; and last the re-check. It also says
+// which nodes each task must keep off, as a second run is worth most on another machine.
+#pragma once
+
+#include "slurm/results.hpp"
+
+namespace everyn::slurm {
+
+/// Sets of nodes to exclude, the best first. The next is tried if one leaves no node to run on.
+using Exclusions = std::vector<Words>;
+
+struct RoundPlan {
+  Round round;
+  std::map<Exclusions, RangeSet> tasks{};
+  Words distrusted{};
+};
+
+/// Nothing if the campaign is complete.
+std::optional<RoundPlan> next_round(const Campaign& campaign, const Results& results);
+
+}  // namespace everyn::slurm

@@ -1,0 +1,137 @@
+#include "slurm/programs.hpp"
+
+#include "ledger/file.hpp"
+#include "os/console.hpp"
+#include "os/replace_file.hpp"
+#include "report/text_report.hpp"
+#include "text/json.hpp"
+#include "text/text.hpp"
+
+namespace everyn::slurm {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path own_path() { return fs::canonical("/proc/self/exe"); }
+
+// In the folder where the tasks will run, as options may name files.
+Answer run_sweep_in(const Path& folder, const Path& program, const Words& options) {
+  return run_to_end(Words{"/bin/sh", "-c", R"(cd "$0" && exec "$@")", folder, program, "sweep"} +
+                    options);
+}
+
+// Throws unless it ended with a verdict or with none yet.
+Answer try_sweep(const Campaign& campaign, const Path& program, const Words& more) {
+  Words options = campaign.sweep_options;
+  std::erase(options, "--json");
+  Answer answer = run_sweep_in(campaign.work_dir, program, options + more);
+  const auto code = static_cast<ExitCode>(answer.ending.status);
+  if (answer.ending.signal == 0 && code != ExitCode::bad_input && code < ExitCode::error)
+    return answer;
+  print_error(answer.errors);
+  if (code == ExitCode::bad_input)
+    throw BadInput("the sweep was refused, so nothing was submitted");
+  throw RunError("a trial of {} ended with {}, so nothing was submitted", quote(program.string()),
+                 answer.ending.text());
+}
+
+void install_file(const Path& file, std::string_view bytes, Undo& undo) {
+  undo.make_folder(file.parent_path());
+  undo.protect(file);
+  replace_file(file, bytes);
+  const fs::perms readable =
+      fs::status(file).permissions() &
+      (fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read);
+  // Whoever may read it may run it.
+  fs::permissions(file, static_cast<fs::perms>(static_cast<unsigned>(readable) >> 2U),
+                  fs::perm_options::add);
+}
+
+// A program from the tarball has its libraries in ../lib/everyn.
+void install_program(const Path& from, const Path& to, Undo& undo) {
+  constexpr std::size_t kMaxBytes = std::size_t{1} << 31U;
+  if (from == to) return;
+  install_file(to, read_file(from, kMaxBytes), undo);
+  const auto carried = [](const Path& path) {
+    return path.parent_path().parent_path() / "lib" / "everyn";
+  };
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(carried(from), missing)) {
+    const Path copy = carried(to) / entry.path().filename();
+    if (entry.is_regular_file() && !fs::exists(copy))
+      install_file(copy, read_file(entry.path(), kMaxBytes), undo);
+  }
+}
+
+// sbatch takes only a script, and runs a copy of it that cannot tell where it came from.
+std::string job_script_text(const Path& kit) {
+  std::string quoted;
+  for (const char c : kit.string()) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  return fmt::format("#!/bin/sh\nexec '{}' \"$@\"\n", quoted);
+}
+
+}  // namespace
+
+Path default_program() {
+  for (const std::string& name : Words{own_path().parent_path() / "everyn", "everyn"}) {
+    if (const auto path = find_program(name)) return *path;
+  }
+  throw BadInput(
+      "everyn was not found; build it with scripts/run --version, or give --everyn PATH");
+}
+
+// The last of very many shards has next to nothing to run, and its ledger states the whole job.
+Job job_of(const Campaign& campaign, const Path& program) {
+  const process::ScratchFolder scratch;
+  const Path path = scratch.path() / "trial.ledger";
+  const Answer answer =
+      try_sweep(campaign, program, {"--shard", fmt::format("{0}/{0}", kMaxU64), "--ledger", path});
+  if (const auto ledger = read_ledger_if_any(path, warn)) return ledger->job;
+  throw BadInput(
+      "{} wrote no ledger ({}); --everyn takes everyn or a program made with its library",
+      quote(program.string()), answer.complaint());
+}
+
+bool runs_later_rounds(const Campaign& campaign, const Path& program) {
+  return run_sweep_in(campaign.work_dir, program, {"--help"}).output.find("--redo-host") !=
+         std::string::npos;
+}
+
+void print_estimate(const Campaign& campaign, const Path& program, Count values) {
+  const Answer answer = try_sweep(campaign, program, {"--estimate", "--json"});
+  print_error(answer.errors);
+  const Json measured = Json::parse(answer.output, nullptr, false);
+  const double rate = measured.is_object() ? measured.value("per_second", 0.0) : 0;
+  if (!(rate > 0)) {
+    warn("the sweep's rate could not be measured, so there is no estimate");
+    return;
+  }
+  const unsigned threads = measured.value("threads", 1U);
+  const Seconds time(static_cast<double>(values) / rate);
+  const double core_hours = time.count() * threads / 3600;
+  TextTable rows{
+      {"measured",
+       fmt::format("{} N/s on {} of this machine", rate_text(rate), counted(threads, "thread"))},
+      {"whole campaign",
+       fmt::format("{}, about {} core-hours", counted(values, "value"), rounded_text(core_hours))},
+      {"one shard", fmt::format("{}, about {} on {}",
+                                counted((values + campaign.shards - 1) / campaign.shards, "value"),
+                                duration_text(time / static_cast<double>(campaign.shards)),
+                                counted(threads, "thread"))}};
+  if (campaign.recheck) {
+    rows.push_back({"re-check", fmt::format("about {} core-hours more",
+                                            rounded_text(core_hours *
+                                                         recheck_share(campaign.recheck->share)))});
+  }
+  print(fmt::format("An estimate for {}, not a verdict\n\n{}\n", counted(campaign.shards, "shard"),
+                    aligned_text(rows)));
+}
+
+void install_programs(const Campaign& campaign, const Path& program, Undo& undo) {
+  for (const char* name : {"shards", "logs"}) undo.make_folder(campaign.dir / name);
+  install_program(program, campaign.program(), undo);
+  install_program(own_path(), campaign.kit(), undo);
+  install_file(campaign.job_script(), job_script_text(campaign.kit()), undo);
+}
+
+}  // namespace everyn::slurm

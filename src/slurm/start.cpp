@@ -1,0 +1,207 @@
+// The command that starts a campaign, changes it or goes on with it. All checks come before any
+// write, and what is written is taken back unless Slurm takes a job.
+#include "os/console.hpp"
+#include "report/text_report.hpp"
+#include "slurm/commands.hpp"
+#include "slurm/programs.hpp"
+#include "slurm/submission.hpp"
+#include "text/text.hpp"
+
+namespace everyn::slurm {
+namespace {
+
+void take_settings(Campaign& campaign, const Request& request) {
+  if (request.shards.value_or(campaign.shards) != campaign.shards) {
+    throw BadInput("{} is cut into {} shards, not {}", quote(campaign.dir.string()),
+                   campaign.shards, request.shards.value_or(0));
+  }
+  campaign.max_rounds = request.max_rounds.value_or(campaign.max_rounds);
+  campaign.max_running = request.max_running.value_or(campaign.max_running);
+  campaign.warn_seconds = request.warn_seconds.value_or(campaign.warn_seconds);
+  if (!request.sbatch.words.empty()) campaign.sbatch = request.sbatch;
+  for (const auto& [name, value] : request.sbatch.variables)
+    campaign.sbatch.variables[name] = value;
+  // The same share is the same re-check, so that the first command can be repeated as it was.
+  if (request.recheck && (!campaign.recheck || recheck_share(*request.recheck) !=
+                                                   recheck_share(campaign.recheck->share))) {
+    campaign.recheck = Recheck{*request.recheck};
+  }
+}
+
+// A ledger's lock ends with its process, and this one keeps two commands off one campaign.
+std::unique_ptr<LedgerFile> lock_campaign(const Campaign& campaign) {
+  return std::make_unique<LedgerFile>(campaign.merged_ledger(), warn);
+}
+
+ExitCode start_new(const Request& request) {
+  if (!request.shards) throw BadInput("a new campaign needs --shards N; see --help");
+  if (!request.redo_hosts.empty())
+    throw BadInput("--redo-host works on finished tiles, and this campaign is new");
+  Campaign campaign{.dir = request.dir,
+                    .work_dir = std::filesystem::current_path(),
+                    .shards = *request.shards,
+                    .sweep_options = request.sweep_options};
+  take_settings(campaign, request);
+  const Path program = request.program ? *request.program : default_program();
+  const Job job = job_of(campaign, program);
+  if (campaign.recheck && !runs_later_rounds(campaign, program))
+    throw BadInput("{} is too old for --recheck; rebuild it", quote(program.string()));
+  print_estimate(campaign, program, job.inputs.indices.size());
+
+  Undo folder;
+  folder.make_folder(campaign.dir);
+  const auto lock = lock_campaign(campaign);
+  if (Campaign::exists_in(campaign.dir))
+    throw BadInput("another command has just made a campaign in {}", quote(campaign.dir.string()));
+  Undo undo;
+  install_programs(campaign, program, undo);
+  if (const auto plan =
+          next_round(campaign, Results{.unfinished_shards = RangeSet({1, campaign.shards})})) {
+    submit_round(campaign, *plan, undo);
+  }
+  return ExitCode::holds;
+}
+
+// The merge job submits whatever else did not go in.
+ExitCode complete_submission(Campaign& campaign, const std::vector<QueueEntry>& queue) {
+  std::set<std::string> arrays;
+  for (const QueueEntry& entry : queue) arrays.insert(entry.job_id);
+  Undo undo;
+  protect_settings(campaign, undo);
+  campaign.save();
+  const std::string merge = submit_merge_job(campaign, {arrays.begin(), arrays.end()}, {});
+  undo.commit();
+  print(fmt::format("Round {} was in the queue with no merge job; that is now job {}.\n",
+                    campaign.round.number, merge));
+  return ExitCode::holds;
+}
+
+// A campaign keeps its program, unless that is too old for the round that is to come.
+Path program_for_later_rounds(const Campaign& campaign, const Request& request, const Job& job) {
+  if (runs_later_rounds(campaign, campaign.program())) return campaign.program();
+  Path program = request.program ? *request.program : default_program();
+  const auto found = claim_difference(job.claim, job_of(campaign, program).claim);
+  if (found || !runs_later_rounds(campaign, program)) {
+    throw BadInput(
+        "the campaign's program is too old for this, and {} cannot replace it ({}); give --everyn "
+        "a new build of the same check",
+        quote(program.string()), found ? "the campaign has " + *found : "it is as old");
+  }
+  return program;
+}
+
+// Returns the larger job.
+Job extend(Campaign& campaign, const Words& options) {
+  const Job held = job_of(campaign, campaign.program());
+  campaign.sweep_options = options;
+  Job asked = job_of(campaign, campaign.program());
+  const bool grows =
+      held.inputs.kind == InputKind::range && asked.inputs.kind == InputKind::range &&
+      asked.inputs.range != held.inputs.range && asked.inputs.range.contains(held.inputs.range);
+  if (!grows || claim_difference(held.claim, asked.claim)) {
+    throw BadInput(
+        "{} holds a campaign with other sweep options ({}); leave them out, repeat them with a "
+        "larger plain range, or choose another folder",
+        quote(campaign.dir.string()), difference(held, asked).value_or("for the same job"));
+  }
+  if (campaign.recheck) campaign.recheck = Recheck{campaign.recheck->share};
+  return asked;
+}
+
+void drop_nodes(Ledger& orders, const Words& nodes, const History& history) {
+  Words known;
+  for (const HostSummary& host : history.hosts) known.push_back(host.work.host);
+  for (const std::string& node : nodes) {
+    if (std::ranges::count(known, node) == 0) {
+      throw BadInput(
+          "--redo-host {}: no such node has worked on the campaign{}", quote(node),
+          known.empty() ? "" : "; did you mean " + quote(nearest_name(node, known)) + "?");
+    }
+    orders.coverage.drop_hosts(HostSet(Host(node)));
+  }
+}
+
+// What the request changes in the job itself, as a ledger without work.
+std::optional<Ledger> orders_of(Campaign& campaign, const Request& request, bool extends) {
+  if (!extends && request.redo_hosts.empty()) return std::nullopt;
+  const Results before = read_results(campaign);
+  Ledger orders{.job = extends ? extend(campaign, request.sweep_options) : before.summary.job};
+  drop_nodes(orders, request.redo_hosts, before.history());
+  if (!before.ledger) return std::nullopt;
+  orders.coverage.drop_hosts(before.ledger->coverage.dropped_hosts());
+  return orders;
+}
+
+void save_ledgers(const Campaign& campaign, const Results& results,
+                  const std::optional<Ledger>& orders, LedgerFile& merged, Undo& undo) {
+  for (const char* name : {"merged.ledger", "merged.ledger.prev", "report.txt", "report.json",
+                           "shards/orders.ledger", "shards/orders.ledger.prev"}) {
+    undo.protect(campaign.dir / name);
+  }
+  if (orders) {
+    LedgerFile file(campaign.orders_ledger(), warn);
+    file.load();
+    file.save(*orders);
+  }
+  save_results(campaign, results, merged);
+}
+
+ExitCode go_on(const Request& request) {
+  const auto merged = lock_campaign({.dir = request.dir});
+  Campaign campaign = Campaign::load(request.dir);
+  take_settings(campaign, request);
+  const bool extends =
+      !request.sweep_options.empty() && request.sweep_options != campaign.sweep_options;
+  if (const auto queue = queue_of(campaign.jobs); !queue.empty()) {
+    if (campaign.half_submitted() && !extends && request.redo_hosts.empty() &&
+        !std::filesystem::exists(campaign.cancel_mark())) {
+      return complete_submission(campaign, queue);
+    }
+    throw BadInput(
+        "the campaign in {} still has jobs in the queue; wait, or use --status or --cancel",
+        quote(campaign.dir.string()));
+  }
+
+  const std::optional<Ledger> orders = orders_of(campaign, request, extends);
+  const Results results = read_results(campaign, orders);
+  Undo undo;
+  save_ledgers(campaign, results, orders, *merged, undo);
+  const std::optional<RoundPlan> plan = next_round(campaign, results);
+  if (!plan) {
+    campaign.save();
+    undo.commit();
+    if (request.recheck) inform("that re-check is done; give another share to run one more");
+    return print_summary(results.summary, false);
+  }
+  const bool plain = plan->round.kind == RoundKind::shards && !campaign.recheck;
+  const Path program =
+      plain ? campaign.program()
+            : program_for_later_rounds(
+                  campaign, request,
+                  results.ledger ? results.ledger->job : job_of(campaign, campaign.program()));
+  if (extends) {
+    print_estimate(campaign, program,
+                   results.ledger ? results.summary.extent.gaps.count()
+                                  : job_of(campaign, program).inputs.indices.size());
+  }
+  install_programs(campaign, program, undo);
+  undo.protect(campaign.cancel_mark());
+  std::filesystem::remove(campaign.cancel_mark());
+  try {
+    submit_round(campaign, *plan, undo);
+  } catch (const NoNodeLeft& advice) {
+    if (orders) throw BadInput("{}", advice.what());
+    const ExitCode verdict = print_summary(results.summary, false);
+    print(fmt::format("\n{}\n", advice.what()));
+    return verdict;
+  }
+  return ExitCode::holds;
+}
+
+}  // namespace
+
+ExitCode start_or_go_on(const Request& request) {
+  return Campaign::exists_in(request.dir) ? go_on(request) : start_new(request);
+}
+
+}  // namespace everyn::slurm

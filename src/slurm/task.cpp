@@ -1,0 +1,115 @@
+// One task of an array. It runs the campaign's program, hands Slurm's signals on to it, and then
+// leaves word of how it ended, or requeues itself if the time limit is near.
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "ledger/file.hpp"
+#include "os/console.hpp"
+#include "os/environment.hpp"
+#include "os/replace_file.hpp"
+#include "slurm/commands.hpp"
+#include "text/number.hpp"
+#include "text/text.hpp"
+
+namespace everyn::slurm {
+namespace {
+
+struct TaskEnding {
+  int wait_status = 0;
+  bool warned = false;  ///< By USR1, before the time limit.
+  bool ended = false;   ///< By TERM, which scancel and preemption both send.
+};
+
+// The signals stay blocked afterwards, so that a late one cannot cut the task's last steps short.
+TaskEnding run_with_signals(Words command) {
+  sigset_t awaited;
+  sigset_t before;
+  sigemptyset(&awaited);
+  for (const int signal : {SIGUSR1, SIGTERM, SIGCHLD}) {
+    sigaddset(&awaited, signal);
+    std::signal(signal, SIG_DFL);
+  }
+  sigprocmask(SIG_BLOCK, &awaited, &before);
+
+  std::vector<char*> words;
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &before);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, words[0], nullptr, &attributes, words.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) {
+    throw RunError("cannot start {}: {}", quote(command[0]),
+                   std::generic_category().message(error));
+  }
+
+  TaskEnding ending;
+  while (::waitpid(child, &ending.wait_status, WNOHANG) == 0) {
+    const int signal = ::sigwaitinfo(&awaited, nullptr);
+    ending.warned |= signal == SIGUSR1;
+    ending.ended |= signal == SIGTERM;
+    if (signal == SIGUSR1 || signal == SIGTERM) ::kill(child, signal);
+  }
+  return ending;
+}
+
+// A user's program may end in any way, and only its ledger can vouch for a mismatch.
+ExitCode code_of(const TaskEnding& ending, const std::optional<Ledger>& ledger) {
+  if (!WIFEXITED(ending.wait_status))
+    return ending.warned || ending.ended ? ExitCode::incomplete : ExitCode::error;
+  const auto code = static_cast<ExitCode>(WEXITSTATUS(ending.wait_status));
+  const bool unfounded =
+      code == ExitCode::fails && (!ledger || ledger->coverage.sum().mismatches == 0);
+  return unfounded ? ExitCode::error : std::min(code, ExitCode::error);
+}
+
+// The exit code cannot tell: a mismatch or a dispute sets it, whether or not work is left.
+bool did_its_work(const Round& round, const Ledger& ledger, const std::string& job_id) {
+  // A plain shard may be run by release 0.1.0, whose legs do not say how they ended.
+  if (round.kind == RoundKind::shards && ledger.part && ledger.part->indices)
+    return ledger.coverage.covered().contains(RangeSet(*ledger.part->indices));
+  return std::ranges::any_of(ledger.legs, [&](const Leg& leg) {
+    return leg.job_id == job_id && leg.stopped_by == "finished";
+  });
+}
+
+}  // namespace
+
+ExitCode run_task(const Campaign& campaign, u64 offset) {
+  const Round& round = campaign.round;
+  const u64 task =
+      offset + parse_number(environment_variable("SLURM_ARRAY_TASK_ID"), "SLURM_ARRAY_TASK_ID");
+  // JOB_INDEX, because in an array's last task SLURM_JOB_ID names the whole array.
+  const std::string job_id = scheduler_job_id();
+  // The ledger then names hosts as --exclude does.
+  if (const std::string node = environment_variable("SLURMD_NODENAME"); !node.empty())
+    ::setenv("EVERYN_HOST", node.c_str(), 1);
+  std::filesystem::remove(campaign.outcome_mark(Outcome::preempted, task));
+
+  const Path path = campaign.task_ledger(round.series, task);
+  Words command = Words{campaign.program(), "sweep"} + campaign.sweep_options + round.options +
+                  Words{"--shard", fmt::format("{}/{}", task, round.cut), "--ledger", path};
+  if (round.series != 0)
+    command = std::move(command) + Words{"--gaps-of", campaign.merged_ledger()};
+  const TaskEnding ending = run_with_signals(std::move(command));
+
+  const std::optional<Ledger> ledger = read_ledger_if_any(path, warn);
+  const ExitCode code = code_of(ending, ledger);
+  if (code == ExitCode::bad_input) return code;
+  if (code == ExitCode::holds || (ledger && did_its_work(round, *ledger, job_id))) {
+    replace_file(campaign.outcome_mark(Outcome::finished, task), "");
+  } else if (was_preempted(job_id)) {
+    replace_file(campaign.outcome_mark(Outcome::preempted, task), "");
+  } else if (ending.warned && !ending.ended) {
+    requeue(job_id);
+  }
+  return code;
+}
+
+}  // namespace everyn::slurm

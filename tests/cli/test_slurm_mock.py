@@ -1,0 +1,232 @@
+"""The Slurm kit against a stand-in for Slurm, which can be busy, refuse jobs and have several clusters.
+
+The stand-in runs nothing by itself. A test runs the queued jobs in order when it needs their work.
+"""
+
+import json
+import os
+import sys
+
+from harness import BUILD, EVERYN, ROOT, SEAMS, Case
+
+STAND_IN = '''
+import json, os, sys
+from pathlib import Path
+
+tool, words, path = Path(sys.argv[0]).name, sys.argv[1:], Path(os.environ["STAND_IN"])
+state = json.loads(path.read_text())
+options = dict(word.split("=", 1) for word in words if "=" in word)
+cluster = options.get("--clusters") or os.environ.get("SBATCH_CLUSTERS" if tool == "sbatch" else "SLURM_CLUSTERS", "home")
+if tool in state["busy"]:
+    print(f"{tool}: error: Socket timed out", file=sys.stderr)
+    sys.exit(state["busy"][tool])
+if tool == "sbatch":
+    if state["accepts"] == 0:
+        sys.exit("sbatch: error: QOSMaxSubmitJobPerUserLimit")
+    state["accepts"] -= 1
+    state["last"] += 1
+    cluster = cluster.split(",")[state["last"] % len(cluster.split(","))]
+    variables = {name: value for name, value in os.environ.items() if name.startswith(("SBATCH_", "SLURM_"))}
+    state["queue"].append({"id": str(state["last"]), "cluster": cluster, "words": words, "options": options, "variables": variables})
+    print(state["last"] if cluster == "home" else f"{state['last']};{cluster}")
+elif tool == "squeue" and "SQUEUE_PARTITION" not in os.environ:
+    for job in state["queue"]:
+        if job["cluster"] == cluster:
+            print(job["id"], "PENDING")
+elif tool == "scancel" and "SCANCEL_PARTITION" not in os.environ:
+    state["queue"] = [job for job in state["queue"] if job["cluster"] != cluster or job["id"] not in words]
+elif tool == "scontrol":
+    print(state["config"] if "config" in words else "PreemptTime=None")
+path.write_text(json.dumps(state))
+'''
+
+
+def indices_of(job):
+    spans = [span.split("-") for span in job["options"]["--array"].split("%")[0].split(",")]
+    return [index for span in spans for index in range(int(span[0]), int(span[-1]) + 1)]
+
+
+class StandInCase(Case):
+    def setUp(self):
+        super().setUp()
+        (self.dir / "tools").mkdir()
+        for tool in ("sbatch", "squeue", "scancel", "scontrol"):
+            self.write(f"tools/{tool}", f"#!{sys.executable} -S{STAND_IN}").chmod(0o755)
+        self.state = self.write("state.json", json.dumps({"queue": [], "last": 100, "accepts": -1, "busy": {}, "config": "MaxArraySize = 1001"}))
+        self.env.update(STAND_IN=str(self.state), PATH=os.pathsep.join(map(str, (self.dir / "tools", BUILD, self.env["PATH"]))))
+        self.campaign = self.dir / "it's a $run"
+
+    def slurm(self, **changes):
+        self.state.write_text(json.dumps({**json.loads(self.state.read_text()), **changes}))
+
+    def queue(self):
+        return json.loads(self.state.read_text())["queue"]
+
+    def kit(self, *arguments, **options):
+        return self.execute(ROOT / "scripts" / "slurm-sweep", "--dir", self.campaign, "--everyn", EVERYN, *arguments, **options)
+
+    def submit(self, *arguments, shards=2, **options):
+        return self.kit("--shards", shards, *arguments, "--", "--to", "1000", **options)
+
+    def files(self):
+        return {path: path.is_file() and path.read_bytes() for path in self.campaign.rglob("*")}
+
+    def run_round(self, skipping=()):
+        """Runs what is queued now, with each task on a node named after its index. Returns the last job's ending."""
+        before = dict(self.env)
+        for job in self.queue():
+            script = next(place for place, word in enumerate(job["words"]) if word.startswith("--as-")) - 1
+            for index in indices_of(job) if "--array" in job["options"] else [0]:
+                if index not in skipping:
+                    self.env = {name: value for name, value in before.items() if not name.startswith("SBATCH_")}
+                    self.env.update(job["variables"], SLURM_ARRAY_JOB_ID=job["id"], SLURM_ARRAY_TASK_ID=str(index),
+                                    SLURMD_NODENAME=f"node{index}", SLURM_CPUS_PER_TASK="1")
+                    done = self.execute(*job["words"][script:], code=None)
+            self.slurm(queue=[other for other in self.queue() if other["id"] != job["id"]])
+        self.env = before
+        return done
+
+
+class Refusals(StandInCase):
+    def assert_refused_with_no_change(self, *arguments, naming, code=2):
+        before = self.files(), self.queue()
+        self.assertIn(naming, self.kit(*arguments, code=code).stderr)
+        self.assertTrue((self.files(), self.queue()) == before, arguments)
+
+    def test_a_running_campaign_keeps_its_settings(self):
+        self.submit("--time=10")
+        self.assert_refused_with_no_change("--time=99", "--max-rounds", "3", "--recheck", "5%", naming="still has jobs")
+        self.assert_refused_with_no_change("--", "--to", "2000", naming="still has jobs")
+
+    def test_a_stopped_campaign_keeps_its_settings(self):
+        self.submit("--time=10")
+        self.run_round(skipping=[2])
+        for arguments, naming in ((["--shards", "3"], "cut into 2"), (["--", "--to", "999"], "other sweep options"),
+                                  (["--", "--to", "2000", "--formula", "n"], "other sweep options"), (["--", "--to", "x"], "--to 'x'"),
+                                  (["--redo-host", "nod1"], "did you mean 'node1'"), (["--recheck", "5"], "percentage"),
+                                  (["--array=1"], "set by the campaign"), (["--", "--ledger", "x"], "set by the campaign"),
+                                  (["stray"], "not an option of sbatch")):
+            self.assert_refused_with_no_change("--time=99", *arguments, naming=naming)
+        self.slurm(accepts=0)
+        self.assert_refused_with_no_change("--time=99", "--redo-host", "node1", "--", "--to", "2000", naming="QOSMaxSubmit")
+
+    def test_a_new_campaign_that_slurm_refuses_leaves_no_folder(self):
+        self.slurm(accepts=0)
+        self.submit(code=2)
+        self.assertFalse(self.campaign.exists())
+
+    def test_a_busy_controller_is_neither_a_mismatch_nor_an_empty_queue(self):
+        self.submit()
+        for status in (0, 1):
+            self.slurm(busy={"squeue": status, "scancel": status})
+            self.assert_refused_with_no_change(naming="timed out", code=4)
+            self.assert_refused_with_no_change("--status", naming="timed out", code=4)
+        self.kit("--cancel", code=4)
+        self.slurm(queue=[], busy={"scontrol": 1})
+        self.assert_refused_with_no_change(naming="timed out", code=4)
+
+    def test_a_program_that_is_no_sweep_is_not_a_mismatch(self):
+        self.assertIn("wrote no ledger", self.submit("--everyn", "false", code=2).stderr)
+
+
+class Submission(StandInCase):
+    def test_a_campaign_on_another_cluster_is_seen_and_cancelled_there(self):
+        for options, variables in ((["--clusters=far,farther"], {}), ([], {"SBATCH_CLUSTERS": "far"})):
+            self.env.update(variables)
+            self.submit(*options)
+            self.env.pop("SBATCH_CLUSTERS", None)
+            self.assertEqual(len({job["cluster"] for job in self.queue()} - {"home"}), 1)
+            self.assertIn("still has jobs", self.kit(code=2).stderr)
+            self.kit("--cancel")
+            self.assertEqual(self.queue(), [])
+            self.campaign = self.dir / "second"
+
+    def test_the_users_defaults_hide_no_job(self):
+        self.submit()
+        self.env.update(SQUEUE_PARTITION="other", SCANCEL_PARTITION="other", SLURM_CLUSTERS="far")
+        self.assertIn("still has jobs", self.kit(code=2).stderr)
+        self.kit("--cancel")
+        self.assertEqual(self.queue(), [])
+
+    def test_half_a_submission_is_completed_by_the_same_command(self):
+        self.slurm(accepts=1, config="MaxArraySize = 3")
+        self.assertIn("run the command again", self.submit(shards=4, code=2).stderr)
+        self.assertIn("merge job is missing", self.kit("--status", code=3).stdout)
+        self.slurm(accepts=-1)
+        self.submit(shards=4)
+        array, merge = self.queue()
+        self.assertEqual(merge["options"]["--dependency"], f"afterany:{array['id']}")
+        self.assertIn("Round 2: shards 3-4 of 4", self.run_round().stdout)
+        self.assertEqual(self.run_round().returncode, 0)
+
+    def test_arrays_keep_to_max_array_tasks(self):
+        self.slurm(config="MaxArraySize = 1001\nSchedulerParameters = defer,max_array_tasks=2,bf_continue")
+        self.submit(shards=5)
+        self.assertEqual([len(indices_of(job)) for job in self.queue()[:-1]], [2, 2, 1])
+        self.assertEqual(self.run_round().returncode, 0)
+
+    def test_the_merge_job_is_small_and_later_rounds_are_not(self):
+        large = ["--exclusive", "-t", "4:00:00", "--mem=90G", "-N2", "--gres", "gpu:4", "-G", "4", "-c16", "--nodelist=big", "--new-option=1"]
+        kept = ["-A", "maths", "--part", "long", "--qos=low", "-Cavx512", "--reservation", "night"]
+        self.env.update(SBATCH_MEM_PER_NODE="90G", SBATCH_WCKEY="key")
+        self.submit("--recheck", "5%", *large, *kept)
+        merge = self.queue()[-1]
+        self.assertEqual([word for word in merge["words"] if word in large + kept], kept)
+        self.assertEqual(merge["variables"], {"SBATCH_WCKEY": "key"})
+        self.run_round()
+        array = self.queue()[0]
+        self.assertEqual([word for word in array["words"] if word in large + kept], large + kept)
+        self.assertEqual(array["variables"], {"SBATCH_MEM_PER_NODE": "90G", "SBATCH_WCKEY": "key"})
+
+    def test_the_estimate_tells_the_campaign_from_one_shard(self):
+        output = self.submit(shards=4).stdout
+        self.assertRegex(output, r"whole campaign +1,000 values")
+        self.assertRegex(output, r"one shard +250 values")
+
+
+class Rounds(StandInCase):
+    def test_status_names_failed_shards_and_writes_nothing(self):
+        self.submit(shards=3)
+        self.assertRegex(self.kit("--status", code=3).stdout, r"queued +3 \(1-3\)")
+        self.assertEqual(self.run_round(skipping=[2]).returncode, 3)
+        before = self.files()
+        self.assertRegex(self.kit("--status", code=3).stdout, r"done +2 \(1,3\)\n +running +0\n +queued +0\n +failed +1 \(2\)")
+        self.assertTrue(self.files() == before)
+
+    def test_a_recheck_keeps_off_each_shards_node_and_holds_the_verdict_open(self):
+        self.submit("--recheck", "50%", "--exclude=broken", "--max-rounds", "1")
+        self.assertEqual(self.run_round().returncode, 3)
+        self.assertRegex((self.campaign / "report.txt").read_text(), r"(?s)incomplete.*that was round 1 of 1")
+        self.kit()
+        self.assertEqual([(indices_of(job), job["options"]["--exclude"]) for job in self.queue()[:-1]], [([1], "broken,node1"), ([2], "broken,node2")])
+        self.assertEqual(self.run_round(skipping=[2]).returncode, 3)
+        self.assertIn("re-check tasks 2 of 2", self.kit().stdout)
+        self.assertEqual(self.run_round().returncode, 0)
+
+    def test_a_larger_range_is_unfinished_before_any_of_it_runs(self):
+        self.submit()
+        self.run_round()
+        self.assertRegex(self.kit("--", "--to", "3000").stdout, r"whole campaign +2,000 values")
+        self.kit("--cancel")
+        self.everyn("report", self.campaign / "shards", code=3)
+        self.kit("--status", code=3)
+
+    def test_a_library_programs_mismatch_is_the_merge_jobs_exit_1(self):
+        self.env["SEAM"] = "odd-one-out"
+        self.kit("--everyn", SEAMS, "--shards", "2")
+        self.assertEqual(self.run_round().returncode, 1)
+        self.assertIn("77,777", (self.campaign / "report.txt").read_text())
+
+    def test_a_folder_from_the_first_release_goes_on(self):
+        for folder in ("bin", "shards", "logs"):
+            (self.campaign / folder).mkdir(parents=True)
+        (self.campaign / "bin" / "everyn").symlink_to(EVERYN)
+        for name, text in (("settings", f"2 10 0 60\n{self.dir}\n"), ("sweep-options", "--to\0" "1000\0"),
+                           ("sbatch-options", "--clusters=far\0"), ("jobs", "7\n8\n")):
+            (self.campaign / name).write_text(text)
+        self.everyn("sweep", "--to", "1000", "--shard", "1/2", "--ledger", self.campaign / "shards" / "1.ledger")
+        self.slurm(queue=[{"id": "8", "cluster": "far"}])
+        self.assertIn("still has jobs", self.kit(code=2).stderr)
+        self.kit("--cancel")
+        self.assertIn("shards 2 of 2", self.kit().stdout)
+        self.assertEqual(self.run_round().returncode, 0)
