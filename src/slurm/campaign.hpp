@@ -65,6 +65,10 @@ struct Campaign {
   [[nodiscard]] Path cancel_mark() const { return dir / "cancelled"; }
   [[nodiscard]] Path task_ledger(u64 series, u64 task) const;
 
+  /// An empty file, which is there if the ledgers call hosts by Slurm's node names. Release 0.1.0
+  /// used the machines' own names, and one machine under two names would pass for two.
+  [[nodiscard]] Path node_names_mark() const { return dir / "hosts-are-nodes"; }
+
   /// It holds no work, but a range that has grown and the hosts that the user has dropped.
   [[nodiscard]] Path orders_ledger() const { return dir / "shards" / "orders.ledger"; }
 

@@ -42,6 +42,14 @@ std::optional<std::string> reason_to_stop(const Campaign& campaign, const Result
   return std::nullopt;
 }
 
+std::string what_is_left(const Campaign& campaign, const Results& results, const Round& next) {
+  if (campaign.half_submitted()) return fmt::format("Round {} went in only in part", next.number);
+  if (next.kind != RoundKind::shards)
+    return fmt::format("The {} round is still to do, and is not submitted", name_of(next.kind));
+  return fmt::format("Shards {} are unfinished and not submitted again",
+                     array_text(results.unfinished_shards));
+}
+
 // Returns advice for the user, unless the round was submitted.
 std::string submit_or_advise(Campaign& campaign, const Results& results, RoundPlan plan) {
   std::string reason;
@@ -58,12 +66,8 @@ std::string submit_or_advise(Campaign& campaign, const Results& results, RoundPl
   } catch (const std::runtime_error& error) {
     reason = error.what();
   }
-  const std::string left = plan.round.kind == RoundKind::shards
-                               ? fmt::format("Shards {} are unfinished and not submitted again",
-                                             array_text(results.unfinished_shards))
-                               : fmt::format("The {} round is still to do, and is not submitted",
-                                             name_of(plan.round.kind));
-  return fmt::format("{}: {}. To go on:\n  {}", left, reason, campaign.command_text());
+  return fmt::format("{}: {}. To go on:\n  {}", what_is_left(campaign, results, plan.round), reason,
+                     campaign.command_text());
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "slurm/programs.hpp"
 
+#include <cmath>
+
 #include "ledger/file.hpp"
 #include "os/console.hpp"
 #include "os/replace_file.hpp"
@@ -97,7 +99,7 @@ bool runs_later_rounds(const Campaign& campaign, const Path& program) {
          std::string::npos;
 }
 
-void print_estimate(const Campaign& campaign, const Path& program, Count values) {
+void print_estimate(const Campaign& campaign, const Path& program, Count values, Count done) {
   const Answer answer = try_sweep(campaign, program, {"--estimate", "--json"});
   print_error(answer.errors);
   const Json measured = Json::parse(answer.output, nullptr, false);
@@ -107,21 +109,22 @@ void print_estimate(const Campaign& campaign, const Path& program, Count values)
     return;
   }
   const unsigned threads = measured.value("threads", 1U);
-  const Seconds time(static_cast<double>(values) / rate);
-  const double core_hours = time.count() * threads / 3600;
-  TextTable rows{
-      {"measured",
-       fmt::format("{} N/s on {} of this machine", rate_text(rate), counted(threads, "thread"))},
-      {"whole campaign",
-       fmt::format("{}, about {} core-hours", counted(values, "value"), rounded_text(core_hours))},
-      {"one shard", fmt::format("{}, about {} on {}",
-                                counted((values + campaign.shards - 1) / campaign.shards, "value"),
-                                duration_text(time / static_cast<double>(campaign.shards)),
-                                counted(threads, "thread"))}};
+  const auto time = [&](Count count) { return Seconds(static_cast<double>(count) / rate); };
+  const auto cost = [&](Count count) {
+    return fmt::format("{}, about {} core-hours", counted(count, "value"),
+                       rounded_text(time(count).count() * threads / 3600));
+  };
+  TextTable rows{{"measured", fmt::format("{} N/s on {} of this machine", rate_text(rate),
+                                          counted(threads, "thread"))},
+                 {"whole campaign", cost(values)}};
+  if (done > 0) rows.push_back({"still to run", cost(values - done)});
+  const Count share = (values - done + campaign.shards - 1) / campaign.shards;
+  rows.push_back(
+      {"one shard", fmt::format("{}, about {} on {}", counted(share, "value"),
+                                duration_text(time(share)), counted(threads, "thread"))});
   if (campaign.recheck) {
-    rows.push_back({"re-check", fmt::format("about {} core-hours more",
-                                            rounded_text(core_hours *
-                                                         recheck_share(campaign.recheck->share)))});
+    const double again = static_cast<double>(values) * recheck_share(campaign.recheck->share);
+    rows.push_back({"re-check", cost(static_cast<Count>(std::ceil(again))) + " more"});
   }
   print(fmt::format("An estimate for {}, not a verdict\n\n{}\n", counted(campaign.shards, "shard"),
                     aligned_text(rows)));

@@ -18,8 +18,8 @@ Job job_of(const Campaign& campaign, const Path& program);
 /// False for a program from release 0.1.0, which can only run plain shards.
 bool runs_later_rounds(const Campaign& campaign, const Path& program);
 
-/// Measures briefly, and prints what `values` more will cost, in all and for one shard.
-void print_estimate(const Campaign& campaign, const Path& program, Count values);
+/// Measures briefly, and prints the cost of the job's `values`, in all and for one shard.
+void print_estimate(const Campaign& campaign, const Path& program, Count values, Count done);
 
 /// Makes the folders, and copies in the program, the kit and the libraries that they carry.
 void install_programs(const Campaign& campaign, const Path& program, Undo& undo);

@@ -1,6 +1,7 @@
 // The command that starts a campaign, changes it or goes on with it. All checks come before any
 // write, and what is written is taken back unless Slurm takes a job.
 #include "os/console.hpp"
+#include "os/replace_file.hpp"
 #include "report/text_report.hpp"
 #include "slurm/commands.hpp"
 #include "slurm/programs.hpp"
@@ -44,9 +45,10 @@ ExitCode start_new(const Request& request) {
   take_settings(campaign, request);
   const Path program = request.program ? *request.program : default_program();
   const Job job = job_of(campaign, program);
-  if (campaign.recheck && !runs_later_rounds(campaign, program))
+  const bool is_recent = runs_later_rounds(campaign, program);
+  if (campaign.recheck && !is_recent)
     throw BadInput("{} is too old for --recheck; rebuild it", quote(program.string()));
-  print_estimate(campaign, program, job.inputs.indices.size());
+  print_estimate(campaign, program, job.inputs.indices.size(), 0);
 
   Undo folder;
   folder.make_folder(campaign.dir);
@@ -55,6 +57,8 @@ ExitCode start_new(const Request& request) {
     throw BadInput("another command has just made a campaign in {}", quote(campaign.dir.string()));
   Undo undo;
   install_programs(campaign, program, undo);
+  undo.protect(campaign.node_names_mark());
+  if (is_recent) replace_file(campaign.node_names_mark(), "");
   if (const auto plan =
           next_round(campaign, Results{.unfinished_shards = RangeSet({1, campaign.shards})})) {
     submit_round(campaign, *plan, undo);
@@ -180,9 +184,8 @@ ExitCode go_on(const Request& request) {
                   campaign, request,
                   results.ledger ? results.ledger->job : job_of(campaign, campaign.program()));
   if (extends) {
-    print_estimate(campaign, program,
-                   results.ledger ? results.summary.extent.gaps.count()
-                                  : job_of(campaign, program).inputs.indices.size());
+    print_estimate(campaign, program, job_of(campaign, program).inputs.indices.size(),
+                   results.summary.extent.checked);
   }
   install_programs(campaign, program, undo);
   undo.protect(campaign.cancel_mark());

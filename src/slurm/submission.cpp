@@ -7,8 +7,6 @@
 namespace everyn::slurm {
 namespace {
 
-constexpr int kMergeMinutes = 15;
-
 // A requeue would truncate a log that is not opened to append.
 Words common_options(const Campaign& campaign, std::string_view log_name) {
   std::string logs;
@@ -29,11 +27,10 @@ std::optional<SlurmJob> submit_avoiding(const SbatchOptions& options, const Excl
       return submit_job(options.excluding(nodes), own);
     } catch (const JobRefused& refusal) {
       if (nodes.empty() || !refusal.for_want_of_nodes()) throw;
-      if (refusal.for_unknown_node() && &nodes == &choices.back()) {
-        warn(fmt::format("not all of {} are names of Slurm's nodes, so none is excluded",
-                         printable(joined(nodes, ", "))));
-        return submit_job(options, own);
-      }
+      if (!refusal.for_unknown_node()) continue;
+      warn(fmt::format("cannot keep off {}, as Slurm does not know every such name",
+                       printable(joined(nodes, ", "))));
+      if (&nodes == &choices.back()) return submit_job(options, own);
     }
   }
   return std::nullopt;
@@ -66,10 +63,13 @@ Words array_options(const Campaign& campaign, u64 offset, const RangeSet& tasks)
 std::string advice_without_nodes(const Campaign& campaign, const RoundPlan& plan) {
   const std::string nodes = printable(joined(plan.tasks.begin()->first.back(), ", "));
   const std::string command = campaign.command_text();
+  // Options of sbatch that are typed replace all the saved ones.
+  Words again{command};
+  std::ranges::transform(campaign.sbatch.words, std::back_inserter(again), shell_word);
   std::string advice = fmt::format(
       "The {} round needs a node other than {}, and Slurm has none for these options. Give options "
       "of sbatch that reach one:\n  {} --partition=OTHER",
-      name_of(plan.round.kind), nodes, command);
+      name_of(plan.round.kind), nodes, joined(again, " "));
   if (plan.round.kind == RoundKind::dispute)
     advice += fmt::format("\nOr, if you know which node is bad:\n  {} --redo-host NODE", command);
   return advice;
@@ -119,8 +119,9 @@ void submit_round(Campaign& campaign, const RoundPlan& plan, Undo& undo) {
 }
 
 std::string submit_merge_job(Campaign& campaign, const Words& after, const Words& distrusted) {
+  // With --time-min it also fits a partition whose limit is shorter.
   Words own = common_options(campaign, "merge.log") +
-              Words{"--ntasks=1", "--cpus-per-task=1", fmt::format("--time={}", kMergeMinutes)};
+              Words{"--ntasks=1", "--cpus-per-task=1", "--time=15", "--time-min=5"};
   // afterok would wait for ever once a task has found a mismatch.
   if (!after.empty()) own.push_back("--dependency=afterany:" + joined(after, ":"));
   own = std::move(own) + Words{campaign.job_script(), "--as-merge", campaign.dir};

@@ -88,8 +88,8 @@ ExitCode run_task(const Campaign& campaign, u64 offset) {
   // JOB_INDEX, because in an array's last task SLURM_JOB_ID names the whole array.
   const std::string job_id = scheduler_job_id();
   // The ledger then names hosts as --exclude does.
-  if (const std::string node = environment_variable("SLURMD_NODENAME"); !node.empty())
-    ::setenv("EVERYN_HOST", node.c_str(), 1);
+  const bool by_node = std::filesystem::exists(campaign.node_names_mark());
+  ::setenv("EVERYN_HOST", by_node ? environment_variable("SLURMD_NODENAME").c_str() : "", 1);
   std::filesystem::remove(campaign.outcome_mark(Outcome::preempted, task));
 
   const Path path = campaign.task_ledger(round.series, task);

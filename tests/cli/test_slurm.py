@@ -111,7 +111,7 @@ class Slurm(Case):
         self.kit("--status", code=4)
         self.kit("--redo-host", "node2")
         self.drain()
-        self.kit()
+        self.assertIn("holds", self.kit("--status").stdout)
         self.assertEqual(result_of(self.json("report", self.campaign / "merged.ledger")), self.clean_run())
 
     def test_a_finished_campaign_is_extended_and_then_rechecked_on_its_only_node(self):
@@ -124,6 +124,7 @@ class Slurm(Case):
         self.assertEqual(sum(int(leg["checked"]) for leg in report["legs"]), 300000)
         self.kit("--recheck", "10%")
         self.drain()
+        self.assertRegex(self.kit("--status").stdout, "re-check +10%: done")
         report = self.json("report", self.campaign)
         self.assertGreaterEqual(int(report["double_checked"]), 30000)
         self.assertEqual(report["cross_checked"], "0")

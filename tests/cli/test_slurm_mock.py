@@ -206,7 +206,7 @@ class Rounds(StandInCase):
     def test_a_larger_range_is_unfinished_before_any_of_it_runs(self):
         self.submit()
         self.run_round()
-        self.assertRegex(self.kit("--", "--to", "3000").stdout, r"whole campaign +2,000 values")
+        self.assertRegex(self.kit("--", "--to", "3000").stdout, r"whole campaign +3,000 values.*\n +still to run +2,000 values")
         self.kit("--cancel")
         self.everyn("report", self.campaign / "shards", code=3)
         self.kit("--status", code=3)
@@ -230,3 +230,4 @@ class Rounds(StandInCase):
         self.kit("--cancel")
         self.assertIn("shards 2 of 2", self.kit().stdout)
         self.assertEqual(self.run_round().returncode, 0)
+        self.assertEqual(len(self.json("report", self.campaign)["hosts"]), 1, "one machine must keep one name")
