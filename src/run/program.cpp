@@ -10,13 +10,13 @@
 namespace everyn {
 namespace {
 
-ExitCode run_guarded(const Program& program, std::vector<std::string> arguments) {
+ExitCode outcome_of(const std::function<ExitCode()>& command) {
   const auto fail = [](ExitCode code, const std::string& message) {
     inform(message);
     return code;
   };
   try {
-    return parse_and_run(program, std::move(arguments));
+    return command();
   } catch (const BadInput& error) {
     return fail(ExitCode::bad_input, error.what());
   } catch (const RunError& error) {
@@ -33,12 +33,16 @@ ExitCode run_guarded(const Program& program, std::vector<std::string> arguments)
 
 }  // namespace
 
-int run_program(const Program& program, std::vector<std::string> arguments) {
+int run_guarded(const std::function<ExitCode()>& command) {
   reserve_standard_descriptors();
   survive_failed_writes();
-  const auto code = static_cast<int>(run_guarded(program, std::move(arguments)));
+  const auto code = static_cast<int>(outcome_of(command));
   if (Driver::left_workers_behind()) std::_Exit(code);
   return code;
+}
+
+int run_program(const Program& program, std::vector<std::string> arguments) {
+  return run_guarded([&] { return parse_and_run(program, std::move(arguments)); });
 }
 
 }  // namespace everyn

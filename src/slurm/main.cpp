@@ -1,11 +1,9 @@
 // The program `everyn-slurm-sweep`: one sweep as a Slurm campaign. It is also what both kinds of
-// job run, so a campaign's folder holds all that it needs. Every failure ends here as exit 2 or 4,
-// so that exit 1 can only mean a mismatch.
+// job run, so a campaign's folder holds all that it needs.
 #include "os/console.hpp"
-#include "os/signals.hpp"
+#include "run/program.hpp"
 #include "slurm/commands.hpp"
 #include "text/number.hpp"
-#include "text/text.hpp"
 
 namespace everyn::slurm {
 namespace {
@@ -25,23 +23,9 @@ ExitCode dispatch(const Words& arguments) {
   return request.action == Action::cancel ? cancel_campaign(request.dir) : start_or_go_on(request);
 }
 
-ExitCode dispatch_guarded(const Words& arguments) {
-  try {
-    return dispatch(arguments);
-  } catch (const BadInput& error) {
-    inform(error.what());
-    return ExitCode::bad_input;
-  } catch (const std::exception& error) {
-    inform(printable(error.what()));
-    return ExitCode::error;
-  }
-}
-
 }  // namespace
 }  // namespace everyn::slurm
 
 int main(int argc, char** argv) {
-  everyn::reserve_standard_descriptors();
-  everyn::survive_failed_writes();
-  return static_cast<int>(everyn::slurm::dispatch_guarded({argv + 1, argv + argc}));
+  return everyn::run_guarded([&] { return everyn::slurm::dispatch({argv + 1, argv + argc}); });
 }

@@ -79,13 +79,15 @@ ExitCode run_merge_job(const Path& dir) {
   save_results(campaign, results, *merged);
   const std::string report = results.ledger ? text_report(results.summary, false) : "";
   print(report);
-  if (const auto plan = next_round(campaign, results)) {
-    if (const std::string advice = submit_or_advise(campaign, results, *plan); !advice.empty()) {
-      print(fmt::format("\n{}\n", advice));
-      replace_file(dir / "report.txt", fmt::format("{}\n{}\n", report, advice));
-    }
-  }
-  return results.summary.exit_code();
+  const ExitCode verdict = results.summary.exit_code();
+  const auto plan = next_round(campaign, results);
+  if (!plan) return verdict;
+  const std::string advice = submit_or_advise(campaign, results, *plan);
+  // Slurm reports any other code as a failed job, and work that is handed on is no failure.
+  if (advice.empty()) return verdict == ExitCode::incomplete ? ExitCode::holds : verdict;
+  print(fmt::format("\n{}\n", advice));
+  replace_file(dir / "report.txt", fmt::format("{}\n{}\n", report, advice));
+  return verdict;
 }
 
 }  // namespace everyn::slurm

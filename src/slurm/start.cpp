@@ -112,7 +112,7 @@ Job extend(Campaign& campaign, const Words& options) {
   return asked;
 }
 
-void drop_nodes(Ledger& orders, const Words& nodes, const History& history) {
+void require_known(const Words& nodes, const History& history) {
   Words known;
   for (const HostSummary& host : history.hosts) known.push_back(host.work.host);
   for (const std::string& node : nodes) {
@@ -121,7 +121,6 @@ void drop_nodes(Ledger& orders, const Words& nodes, const History& history) {
           "--redo-host {}: no such node has worked on the campaign{}", quote(node),
           known.empty() ? "" : "; did you mean " + quote(nearest_name(node, known)) + "?");
     }
-    orders.coverage.drop_hosts(HostSet(Host(node)));
   }
 }
 
@@ -130,9 +129,12 @@ std::optional<Ledger> orders_of(Campaign& campaign, const Request& request, bool
   if (!extends && request.redo_hosts.empty()) return std::nullopt;
   const Results before = read_results(campaign);
   Ledger orders{.job = extends ? extend(campaign, request.sweep_options) : before.summary.job};
-  drop_nodes(orders, request.redo_hosts, before.history());
+  require_known(request.redo_hosts, before.history());
   if (!before.ledger) return std::nullopt;
-  orders.coverage.drop_hosts(before.ledger->coverage.dropped_hosts());
+  // Only the whole job's tiles tell which disputes a dropped node was part of.
+  Coverage after = before.ledger->coverage;
+  for (const std::string& node : request.redo_hosts) after.drop_host(Host(node));
+  orders.coverage.note_dropped(after.dropped_hosts(), after.kept_disputes());
   return orders;
 }
 
