@@ -61,7 +61,15 @@ std::vector<Count> counts_by_cell(const Inputs& inputs, const RangeSet& indices,
   return counts;
 }
 
-void mark_failures(std::vector<MapCell>& cells, const InputSpec& inputs, const Standing& standing) {
+// Random draws have no order to search by, so any of them may lie anywhere.
+bool may_reach(const Inputs& inputs, Range indices, Range values) {
+  if (inputs.spec().kind == InputKind::random) return true;
+  const bool is_first = values.first == inputs.spec().range.first;
+  return inputs.count_up_to(values.last, indices) >
+         (is_first ? 0 : inputs.count_up_to(values.first - 1, indices));
+}
+
+void mark_failures(std::vector<MapCell>& cells, const Inputs& inputs, const Standing& standing) {
   const auto mark = [&](u64 n) {
     for (MapCell& cell : cells_over(cells, {n, n})) cell.fails = true;
   };
@@ -70,14 +78,17 @@ void mark_failures(std::vector<MapCell>& cells, const InputSpec& inputs, const S
     const Tally& tally = tile->tally;
     if (tally.mismatches == 0) continue;
     if (tile->first) mark(tile->first->n);
-    Range among = inputs.kind == InputKind::range ? tile->block.range() : inputs.range;
+    const Range indices = tile->block.range();
+    Range among = inputs.spec().kind == InputKind::range ? indices : inputs.spec().range;
     if (tally.failing.known) {
       mark(tally.failing.largest);
       if (tally.mismatches <= 2) continue;
       among = {tally.failing.smallest, tally.failing.largest};
     }
     const std::span<MapCell> possible = cells_over(cells, among);
-    for (MapCell& cell : possible) (possible.size() == 1 ? cell.fails : cell.may_fail) = true;
+    if (possible.size() == 1) possible.front().fails = true;
+    for (MapCell& cell : possible)
+      cell.may_fail = cell.may_fail || (!cell.fails && may_reach(inputs, indices, cell.values));
   }
 }
 
@@ -148,7 +159,7 @@ std::string legend(const std::vector<MapCell>& cells) {
   constexpr std::array<std::pair<std::string_view, const char*>, 6> kMeanings{{
       {"var(--good)", "every N checked, and clean"},
       {"var(--pale)", "some N checked, and those clean"},
-      {"var(--line)", "not checked"},
+      {"var(--line)", "not checked, or not counted"},
       {"var(--bad)", "a mismatch"},
       {"var(--amber)", "may hold mismatches whose places were not kept"},
       {"var(--violet)", "disputed"},
@@ -179,7 +190,7 @@ std::vector<MapCell> map_cells(const InputSpec& spec, const Standing& standing) 
     cells[i].checked = std::min(checked[i], std::max<Count>(most, 1));
     cells[i].disputed = in_dispute[i] > 0;
   }
-  mark_failures(cells, spec, standing);
+  mark_failures(cells, inputs, standing);
   return cells;
 }
 
@@ -191,7 +202,7 @@ std::string domain_map(const Summary& summary, const Standing& standing) {
   const std::size_t rows = (cells.size() - 1) / kColumns + 1;
   std::string html = fmt::format(
       R"(<h2>Where it has been</h2>
-<p>The range by N, in reading order. Values have been checked in {} of {}.</p>
+<p>The range by N, in reading order. Checked values that count lie in {} of {}.</p>
 <svg viewBox="0 0 960 {}" role="img" aria-label="Coverage map">
 {})",
       grouped(visited), counted(cells.size(), "cell"),

@@ -25,6 +25,7 @@ th, td { text-align: left; padding: .2rem 1rem .2rem 0; border-bottom: 1px solid
 th { color: var(--soft); font-weight: 600; }
 svg { width: 100%; height: auto; } svg text { fill: var(--soft); font-size: 12px; }
 svg text.on { fill: var(--paper); font-size: 14px; font-weight: 700; }
+td:first-child { white-space: nowrap; }
 .key { white-space: nowrap; margin-right: 1rem; }
 .key i { display: inline-block; width: .9em; height: .9em; margin-right: .35em; vertical-align: -.1em; }
 pre { border: 1px solid var(--line); padding: .5rem .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }

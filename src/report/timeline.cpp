@@ -47,10 +47,10 @@ class TimeAxis {
       const std::string text = date_text(date);
       const char* const anchor = tick == 4 ? "end" : "middle";
       html += fmt::format(
-          R"x(<path d="M{0:.1f} 10V{1}" stroke="var(--line)"/><text x="{0:.1f}" y="{2}" text-anchor="{3}">{4} {5}</text>)x"
+          R"x(<path d="M{0:.1f} 10V{1}" stroke="var(--line)"/><text x="{0:.1f}" y="{2}" text-anchor="{3}">{4}<tspan x="{0:.1f}" dy="14">{5}</tspan></text>)x"
           "\n",
-          x(date), bottom, bottom + 16, anchor, text.substr(0, text.find('T')),
-          text.substr(text.find('T') + 1, 8));
+          x(date), bottom, bottom + 16, anchor, text.substr(text.find('T') + 1, 8),
+          text.substr(0, text.find('T')));
     }
     return html;
   }
@@ -181,7 +181,7 @@ std::string timeline(const History& history) {
       lanes.size() < history.hosts.size()
           ? fmt::format(" (for {} of {} hosts)", lanes.size(), grouped(history.hosts.size()))
           : "",
-      duration_text(axis.length()), bottom + 24, axis.ticks(bottom), rate_chart(history.legs, axis),
+      duration_text(axis.length()), bottom + 38, axis.ticks(bottom), rate_chart(history.legs, axis),
       lane_markup(history, lanes, axis));
 }
 

@@ -118,8 +118,10 @@ void add_gap_facts(Facts& facts, const Summary& s, const History& history) {
                                             rate_text(history.running_per_second),
                                             history.running_legs > 1 ? " together" : "")});
   }
+  // A shard's own ledger knows nothing of a dispute or a vote, so running it again would not help.
+  const bool needs_other_hosts = history.discounted > 0 || history.has_open_dispute();
   if (const RangeSet idle = history.unfinished_shards.without(history.running_shards);
-      !idle.empty()) {
+      !idle.empty() && !needs_other_hosts) {
     facts.push_back({"run again", fmt::format("--array={} (of {}){}", array_text(idle),
                                               counted(history.shards, "shard"),
                                               history.running_legs > 0 ? ", unless queued" : "")});
