@@ -9,18 +9,21 @@ namespace everyn::candidate {
 
 namespace {
 
-std::optional<std::string> hint_by_place(const Mismatch& first) {
-  if (first.n == 1 && first.kind == MismatchKind::crash)
+std::string hint_at_one(MismatchKind kind) {
+  if (kind == MismatchKind::crash)
     return "it fails on the very first value: does it run at all by hand, and does it handle N = "
            "1?";
-  if (first.kind == MismatchKind::output && first.n > 1) return std::nullopt;
-  if (first.n == 1 && first.kind == MismatchKind::output) {
+  if (kind == MismatchKind::output) {
     return "N = 1 wants exactly one line, Richard: is there other output, or does this case skip "
            "the count of games?";
   }
-  if (first.n == 1)
-    return "at N = 1 the game is over before Louise can move, so Richard wins: is that tested "
-           "first?";
+  return "at N = 1 the game is over before Louise can move, so Richard wins: is that tested "
+         "first?";
+}
+
+std::optional<std::string> hint_by_place(const Mismatch& first) {
+  if (first.n == 1) return hint_at_one(first.kind);
+  if (first.kind == MismatchKind::output) return std::nullopt;
 
   // The core edges lie within 3 of a power of two.
   const u64 power = top_bit(first.n + 3);

@@ -20,7 +20,9 @@ Shard read_shard(const Json& number, const Json& count) {
 // Of the fields that version 2 added, one that is empty is left out.
 Json without_empty(Json record, std::initializer_list<const char*> keys) {
   for (const char* key : keys) {
-    if (const Json& value = record.at(key); value.empty() || value == "") record.erase(key);
+    const Json& value = record.at(key);
+    if (value.is_string() ? value.get_ref<const std::string&>().empty() : value.empty())
+      record.erase(key);
   }
   return record;
 }

@@ -85,9 +85,8 @@ class Consolidation {
         return conflicts_with_any(*run, enclosing);
       });
       const std::size_t before = kept.size();
-      for (Tile* run : runs) {
-        if (disputed || !is_stale(*run, enclosing)) kept.push_back(run);
-      }
+      std::ranges::copy_if(runs, std::back_inserter(kept),
+                           [&](const Tile* run) { return disputed || !is_stale(*run, enclosing); });
       enclosing.insert(enclosing.end(), kept.begin() + static_cast<std::ptrdiff_t>(before),
                        kept.end());
     });
@@ -105,11 +104,10 @@ class Consolidation {
 
   static TilePointers without_copies(std::span<Tile*> same_block) {
     TilePointers runs;
-    for (Tile* tile : same_block) {
-      const bool is_copy = !runs.empty() && runs.back()->hosts == tile->hosts &&
-                           runs.back()->legs == tile->legs && runs.back()->agrees_with(*tile);
-      if (!is_copy) runs.push_back(tile);
-    }
+    std::ranges::unique_copy(
+        same_block, std::back_inserter(runs), [](const Tile* a, const Tile* b) {
+          return a->hosts == b->hosts && a->legs == b->legs && a->agrees_with(*b);
+        });
     return runs;
   }
 

@@ -15,8 +15,8 @@ std::vector<const Tile*> not_among(std::vector<const Tile*> runs, Runs others) {
 
 }  // namespace
 
-Vote::Vote(Runs runs, Runs objections, const HostSet& dropped)
-    : block_(runs.front()->block), dropped_(dropped), voters_(runs.begin(), runs.end()) {
+Vote::Vote(Runs runs, Runs objections, HostSet dropped)
+    : block_(runs.front()->block), dropped_(std::move(dropped)), voters_(runs.begin(), runs.end()) {
   voters_.insert(voters_.end(), objections.begin(), objections.end());
   for (const Tile* run : runs) {
     auto side = std::ranges::find_if(sides_, [&](const Side& other) {

@@ -11,7 +11,7 @@ class Vote {
  public:
   /// `objections` are runs of a part of the block that contradict one of its runs. The hosts in
   /// `dropped` have no vote.
-  Vote(Runs runs, Runs objections, const HostSet& dropped);
+  Vote(Runs runs, Runs objections, HostSet dropped);
 
   /// The runs that lost to a majority. None while there is no majority.
   [[nodiscard]] std::vector<const Tile*> losers() const;

@@ -68,6 +68,7 @@ unsigned startable_threads(unsigned wanted) {
   std::mutex gate;
   gate.lock();
   while (threads.size() < wanted) {
+    // NOLINTNEXTLINE(misc-const-correctness): munmap takes no pointer to const
     void* const heap = ::mmap(nullptr, kThreadHeapBytes, PROT_NONE,
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (heap == MAP_FAILED) break;

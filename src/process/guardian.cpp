@@ -22,6 +22,7 @@ constexpr pid_t kReserved = -1;
 
 GroupList& group_list() {
   static GroupList* const list = [] {
+    // NOLINTNEXTLINE(misc-const-correctness): the list is built in it
     void* const memory = ::mmap(nullptr, sizeof(GroupList), PROT_READ | PROT_WRITE,
                                 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) throw RunError("cannot share memory: {}", system_error_text());
@@ -37,8 +38,7 @@ void close_all_but_standard_input() {
 #endif
   rlimit limit{};
   ::getrlimit(RLIMIT_NOFILE, &limit);
-  for (int fd = 1; static_cast<rlim_t>(fd) < std::min<rlim_t>(limit.rlim_cur, 65536); ++fd)
-    ::close(fd);
+  for (int fd = 1; std::cmp_less(fd, std::min<rlim_t>(limit.rlim_cur, 65536)); ++fd) ::close(fd);
 }
 
 // After a fork in a threaded process nothing may allocate or lock.

@@ -18,7 +18,7 @@ std::vector<MapCell> empty_cells(const InputSpec& inputs) {
   const Range range = inputs.range;
   std::vector<MapCell> cells;
   const auto even_bits = static_cast<unsigned>(
-      std::bit_width(static_cast<u64>((range.size() - 1) / (kColumns * kRows))));
+      std::bit_width(static_cast<u64>((range.size() - 1) / kColumns / kRows)));
   for (u64 first = range.first;;) {
     // Eight cells for each bit length, or cells of one size from the start of the range.
     const auto length = static_cast<unsigned>(std::bit_width(first));

@@ -16,7 +16,7 @@ struct MapCell {
 };
 
 /// Ascending. Edges and random draws crowd towards small N, so their cells double in size.
-std::vector<MapCell> map_cells(const InputSpec& inputs, const Standing& standing);
+std::vector<MapCell> map_cells(const InputSpec& spec, const Standing& standing);
 
 /// A section of the HTML report.
 std::string domain_map(const Summary& summary, const Standing& standing);

@@ -25,7 +25,7 @@ void mark_slow_hosts(std::vector<HostSummary>& hosts) {
 
 std::vector<HostSummary> host_summaries(const Ledger& ledger, const Standing& standing) {
   std::map<std::string, HostSummary> by_name;
-  for (HostWork& work : work_by_host(ledger.legs)) by_name[work.host].work = work;
+  for (const HostWork& work : work_by_host(ledger.legs)) by_name[work.host].work = work;
   for (const HostFault& fault : ledger.faults) ++by_name[fault.host].faults;
   std::vector<HostSummary> hosts;
   for (auto& [name, host] : by_name) {

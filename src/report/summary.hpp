@@ -113,7 +113,7 @@ struct Summary {
 
 /// Lets std::visit take one lambda for each kind of evidence.
 template <class... Lambdas>
-struct ForEachKind : Lambdas... {
+struct ForEachKind : Lambdas... {  // NOLINT(misc-multiple-inheritance): that is the idiom
   using Lambdas::operator()...;
 };
 template <class... Lambdas>

@@ -25,7 +25,7 @@ void LegRecorder::record(const std::string& host, Harvest harvest) {
   }
   harvest.finished.credit_to(Host(host), leg_.id);
   coverage_.add(std::move(harvest.finished));
-  if (coverage_.tiles().size() > 2 * tiles_after_merge_ + 2 * kMaxTiles) merge_own_tiles();
+  if (coverage_.tiles().size() > 2 * (tiles_after_merge_ + kMaxTiles)) merge_own_tiles();
 }
 
 void LegRecorder::record_fault(const std::string& host, const std::string& message) {

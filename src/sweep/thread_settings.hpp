@@ -18,7 +18,7 @@ class ThreadSettings {
       : stack_(tbb::global_control::thread_stack_size, wanted_stack_bytes()),
         threads_(startable_threads(wanted)) {
     constexpr auto kParallelism = tbb::global_control::max_allowed_parallelism;
-    if (threads_ > static_cast<unsigned>(tbb::info::default_concurrency()))
+    if (std::cmp_greater(threads_, tbb::info::default_concurrency()))
       oversubscribe_.emplace(kParallelism, threads_);
     // The least of all such settings is in force, and the caller may have made one.
     threads_ =

@@ -41,7 +41,7 @@ TEST(Coverage, AnyOverlappingPiecesInAnyOrderCountAsTheUnbrokenRun) {
       next = Count{part.last} + 1;
     }
     const Ledger whole = join_all({made_up_ledger(job, job, "a", failures)});
-    Ledger joined = join_all(pieces);
+    const Ledger joined = join_all(pieces);
     const Standing standing(joined.coverage);
     RC_ASSERT(standing.disputes().empty());
     RC_ASSERT(failing_n(standing.mismatches()) == failures.mismatches);

@@ -18,6 +18,7 @@
 namespace everyn {
 namespace {
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a test that sets no number should crash
 const u64 planted_n = parse_number("0" + environment_variable("PLANT_N"), "PLANT_N");
 
 // Call this once for each answer at the planted N. True if that answer is to be wrong.

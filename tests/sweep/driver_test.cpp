@@ -118,11 +118,11 @@ TEST(Driver, AMismatchInWorkThatIsGivenUpIsStillRecorded) {
   std::atomic<bool> waiting = false;
   const auto check = [&](u64 n, Findings& findings, const StopToken& stop) {
     if (n == 50'001) findings.wrong(n, 0, 1);
-    for (; n == 50'002; std::this_thread::yield()) {
+    if (n != 50'002) return n;
+    for (;; std::this_thread::yield()) {
       waiting = true;
       stop.poll();
     }
-    return n;
   };
   const auto driver = started(scripted(check), {0, 99'999});
   const SweepResult result = run_to_end(*driver, 100'000, [&] { return waiting.load(); });
