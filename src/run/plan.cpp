@@ -13,6 +13,37 @@ namespace {
 
 constexpr Count kDefaultRangeSize = Count{1} << 32U;
 
+HostSet& working_hosts() {
+  static HostSet hosts;
+  return hosts;
+}
+
+HostSet hosts_to_plan_for() {
+  return working_hosts().empty() ? HostSet(Host(host_name())) : working_hosts();
+}
+
+// Those whose work would count.
+HostSet trusted_workers(const Standing& standing) {
+  HostSet trusted;
+  for (const Host host : hosts_to_plan_for()) {
+    if (!standing.distrusted().contains(host)) trusted.add(host);
+  }
+  return trusted;
+}
+
+[[noreturn]] void refuse_distrusted(const HostSet& hosts) {
+  if (hosts.size() > 1) {
+    throw BadInput(
+        "each of these {} machines has been outvoted or dropped in this job, so their work would "
+        "not count; run the command on others",
+        hosts.size());
+  }
+  throw BadInput(
+      "this machine, {}, has been outvoted or dropped in this job, so its work would not count; "
+      "run the command on another one",
+      quote(hosts.begin()->name()));
+}
+
 ClaimRequest request_from(const ClaimInfo& held, const ClaimRequest& typed) {
   ClaimRequest request{held.name, held.parameters, typed.candidate, typed.kernel};
   if (typed.candidate.kind != CandidateKind::built_in) return request;
@@ -98,7 +129,7 @@ void drop_hosts(Ledger& ledger, const std::vector<std::string>& names) {
           "--redo-host {}: the ledger has no such host{}", quote(name),
           known.empty() ? "" : "; did you mean " + quote(nearest_name(name, known)) + "?");
     }
-    if (name == host_name()) {
+    if (hosts_to_plan_for() == HostSet(Host(name))) {
       throw BadInput("--redo-host {}: that is this machine; run the command on another one",
                      quote(name));
     }
@@ -144,10 +175,11 @@ std::vector<Range> choose_work(Ledger& ledger, const SweepOptions& options) {
   const auto part = ledger.part ? ledger.part->indices : ledger.job.inputs.indices;
   if (!part) return {};
   const Standing standing(ledger.coverage);
-  const Host host(host_name());
+  const HostSet trusted = trusted_workers(standing);
+  const HostSet workers = trusted.empty() ? hosts_to_plan_for() : trusted;
   std::vector<Range> to_do;
   if (!options.recheck) {
-    to_do = disputes_to_run(ledger.coverage, standing, *part, host);
+    to_do = disputes_to_run(ledger.coverage, standing, *part, workers);
     RangeSet rest = missing_from(ledger, options).within(RangeSet(*part));
     for (const Dispute& dispute : standing.disputes()) {
       if (!dispute.settled) rest = rest.without(RangeSet(dispute.indices));
@@ -156,19 +188,14 @@ std::vector<Range> choose_work(Ledger& ledger, const SweepOptions& options) {
   } else if (ledger.recheck && ledger.recheck->share == *options.recheck &&
              ledger.recheck->left.overlaps(*part)) {
     RangeSet rest = ledger.recheck->left;
-    to_do = disputes_to_run(ledger.coverage, standing, *part, host);
+    to_do = disputes_to_run(ledger.coverage, standing, *part, workers);
     rest = rest.without(RangeSet::of(to_do));
     std::ranges::copy(rest.ranges(), std::back_inserter(to_do));
   } else {
-    to_do = choose_recheck(ledger.coverage, standing, *part, host, *options.recheck);
+    to_do = choose_recheck(ledger.coverage, standing, *part, workers, *options.recheck);
   }
   if (options.recheck) ledger.recheck = PendingRecheck{*options.recheck, RangeSet::of(to_do)};
-  if (!to_do.empty() && standing.distrusted().contains(host)) {
-    throw BadInput(
-        "this machine, {}, has been outvoted or dropped in this job, so its work would not count; "
-        "run the command on another one",
-        quote(host.name()));
-  }
+  if (!to_do.empty() && trusted.empty()) refuse_distrusted(workers);
   return to_do;
 }
 
@@ -192,6 +219,8 @@ Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, cons
       options.inputs, range, {0, static_cast<u64>(options.samples - 1)}, options.seed};
   return {std::move(claim), std::make_shared<Inputs>(Inputs::of(spec))};
 }
+
+void plan_for_hosts(HostSet hosts) { working_hosts() = std::move(hosts); }
 
 Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
                 std::optional<Ledger> stored) {

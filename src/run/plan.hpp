@@ -36,6 +36,9 @@ class AnotherJob : public BadInput {
   using BadInput::BadInput;
 };
 
+/// From now on this process plans for these machines, as under MPI, and not for its own alone.
+void plan_for_hosts(HostSet hosts);
+
 /// Throws BadInput.
 Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
                 std::optional<Ledger> stored);

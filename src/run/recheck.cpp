@@ -66,14 +66,17 @@ void take_evenly(std::vector<const Tile*> tiles, Attention& attention, Choice& c
 
 }  // namespace
 
+HostSet barred_from(const Dispute& dispute, const Coverage& coverage) {
+  // A party's second run is no new vote, and counts only against a host that was dropped.
+  return dispute.hosts.overlaps(coverage.dropped_hosts()) ? HostSet() : dispute.hosts;
+}
+
 std::vector<Range> disputes_to_run(const Coverage& coverage, const Standing& standing, Range part,
-                                   Host host) {
+                                   const HostSet& workers) {
   RangeSet taken;
   std::vector<Range> ranges;
   for (const Dispute& dispute : standing.disputes()) {
-    // A party's second run is no new vote, and counts only against a host that was dropped.
-    const bool helps =
-        !dispute.hosts.contains(host) || dispute.hosts.overlaps(coverage.dropped_hosts());
+    const bool helps = !barred_from(dispute, coverage).contains(workers);
     if (dispute.settled || !helps || !part.contains(dispute.indices.first) ||
         taken.overlaps(dispute.indices)) {
       continue;
@@ -85,12 +88,12 @@ std::vector<Range> disputes_to_run(const Coverage& coverage, const Standing& sta
 }
 
 std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& standing, Range part,
-                                  Host host, double share) {
+                                  const HostSet& workers, double share) {
   const Count finished = coverage.covered().within(RangeSet(part)).count();
   // A tile that straddles the part's end makes it larger, so 100% has no budget at all.
   Choice choice(share < 1 ? static_cast<Count>(std::ceil(static_cast<double>(finished) * share))
                           : ~Count{0});
-  for (const Range range : disputes_to_run(coverage, standing, part, host)) choice.take(range);
+  for (const Range range : disputes_to_run(coverage, standing, part, workers)) choice.take(range);
 
   RangeSet discounted = standing.discounted();
   std::map<Block, HostSet> hosts_of;
@@ -109,7 +112,7 @@ std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& stan
   for (const auto& [tile, runs] : standing.counted()) {
     if (!part.contains(tile->block.first)) continue;
     const HostSet& hosts = hosts_of[tile->block];
-    rounds[{runs, hosts.contains(host)}].push_back(tile);
+    rounds[{runs, hosts.contains(workers)}].push_back(tile);
     if (runs > 1) note_attention(attention, *tile);
   }
   for (auto& [round, tiles] : rounds) take_evenly(std::move(tiles), attention, choice);

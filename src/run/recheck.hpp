@@ -6,14 +6,22 @@
 
 namespace everyn {
 
-/// The blocks of open disputes that start in `part` and that a run on `host` can help to settle.
+/// The hosts whose run of a disputed block would not help to settle it.
+HostSet barred_from(const Dispute& dispute, const Coverage& coverage);
+
+/// The blocks of open disputes that start in `part` and that one of `workers` can help to settle.
 std::vector<Range> disputes_to_run(const Coverage& coverage, const Standing& standing, Range part,
-                                   Host host);
+                                   const HostSet& workers);
 
 /// About `share` of what is finished in `part`, in the order in which to run it: disputes, then the
 /// work of distrusted hosts, then the tiles that have been run least often. Among those, tiles that
-/// `host` worked on come last, as its own rerun would share its faults.
+/// all of `workers` worked on come last, as a host's own rerun would share its faults.
 std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& standing, Range part,
-                                  Host host, double share);
+                                  const HostSet& workers, double share);
+
+inline std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& standing,
+                                         Range part, Host worker, double share) {
+  return choose_recheck(coverage, standing, part, HostSet(worker), share);
+}
 
 }  // namespace everyn
