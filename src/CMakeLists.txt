@@ -38,7 +38,9 @@ target_include_directories(everyn_library PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
 if(EVERYN_HAS_MPI)
-  add_library(everyn_mpi STATIC mpi/api.cpp mpi/channel.cpp mpi/follower.cpp mpi/launch.cpp mpi/leader.cpp)
+  everyn_sources_of(sources mpi)
+  list(REMOVE_ITEM sources mpi/main.cpp)
+  add_library(everyn_mpi STATIC ${sources})
   add_library(everyn::mpi ALIAS everyn_mpi)
   everyn_source_target(everyn_mpi)
   set_target_properties(everyn_mpi PROPERTIES EXPORT_NAME mpi POSITION_INDEPENDENT_CODE ON)

@@ -1,3 +1,4 @@
+// The entry point of a library program that runs under MPI.
 #include "everyn/mpi.hpp"
 #include "library/user_claim.hpp"
 #include "mpi/launch.hpp"

@@ -1,89 +1,103 @@
 #include "mpi/channel.hpp"
 
-#include <mpi.h>
-
 #include <cstring>
 #include <thread>
-
-#include "ledger/format.hpp"
 
 namespace everyn::mpi {
 namespace {
 
-using Header = std::array<u64, 2>;
+// How many numbers there are, the numbers, and the text.
+std::string bytes_of(const Message& message) {
+  std::vector<u64> head{message.numbers.size()};
+  head.insert(head.end(), message.numbers.begin(), message.numbers.end());
+  std::string bytes(head.size() * sizeof(u64), '\0');
+  std::memcpy(bytes.data(), head.data(), bytes.size());
+  return bytes + message.text;
+}
 
-// Quick while a talk is going on, and ever lazier when it is not.
-template <class Ready>
-bool poll_until(Seconds patience, Ready ready) {
-  for (const Stopwatch watch; !ready();) {
-    const Seconds waited = watch.elapsed();
-    if (waited >= patience) return false;
-    std::this_thread::sleep_for(
-        std::min(std::clamp(waited, Seconds(1e-4), Seconds(0.01)), patience - waited));
-  }
-  return true;
+Message message_from(int sender, Tag tag, std::string_view bytes) {
+  const auto next_number = [&] {
+    if (bytes.size() < sizeof(u64)) throw RunError("a message from rank {} is cut short", sender);
+    u64 number = 0;
+    std::memcpy(&number, bytes.data(), sizeof number);
+    bytes.remove_prefix(sizeof number);
+    return number;
+  };
+  Message message{.tag = tag, .sender = sender};
+  for (u64 left = next_number(); left > 0; --left) message.numbers.push_back(next_number());
+  message.text = bytes;
+  return message;
 }
 
 }  // namespace
 
-int own_rank() {
-  int rank = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  return rank;
+void Channel::send(int rank, const Message& message) {
+  Transfer& transfer = outgoing_.emplace_back(Transfer{rank, message.tag, bytes_of(message)});
+  if (MPI_Isend(transfer.bytes.data(), static_cast<int>(transfer.bytes.size()), MPI_BYTE, rank,
+                static_cast<int>(message.tag), MPI_COMM_WORLD, &transfer.request) != MPI_SUCCESS) {
+    outgoing_.pop_back();
+  }
 }
 
-int rank_count() {
-  int count = 0;
-  MPI_Comm_size(MPI_COMM_WORLD, &count);
-  return count;
-}
-
-void send(int rank, const Message& message) {
-  const Header header{message.first, message.last};
-  std::string bytes(sizeof header, '\0');
-  std::memcpy(bytes.data(), header.data(), sizeof header);
-  bytes += message.text;
-  MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Isend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, rank,
-            static_cast<int>(message.tag), MPI_COMM_WORLD, &request);
-  poll_until(Seconds::max(), [&] {
+bool Channel::all_sent() {
+  outgoing_.remove_if([](Transfer& transfer) {
     int sent = 0;
-    MPI_Request_get_status(request, &sent, MPI_STATUS_IGNORE);
-    return sent != 0;
+    return MPI_Test(&transfer.request, &sent, MPI_STATUS_IGNORE) != MPI_SUCCESS || sent != 0;
   });
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  return outgoing_.empty();
 }
 
-std::optional<Message> receive(Seconds patience) {
+void Channel::start_receiving() {
   MPI_Status status{};
-  const auto arrived = [&] {
-    // A probe that finds nothing is what makes Open MPI look for more, so it takes two.
-    int found = 0;
-    for (int probe = 0; probe < 2 && found == 0; ++probe)
-      MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, &status);
-    return found != 0;
-  };
-  if (!poll_until(patience, arrived)) return std::nullopt;
+  int found = 0;
+  // A probe that finds nothing is what makes Open MPI look for more, so it takes two.
+  for (int probe = 0; probe < 2 && found == 0; ++probe) {
+    if (MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &found, &status) != MPI_SUCCESS)
+      return;
+  }
+  if (found == 0) return;
   int size = 0;
   MPI_Get_count(&status, MPI_BYTE, &size);
-  Header header{};
-  std::string bytes(std::max(static_cast<std::size_t>(size), sizeof header), '\0');
-  MPI_Recv(bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, status.MPI_TAG, MPI_COMM_WORLD,
-           MPI_STATUS_IGNORE);
-  std::memcpy(header.data(), bytes.data(), sizeof header);
-  return Message{static_cast<Tag>(status.MPI_TAG), header[0], header[1],
-                 bytes.substr(sizeof header), status.MPI_SOURCE};
+  Transfer& transfer =
+      incoming_.emplace_back(Transfer{status.MPI_SOURCE, static_cast<Tag>(status.MPI_TAG),
+                                      std::string(static_cast<std::size_t>(size), '\0')});
+  if (MPI_Irecv(transfer.bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, status.MPI_TAG,
+                MPI_COMM_WORLD, &transfer.request) != MPI_SUCCESS) {
+    cut_off_.insert(transfer.rank);
+    incoming_.pop_back();
+  }
 }
 
-std::string harvest_text(const Job& job, Harvest harvest) {
-  Ledger ledger{.job = job, .coverage = std::move(harvest.finished)};
-  ledger.remarks.insert(harvest.remarks.begin(), harvest.remarks.end());
-  return ledger_text(ledger);
+std::optional<Message> Channel::take_received() {
+  std::set<int> held_up;
+  for (auto next = incoming_.begin(); next != incoming_.end();) {
+    int arrived = 0;
+    if (!held_up.contains(next->rank) &&
+        MPI_Test(&next->request, &arrived, MPI_STATUS_IGNORE) != MPI_SUCCESS) {
+      cut_off_.insert(next->rank);
+    } else if (arrived == 0) {
+      held_up.insert(next++->rank);
+      continue;
+    }
+    const Transfer transfer = std::move(*next);
+    next = incoming_.erase(next);
+    if (!cut_off_.contains(transfer.rank))
+      return message_from(transfer.rank, transfer.tag, transfer.bytes);
+  }
+  return std::nullopt;
 }
 
-Harvest read_harvest(const std::string& text) {
-  Ledger ledger = parse_ledger(text, "a message");
-  return {std::move(ledger.coverage), {ledger.remarks.begin(), ledger.remarks.end()}};
+std::optional<Message> Channel::receive(Seconds time) {
+  for (const Stopwatch watch;;) {
+    all_sent();
+    start_receiving();
+    if (auto message = take_received()) return message;
+    const Seconds waited = watch.elapsed();
+    if (waited >= time) return std::nullopt;
+    // Quick while a talk is going on, and ever lazier when it is not.
+    std::this_thread::sleep_for(
+        std::min(std::clamp(waited, Seconds(1e-4), Seconds(0.01)), time - waited));
+  }
 }
 
 }  // namespace everyn::mpi

@@ -1,52 +1,46 @@
-// Messages between rank 0 and the others. Open MPI's blocking calls spin, so these poll and sleep.
+// Carries messages between ranks, and never waits for another rank without a limit. MPI's blocking
+// calls would hang on a rank that has died or stopped, even half way through a message, and Open
+// MPI's spin as well. So every transfer is only started, and then polled between short sleeps.
 #pragma once
 
-#include <optional>
-#include <string>
+#include <mpi.h>
 
-#include "model/job.hpp"
-#include "sweep/driver.hpp"
-#include "text/duration.hpp"
+#include <list>
+#include <optional>
+#include <set>
+
+#include "mpi/messages.hpp"
 
 namespace everyn::mpi {
 
-enum class Tag : std::uint8_t {
-  // From rank 0.
-  job,      ///< text: the job; first: how many mismatches to list
-  begin,    ///< every rank is ready
-  lease,    ///< first, last: indices to check
-  no_more,  ///< finish what is in hand
-  stop,     ///< drop what is in hand
-  // To rank 0.
-  ready,        ///< first: threads; text: the build, host, CPU and kernel, one to a line
-  refusal,      ///< text: why this rank cannot take part
-  failed,       ///< text: what went wrong
-  interrupted,  ///< by a signal
-  request,      ///< first: how many indices it wants; text: finished work
-  results,      ///< text: finished work
-  done,         ///< the last message of any rank that got the job; text: finished work
+class Channel {
+ public:
+  /// Returns at once. A message to a dead rank is lost.
+  void send(int rank, const Message& message);
+
+  /// From any rank, in the order in which that rank sent them. Nothing if none comes within `time`.
+  std::optional<Message> receive(Seconds time);
+
+  /// Whether all that was sent has left this process.
+  bool all_sent();
+
+ private:
+  struct Transfer {
+    int rank = 0;
+    Tag tag = Tag::stop;
+    std::string bytes;
+    MPI_Request request = MPI_REQUEST_NULL;
+  };
+
+  void start_receiving();
+  std::optional<Message> take_received();
+
+  // Lists, because MPI holds pointers into the transfers.
+  std::list<Transfer> outgoing_;
+  std::list<Transfer> incoming_;
+
+  /// A rank of which one message was lost is not heard any more, so its work goes to the others.
+  std::set<int> cut_off_;
 };
-
-struct Message {
-  Tag tag = Tag::stop;
-  u64 first = 0;
-  u64 last = 0;
-  std::string text{};
-  int sender = 0;
-};
-
-inline constexpr int kLeader = 0;
-
-int own_rank();
-int rank_count();
-
-void send(int rank, const Message& message);
-
-/// From any rank. Nothing if none comes within `patience`.
-std::optional<Message> receive(Seconds patience);
-
-/// Work travels in the ledger format, checksum and all.
-std::string harvest_text(const Job& job, Harvest harvest);
-Harvest read_harvest(const std::string& text);
 
 }  // namespace everyn::mpi

@@ -1,89 +1,137 @@
 #include "mpi/launch.hpp"
 
-#include <mpi.h>
-#include <unistd.h>
-
 #include <cstdlib>
 
 #include "mpi/follower.hpp"
 #include "mpi/leader.hpp"
+#include "mpi/world.hpp"
 #include "os/console.hpp"
+#include "os/environment.hpp"
 #include "os/resources.hpp"
 #include "os/signals.hpp"
 #include "run/program.hpp"
-#include "text/text.hpp"
+#include "text/duration.hpp"
 
 namespace everyn::mpi {
 namespace {
 
-unsigned ranks_on_this_node() {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  int count = 1;
-  MPI_Comm_size(node, &count);
-  MPI_Comm_free(&node);
-  return static_cast<unsigned>(count);
+using Words = std::vector<std::string>;
+
+Patience read_patience() {
+  constexpr const char* kVariable = "EVERYN_MPI_PATIENCE";
+  const std::string text = environment_variable(kVariable);
+  if (text.empty()) return {};
+  const Seconds silence = parse_duration(text, kVariable);
+  if (silence < Seconds(0.5)) throw BadInput("{} must be at least 0.5s", kVariable);
+  return {silence};
+}
+
+// The command line is parsed only once MPI has started, so that one rank alone answers --help.
+std::optional<std::string> peek_at(const Words& words, const std::string& option) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == option && i + 1 < words.size()) return words[i + 1];
+    if (words[i].starts_with(option + "=")) return words[i].substr(option.size() + 1);
+  }
+  return std::nullopt;
+}
+
+std::optional<Seconds> peek_at_time_limit(const Words& words) {
+  try {
+    const auto text = peek_at(words, "--time-limit");
+    return text ? std::optional(parse_duration(*text, "")) : std::nullopt;
+  } catch (const BadInput&) {
+    return std::nullopt;  // the parser will say what is wrong
+  }
 }
 
 // Unbound ranks each see the whole node and must share it. Bound ones may leave much of it idle.
-unsigned default_threads(bool warn_if_idle) {
-  const auto cores = static_cast<unsigned>(::sysconf(_SC_NPROCESSORS_ONLN));
-  const unsigned ranks = ranks_on_this_node();
-  const unsigned threads = std::clamp(cores / ranks, 1U, usable_threads());
-  const bool bound_by_mpirun = std::getenv("OMPI_MCA_orte_bound_at_launch") != nullptr;
-  if (warn_if_idle && bound_by_mpirun && threads * ranks < cores) {
-    warn(
-        fmt::format("mpirun has bound the ranks, so they use {} of this node's {} cores; give "
-                    "mpirun --bind-to none",
-                    threads * ranks, cores));
+Arguments with_threads(Arguments typed, const Words& words, const World& world) {
+  if (peek_at(words, "--threads")) return typed;
+  if (world.rank == kLeader && world.cores_of_ranks < world.cores_unbound) {
+    warn(fmt::format(
+        "the ranks are bound, so they use {} of this node's {} cores; give mpirun --bind-to none",
+        world.cores_of_ranks, world.cores_unbound));
   }
-  return threads;
+  const unsigned threads =
+      std::clamp(world.cores_of_ranks / world.ranks_on_node, 1U, usable_threads());
+  typed.set("--threads", {std::to_string(threads)});
+  return typed;
 }
 
-int run_rank(Program program, std::vector<std::string> arguments,
-             const std::function<ExitCode(const Arguments&)>& run) {
-  program.commands.front().run = run;
-  return run_program(program, std::move(arguments));
+// Runs the program with `sweep` as its command, and then calls `leave` with the exit code.
+int run_rank(Program program, const Words& words, const World& world,
+             const std::function<ExitCode(const Arguments&)>& sweep,
+             const std::function<void(int)>& leave) {
+  program.commands.front().run = [&](const Arguments& typed) {
+    const ExitCode code = sweep(with_threads(typed, words, world));
+    // run_program() then ends the process, which a launcher would take for a crash.
+    if (Driver::left_workers_behind()) leave(static_cast<int>(code));
+    return code;
+  };
+  const int code = run_program(program, words);
+  leave(code);
+  return code;
+}
+
+int run_leader(const Words& words, const World& world,
+               const std::function<Program(RemoteWorkers&)>& make_program) {
+  HostSet hosts;
+  for (const std::string& host : world.hosts) hosts.add(Host(host));
+  plan_for_hosts(std::move(hosts));
+  Leader leader(world.hosts, world.patience);
+  const Program program = make_program(leader);
+  return run_rank(program, words, world, program.commands.front().run, [&](int code) {
+    if (!leader.dismiss()) abort_mpi(code);
+    end_mpi(world.patience.silence, code);
+  });
+}
+
+void run_follower(const Words& words, const World& world, const Program& program,
+                  const ClaimFactory& make_claim) {
+  LeaderLink link(world.rank, world.patience);
+  const auto leave = [&] {
+    link.hang_up();
+    end_mpi(world.patience.giving_up(), static_cast<int>(ExitCode::error));
+  };
+  const std::optional<Message> job = link.wait();
+  if (!job) {
+    leave();
+    return;
+  }
+  bool answered = false;
+  const auto sweep = [&](const Arguments& typed) {
+    const SweepOptions options = read_sweep_options(typed);
+    answered = true;
+    follow(link, *job, options, make_claim);
+    return ExitCode::holds;
+  };
+  run_rank(program, words, world, sweep, [&](int /*code*/) {
+    if (!answered) link.send({.tag = Tag::refusal, .text = "was given bad options"});
+    leave();
+  });
 }
 
 }  // namespace
 
-int launch(std::vector<std::string> arguments,
+int launch(const std::vector<std::string>& arguments,
            const std::function<Program(RemoteWorkers&)>& make_program,
            const ClaimFactory& make_claim) {
   catch_stop_signals();
-  ::setenv("NO_COLOR", "1",
-           1);  // mpirun gives each rank a terminal, even if its own output is a log
-  int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
-  const bool threads_typed = std::ranges::any_of(
-      arguments, [](const std::string& word) { return word.starts_with("--threads"); });
-  const unsigned threads = default_threads(own_rank() == kLeader && !threads_typed);
-  const auto with_threads = [&](Arguments typed) {
-    if (!threads_typed) typed.set("--threads", {std::to_string(threads)});
-    return typed;
-  };
-
-  Leader leader;
-  const Program program = make_program(leader);
-  int code = 0;
-  if (own_rank() == kLeader) {
-    code = run_rank(program, std::move(arguments), [&](const Arguments& typed) {
-      return program.commands.front().run(with_threads(typed));
-    });
-    if (!leader.dismiss()) std::_Exit(code);  // MPI_Finalize would wait for the lost rank for ever
-  } else if (const Message job = wait_for_leader(); job.tag == Tag::job) {
-    bool answered = false;
-    run_rank(program, std::move(arguments), [&](const Arguments& typed) {
-      const SweepOptions options = read_sweep_options(with_threads(typed));
-      answered = true;
-      follow(job, options, make_claim);
-      return ExitCode::holds;
-    });
-    if (!answered) decline(Tag::refusal, "was given bad options");
+  survive_failed_writes();
+  // mpirun gives each rank a terminal, even if its own output is a log.
+  ::setenv("NO_COLOR", "1", 1);
+  Patience patience;
+  try {
+    patience = read_patience();
+  } catch (const BadInput& error) {
+    inform(error.what());
+    return static_cast<int>(ExitCode::bad_input);
   }
-  MPI_Finalize();
-  return code;
+  const World world = start_mpi(patience, peek_at_time_limit(arguments));
+  if (world.rank == kLeader) return run_leader(arguments, world, make_program);
+  RemoteWorkers none;
+  run_follower(arguments, world, make_program(none), make_claim);
+  return 0;
 }
 
 }  // namespace everyn::mpi

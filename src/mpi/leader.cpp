@@ -1,119 +1,233 @@
 #include "mpi/leader.hpp"
 
-#include "ledger/format.hpp"
-#include "os/signals.hpp"
+#include "model/standing.hpp"
+#include "os/console.hpp"
+#include "os/deadline.hpp"
 #include "text/text.hpp"
 
 namespace everyn::mpi {
 namespace {
 
-// A rank reports every second.
-constexpr Seconds kLostAfter{120};
-constexpr Seconds kWaitForLastResults{2};
+using Stage = Rank::Stage;
+
+// Looking for work for every open request takes long when there are thousands.
+constexpr Seconds kOffersEvery{0.5};
 
 }  // namespace
 
 void Leader::start(const Plan& plan, LegRecorder& leg) {
-  started_ = true;
   fail_fast_ = plan.driver.fail_fast;
-  const Message job{.tag = Tag::job,
-                    .first = plan.driver.listed,
-                    .text = harvest_text(plan.work.job(), {Coverage()})};
-  for (int rank = 1; rank < rank_count(); ++rank) send(rank, job);
-
-  const std::string build = current_origin().build;
-  std::string problem;
-  for (std::size_t waiting = ranks_.size() - 1; waiting > 0;) {
-    const auto reply = receive(Seconds(0.05));
-    if (!reply && stop_signal()) throw Abandoned();
-    if (!reply) continue;
-    --waiting;
-
-    if (reply->tag == Tag::failed) throw RunError("rank {}: {}", reply->sender, reply->text);
-    if (const auto lines = split(reply->text, '\n');
-        reply->tag == Tag::ready && lines.size() == 4 && lines[0] == build) {
-      const std::string& host = ranks_[static_cast<std::size_t>(reply->sender)].host = lines[1];
-      leg.add_threads(host, std::string(lines[2]), std::string(lines[3]),
-                      static_cast<unsigned>(reply->first));
-      continue;
+  brief(plan);
+  const auto awaited = [](const Rank& rank) {
+    return rank.stage == Stage::preparing && !rank.silent;
+  };
+  try {
+    // All are heard before any error is raised, so that every failed self-check is recorded.
+    while (std::ranges::any_of(roster_.ranks(), awaited)) {
+      poll_deadline();
+      if (const auto message = roster_.receive(Seconds(0.02))) take_in(*message, leg);
+      roster_.changes_in_silence();
     }
-    problem =
-        fmt::format("rank {} {}", reply->sender,
-                    reply->tag == Tag::ready ? "runs another build than rank 0" : reply->text);
+    throw_if_any_failed();
+  } catch (...) {
+    finish(leg);
+    throw;
   }
-  if (!problem.empty())
-    throw BadInput("{}; start every rank from the same executable with the same options", problem);
-  for (int rank = 1; rank < rank_count(); ++rank) send(rank, {.tag = Tag::begin});
-  for (Rank& rank : ranks_) rank.silence = {};
 }
 
-std::optional<std::string> Leader::take_in(const Message& message, LegRecorder* leg) {
-  Rank& rank = ranks_[static_cast<std::size_t>(message.sender)];
-  rank.silence = {};
-  if (message.tag == Tag::ready || message.tag == Tag::refusal) return std::nullopt;
-  if (message.tag == Tag::failed) return fmt::format("rank {}: {}", message.sender, message.text);
-  if (message.tag == Tag::done) {
-    rank.ended = true;
-    ++ended_;
+void Leader::brief(const Plan& plan) {
+  const HostSet distrusted = Standing::distrusted_hosts(plan.ledger.coverage);
+  const Message job = Briefing{plan.work.job(), plan.driver}.message();
+  HostSet left_out;
+  for (Rank& rank : roster_.ranks()) {
+    if (distrusted.contains(rank.host)) {
+      left_out.add(rank.host);
+    } else if (rank.number == kLeader) {
+      rank.stage = Stage::working;
+    } else {
+      rank.stage = Stage::preparing;
+      roster_.send(rank, job);
+    }
   }
-  if (message.tag == Tag::interrupted)
-    stop_reason_ = fmt::format("a signal to rank {}", message.sender);
-  if (message.text.empty() || leg == nullptr) return std::nullopt;
-  const Count before = leg->checked();
-  leg->record(rank.host, read_harvest(message.text));
-  rank.checked += leg->checked() - before;
-  if (fail_fast_ && leg->mismatches() > 0) stop_reason_ = "--fail-fast";
-  return std::nullopt;
+  for (const Host host : left_out) {
+    warn(fmt::format("host {} has been outvoted or dropped in this job, so its ranks get no work",
+                     quote(host.name())));
+  }
 }
 
-void Leader::answer(const Message& request, Driver& driver) const {
-  // Leases shrink near the end, so that no rank is left alone with a large one.
-  const auto lent =
-      driver.lend(std::min<Count>(request.first, driver.queued() / (2 * Count{ranks_.size()})));
-  send(request.sender, lent ? Message{Tag::lease, lent->first, lent->last} : Message{Tag::no_more});
+void Leader::share_out(const Plan& plan, Driver& driver) {
+  if (alone()) {
+    RemoteWorkers::share_out(plan, driver);
+    return;
+  }
+  roster_.ranks().front().threads = driver.threads();
+  const TileScale scale{plan.ledger.job.inputs.indices.size(), plan.driver.covered_before,
+                        plan.driver.shards};
+  sharing_.emplace(Sharing{.territories = {plan.to_do, Eligibility(plan.ledger.coverage), scale},
+                           .scale = scale,
+                           .total = plan.size(),
+                           .driver = &driver,
+                           .own_appetite = Appetite(driver.threads()),
+                           .started = roster_.now()});
+  workforce_changed_ = true;
 }
 
 bool Leader::serve(Driver& driver, Seconds time, LegRecorder& leg) {
-  for (const Stopwatch watch; !all_ended() && watch.elapsed() < time;) {
-    const auto message = receive(time - watch.elapsed());
-    if (!message) break;
-    if (const auto failure = take_in(*message, &leg)) throw RunError("{}", *failure);
-    if (message->tag == Tag::request) answer(*message, driver);
+  if (!sharing_) return RemoteWorkers::serve(driver, time, leg);
+  Sharing& sharing = *sharing_;
+  Rank& own = roster_.ranks().front();
+  review(sharing, leg);
+  for (const Stopwatch watch; leg.checked() < sharing.total && watch.elapsed() < time;) {
+    if (const Count queued = driver.queued();
+        own.can_work() && sharing.own_appetite.should_ask(queued)) {
+      own.wanted = sharing.own_appetite.ask(queued);
+      offer_work(sharing, own, leg);
+    }
+    if (const auto message = roster_.receive(sharing.own_appetite.nap())) {
+      take_in(*message, leg);
+      throw_if_any_failed();
+      if (message->tag == Tag::request) offer_work(sharing, roster_.sender_of(*message), leg);
+    } else {
+      leg.record(own.host.name(), driver.harvest());
+    }
+    if (fail_fast_ && leg.mismatches() > 0) stop_reason_ = "--fail-fast";
+    if (stop_reason_) break;
   }
-  const auto lost = std::ranges::find_if(
-      ranks_, [](const Rank& rank) { return !rank.ended && rank.silence.elapsed() > kLostAfter; });
-  if (lost != ranks_.end())
-    throw RunError("rank {} has been silent for {}", lost - ranks_.begin(),
-                   duration_text(kLostAfter));
-  return all_ended() && driver.wait(time);
+  return leg.checked() >= sharing.total;
 }
 
-void Leader::send_home(LegRecorder* leg) {
-  if (std::exchange(told_to_stop_, true)) return;
-  for (int rank = 1; rank < rank_count(); ++rank) {
-    if (!ranks_[static_cast<std::size_t>(rank)].ended) send(rank, {.tag = Tag::stop});
+// Keeps up with who can work, and answers the requests that had to wait.
+void Leader::review(Sharing& sharing, const LegRecorder& leg) {
+  for (Rank* const rank : roster_.changes_in_silence()) {
+    workforce_changed_ = true;
+    if (!rank->silent) continue;
+    sharing.territories.take_back(rank->host,
+                                  std::exchange(rank->leased, {}).without(leg.finished()));
+    rank->lost_a_lease = true;
   }
-  std::optional<std::string> failure;
-  while (started_ && !all_ended()) {
-    const auto message = receive(kWaitForLastResults);
-    if (!message) break;
-    if (auto reported = take_in(*message, leg)) failure = std::move(reported);
+  const Seconds elapsed = roster_.now() - sharing.started;
+  if (std::exchange(workforce_changed_, false)) {
+    sharing.territories.set_workforce(workforce());
+  } else if (elapsed < sharing.next_offers) {
+    return;
   }
-  if (failure) throw RunError("{}", *failure);
+  sharing.next_offers = elapsed + kOffersEvery;
+  sharing.territories.note_progress(leg.checked(), elapsed);
+  for (Rank& rank : roster_.ranks()) offer_work(sharing, rank, leg);
+
+  const auto may_get_on = [&](const Rank& rank) {
+    return rank.can_work() && !(rank.wanted && leg.finished().contains(rank.leased));
+  };
+  if (leg.checked() < sharing.total && std::ranges::none_of(roster_.ranks(), may_get_on))
+    stop_reason_ = stop_reason_.value_or("the loss of every rank that may do the rest");
+}
+
+Workforce Leader::workforce() const {
+  Workforce workforce{.hosts = {}, .ranks = 0, .threads = 0};
+  for (const Rank& rank : roster_.ranks()) {
+    if (!rank.can_work()) continue;
+    workforce.hosts.add(rank.host);
+    ++workforce.ranks;
+    workforce.threads += rank.threads;
+  }
+  return workforce;
+}
+
+void Leader::offer_work(Sharing& sharing, Rank& rank, const LegRecorder& leg) {
+  if (!rank.wanted || !rank.can_work()) return;
+  const Lease lease{sharing.scale.level_after(leg.checked()),
+                    sharing.territories.lease(rank.host, *rank.wanted)};
+  if (lease.indices.empty()) return;
+  rank.wanted.reset();
+  rank.leased = rank.leased.without(leg.finished());
+  rank.leased.add(RangeSet::of(lease.indices));
+  if (rank.number == kLeader) {
+    sharing.own_appetite.receive(lease.indices);
+    sharing.driver->feed(lease.indices);
+  } else {
+    roster_.send(rank, lease.message());
+  }
+}
+
+void Leader::take_in(const Message& message, LegRecorder& leg) {
+  Rank& rank = roster_.sender_of(message);
+  try {
+    switch (message.tag) {
+      case Tag::ready: enlist(rank, Readiness::from(message), leg); break;
+      case Tag::request: rank.wanted = message.numbers.at(0); [[fallthrough]];
+      case Tag::results: record(rank, message.text, leg); break;
+      case Tag::refusal: note_refusal(rank, message.text); break;
+      case Tag::fault: leg.record_fault(rank.host.name(), message.text); [[fallthrough]];
+      case Tag::failed: note_failure(rank, message.text); break;
+      case Tag::interrupted:
+        rank.stage = Stage::idle;
+        stop_reason_ = stop_reason_.value_or("a signal to " + rank.name());
+        break;
+      default: break;
+    }
+  } catch (const std::exception& error) {
+    // The other ranks' messages must still be taken in.
+    note_failure(rank, fmt::format("its message cannot be read: {}", error.what()));
+  }
+}
+
+void Leader::enlist(Rank& rank, const Readiness& readiness, LegRecorder& leg) {
+  static const std::string own_build = current_origin().build;
+  if (readiness.build != own_build) {
+    note_refusal(rank, "runs another build than rank 0");
+    return;
+  }
+  rank.stage = Stage::working;
+  rank.threads = readiness.threads;
+  leg.add_threads(rank.host.name(), readiness.cpu, readiness.kernel, readiness.threads);
+  workforce_changed_ = true;
+}
+
+void Leader::record(Rank& rank, const std::string& text, LegRecorder& leg) {
+  if (text.empty()) return;
+  Harvest harvest = read_harvest(text);
+  if (rank.lost_a_lease && sharing_) sharing_->territories.strike_out(harvest.finished.covered());
+  const Count before = leg.checked();
+  leg.record(rank.host.name(), std::move(harvest));
+  rank.checked += leg.checked() - before;
+}
+
+void Leader::note_failure(Rank& rank, const std::string& message) {
+  rank.stage = Stage::idle;
+  std::string failure = fmt::format("{}: {}", rank.name(), message);
+  // A report has room for one error, and that may be rank 0's own.
+  warn(failure);
+  if (!failure_) failure_ = std::move(failure);
+}
+
+void Leader::note_refusal(Rank& rank, const std::string& reason) {
+  rank.stage = Stage::idle;
+  if (!refusal_) refusal_ = fmt::format("{} {}", rank.name(), reason);
+}
+
+// Never an AuditFailure, which the caller would put down to rank 0's host.
+void Leader::throw_if_any_failed() {
+  if (failure_) throw RunError("{}", *failure_);
+  if (refusal_)
+    throw BadInput("{}; start every rank from the same executable with the same options",
+                   *refusal_);
+}
+
+void Leader::finish(LegRecorder& leg) {
+  sharing_.reset();
+  roster_.send_home([&](const Message& message) { take_in(message, leg); });
+  throw_if_any_failed();
 }
 
 bool Leader::dismiss() {
-  try {
-    send_home(nullptr);
-  } catch (const RunError&) {
-    return all_ended();  // the run has already ended with an error of its own
-  }
-  return !started_ || all_ended();
+  // Only ranks that were never given work can still be there, so they have nothing to record.
+  roster_.send_home([](const Message& /*message*/) {});
+  return roster_.all_hung_up();
 }
 
 std::vector<Count> Leader::checked_by_rank(Count total) const {
   std::vector<Count> checked;
-  for (const Rank& rank : ranks_) {
+  for (const Rank& rank : roster_.ranks()) {
     checked.push_back(rank.checked);
     total -= rank.checked;
   }

@@ -1,46 +1,65 @@
-// Rank 0's side: it lends parts of its own queue to the ranks that ask.
+// Rank 0's side. It briefs the other ranks, answers their requests with leases, and records what
+// they send back under their own hosts. Its own driver gets leases in the same way.
+//
+// A request for which there is no work stays open, as a silent rank's work may yet come free. The
+// run is over when every index has been finished by somebody, whoever is still busy or silent.
 #pragma once
 
-#include "mpi/channel.hpp"
+#include "mpi/appetite.hpp"
+#include "mpi/roster.hpp"
+#include "mpi/territories.hpp"
 #include "run/remote_workers.hpp"
 
 namespace everyn::mpi {
 
 class Leader final : public RemoteWorkers {
  public:
-  Leader() : ranks_(static_cast<std::size_t>(rank_count())) { ranks_[kLeader].ended = true; }
+  /// `hosts` holds the host of each rank.
+  Leader(const std::vector<std::string>& hosts, Patience patience) : roster_(hosts, patience) {}
 
   void start(const Plan& plan, LegRecorder& leg) override;
+  void share_out(const Plan& plan, Driver& driver) override;
   bool serve(Driver& driver, Seconds time, LegRecorder& leg) override;
-  void finish(LegRecorder& leg) override { send_home(&leg); }
+  void finish(LegRecorder& leg) override;
 
   [[nodiscard]] std::optional<std::string> stop_reason() const override { return stop_reason_; }
-
   [[nodiscard]] std::vector<Count> checked_by_rank(Count total) const override;
 
   /// Sends home the ranks that are still waiting, however the run went. False if one is lost.
   bool dismiss();
 
  private:
-  struct Rank {
-    std::string host;
-    Count checked = 0;
-    Stopwatch silence;
-    bool ended = false;
+  // What exists only while work is being shared out.
+  struct Sharing {
+    Territories territories;
+    TileScale scale;
+    Count total;
+    Driver* driver;
+    Appetite own_appetite;
+    Seconds started;
+    Seconds next_offers{};
   };
 
-  /// Returns the failure that the message reports, if any.
-  std::optional<std::string> take_in(const Message& message, LegRecorder* leg);
-  void send_home(LegRecorder* leg);
-  void answer(const Message& request, Driver& driver) const;
-  [[nodiscard]] bool all_ended() const { return ended_ == ranks_.size(); }
+  [[nodiscard]] bool alone() const { return roster_.ranks().size() == 1; }
+  [[nodiscard]] Workforce workforce() const;
 
-  std::vector<Rank> ranks_;
-  std::size_t ended_ = 1;
+  void brief(const Plan& plan);
+  void take_in(const Message& message, LegRecorder& leg);
+  void enlist(Rank& rank, const Readiness& readiness, LegRecorder& leg);
+  void record(Rank& rank, const std::string& text, LegRecorder& leg);
+  void note_failure(Rank& rank, const std::string& message);
+  void note_refusal(Rank& rank, const std::string& reason);
+  void throw_if_any_failed();
 
-  bool started_ = false;
-  bool told_to_stop_ = false;
+  void offer_work(Sharing& sharing, Rank& rank, const LegRecorder& leg);
+  void review(Sharing& sharing, const LegRecorder& leg);
+
+  Roster roster_;
+  std::optional<Sharing> sharing_;
   bool fail_fast_ = false;
+  bool workforce_changed_ = false;
+  std::optional<std::string> failure_;
+  std::optional<std::string> refusal_;
   std::optional<std::string> stop_reason_;
 };
 

@@ -1,3 +1,4 @@
+// everyn-mpi: the command `sweep` of everyn, spread over the ranks of an MPI job.
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
 #include "mpi/launch.hpp"
@@ -6,7 +7,7 @@ int main(int argc, char** argv) {
   const auto make_program = [](everyn::RemoteWorkers& remote) {
     everyn::Command sweep = everyn::cli::sweep_command(&remote);
     sweep.examples = {
-        "mpirun --bind-to none --map-by node everyn-mpi sweep --to 2^48 --ledger run.ledger "
+        "mpirun --bind-to none --map-by ppr:1:node everyn-mpi sweep --to 2^48 --ledger run.ledger "
         "--time-limit 8h",
         "srun --mpi=pmix everyn-mpi sweep --ledger run.ledger"};
     return everyn::Program{"everyn-mpi", "One sweep across many machines", {sweep}};

@@ -209,11 +209,6 @@ void Driver::close() {
   state_->change([&] { state_->closed_ = true; });
 }
 
-std::optional<Range> Driver::lend(Count wanted) {
-  const std::scoped_lock lock(state_->mutex_);
-  return state_->has_work() ? state_->queue_.take({wanted, wanted}) : std::nullopt;
-}
-
 Count Driver::queued() const {
   const std::scoped_lock lock(state_->mutex_);
   return state_->has_work() ? state_->queue_.size() : 0;

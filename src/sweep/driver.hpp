@@ -49,8 +49,7 @@ class Driver {
   /// No more will be fed: the workers end when the queue is empty.
   void close();
 
-  /// Takes about `wanted` indices off the queue for another machine.
-  std::optional<Range> lend(Count wanted);
+  /// How many indices wait for a worker.
   [[nodiscard]] Count queued() const;
 
   /// True once all workers have ended.

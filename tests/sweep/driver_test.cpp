@@ -158,13 +158,12 @@ TEST(Driver, WhatAWorkerLeavesComesBackAndWhatItWasNotGivenIsRefused) {
                AuditFailure);
 }
 
-TEST(Driver, TakesWorkThatIsFedLateAndLendsTheRest) {
+TEST(Driver, TakesWorkThatIsFedLate) {
   Driver driver(scripted(failing_where([](u64 /*n*/) { return false; })),
                 std::make_shared<Inputs>(Inputs::range({0, 99'999})), {.threads = 3});
   RangeSet done;
   for (u64 first = 0; first < 100'000; first += 10'000) {
     driver.feed({{first, first + 9999}});
-    if (const auto lent = driver.lend(1000)) done.add(*lent);
     while (!done.contains(RangeSet({0, first + 9999}))) {
       const RangeSet more = driver.harvest().finished.covered();
       ASSERT_TRUE(done.within(more).empty());

@@ -1,0 +1,54 @@
+#include "mpi/leader_link.hpp"
+
+#include <cstdlib>
+
+#include "os/console.hpp"
+#include "os/origin.hpp"
+#include "os/signals.hpp"
+#include "text/duration.hpp"
+#include "text/text.hpp"
+
+namespace everyn::mpi {
+
+void LeaderLink::send(const Message& message) {
+  channel_.send(kLeader, message);
+  since_sent_ = {};
+}
+
+std::optional<Message> LeaderLink::receive(Seconds time) {
+  std::optional<Message> message = channel_.receive(time);
+  if (!message) {
+    exit_if_leader_is_lost();
+    return std::nullopt;
+  }
+  last_heard_ = clock_.now();
+  told_to_stop_ |= message->tag == Tag::stop;
+  if (message->tag == Tag::stop || message->tag == Tag::alive) return std::nullopt;
+  return message;
+}
+
+std::optional<Message> LeaderLink::wait() {
+  while (!told_to_stop_) {
+    if (due()) send({Tag::alive});
+    if (auto message = receive(Seconds(0.05))) return message;
+  }
+  return std::nullopt;
+}
+
+void LeaderLink::hang_up() {
+  // Rank 0 answers only those who speak, so this rank stays on the line until it is told to stop.
+  while (wait()) {
+  }
+  send({Tag::done});
+  while (!channel_.all_sent()) receive(Seconds(0.001));
+}
+
+void LeaderLink::exit_if_leader_is_lost() {
+  const Seconds silence = clock_.now() - last_heard_;
+  if (silence < (stop_signal() ? patience_.silence : patience_.giving_up())) return;
+  inform(fmt::format("rank {} on {} gives up, as rank 0 has been silent for {}", rank_,
+                     quote(host_name()), duration_text(silence)));
+  std::_Exit(static_cast<int>(ExitCode::error));
+}
+
+}  // namespace everyn::mpi
