@@ -6,6 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_tes
 if(NOT EVERYN_HAS_BUDDY)
   list(REMOVE_ITEM sources proof/symbolic_test.cpp)
 endif()
+# The rules by which MPI ranks share work know no MPI, so they are tested without it.
+list(APPEND sources ../src/mpi/eligibility.cpp ../src/mpi/territories.cpp)
 add_executable(everyn-tests support/main.cpp ${sources})
 target_include_directories(everyn-tests PRIVATE .)
 target_compile_definitions(everyn-tests PRIVATE EVERYN_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
@@ -21,6 +23,7 @@ if(EVERYN_HAS_MPI)
   target_link_libraries(everyn-seams PRIVATE everyn::mpi)
   target_compile_definitions(everyn-seams PRIVATE EVERYN_WITH_MPI)
 endif()
+add_subdirectory(mpi)
 
 # These run the real programs. Those labelled `outside` test other tools' view of a plain build.
 set(outside old_cpus instructions slurm package)
