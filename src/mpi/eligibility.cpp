@@ -56,4 +56,13 @@ bool Eligibility::is_disputed(Range piece) const {
   return history != nullptr && history->disputed;
 }
 
+HostSet Eligibility::hosts_in(Range range) const {
+  HostSet hosts;
+  for (std::size_t at = position_of(range.first);
+       at < histories_.size() && histories_[at].indices.first <= range.last; ++at) {
+    hosts.add(histories_[at].ran);
+  }
+  return hosts;
+}
+
 }  // namespace everyn::mpi

@@ -20,7 +20,11 @@ class Eligibility {
   /// A host repeats its own tile only if all those `present` would, and never a disputed one.
   [[nodiscard]] bool allows(Host host, Range piece, const HostSet& present) const;
 
+  [[nodiscard]] bool was_run(Range piece) const { return history_of(piece) != nullptr; }
   [[nodiscard]] bool is_disputed(Range piece) const;
+
+  /// Those who have run any part of the range.
+  [[nodiscard]] HostSet hosts_in(Range range) const;
 
  private:
   struct History {

@@ -13,6 +13,13 @@ using Stage = Rank::Stage;
 // Looking for work for every open request takes long when there are thousands.
 constexpr Seconds kOffersEvery{0.5};
 
+double guess_rate_of_a_thread(const Ledger& ledger) {
+  constexpr double kForANewJob = 1e6;
+  const auto longest = std::ranges::max_element(ledger.legs, {}, &Leg::seconds);
+  if (longest == ledger.legs.end() || longest->checked == 0) return kForANewJob;
+  return longest->rate() / std::max(longest->threads, 1U);
+}
+
 }  // namespace
 
 void Leader::start(const Plan& plan, LegRecorder& leg) {
@@ -66,6 +73,7 @@ void Leader::share_out(const Plan& plan, Driver& driver) {
   sharing_.emplace(Sharing{.territories = {plan.to_do, Eligibility(plan.ledger.coverage), scale},
                            .scale = scale,
                            .total = plan.size(),
+                           .guessed_rate_of_a_thread = guess_rate_of_a_thread(plan.ledger),
                            .driver = &driver,
                            .own_appetite = Appetite(driver.threads()),
                            .started = roster_.now()});
@@ -107,7 +115,7 @@ void Leader::review(Sharing& sharing, const LegRecorder& leg) {
   }
   const Seconds elapsed = roster_.now() - sharing.started;
   if (std::exchange(workforce_changed_, false)) {
-    sharing.territories.set_workforce(workforce());
+    sharing.territories.set_workforce(workforce(sharing));
   } else if (elapsed < sharing.next_offers) {
     return;
   }
@@ -122,13 +130,13 @@ void Leader::review(Sharing& sharing, const LegRecorder& leg) {
     stop_reason_ = stop_reason_.value_or("the loss of every rank that may do the rest");
 }
 
-Workforce Leader::workforce() const {
-  Workforce workforce{.hosts = {}, .ranks = 0, .threads = 0};
+Workforce Leader::workforce(const Sharing& sharing) const {
+  Workforce workforce{.hosts = {}, .ranks = 0};
   for (const Rank& rank : roster_.ranks()) {
     if (!rank.can_work()) continue;
     workforce.hosts.add(rank.host);
     ++workforce.ranks;
-    workforce.threads += rank.threads;
+    workforce.guessed_rate += rank.threads * sharing.guessed_rate_of_a_thread;
   }
   return workforce;
 }

@@ -34,6 +34,7 @@ class Leader final : public RemoteWorkers {
     Territories territories;
     TileScale scale;
     Count total;
+    double guessed_rate_of_a_thread;
     Driver* driver;
     Appetite own_appetite;
     Seconds started;
@@ -41,7 +42,7 @@ class Leader final : public RemoteWorkers {
   };
 
   [[nodiscard]] bool alone() const { return roster_.ranks().size() == 1; }
-  [[nodiscard]] Workforce workforce() const;
+  [[nodiscard]] Workforce workforce(const Sharing& sharing) const;
 
   void brief(const Plan& plan);
   void take_in(const Message& message, LegRecorder& leg);

@@ -8,7 +8,6 @@ namespace {
 
 // Leases start tiny and grow, so until then neither they nor the rate say how fast a host is.
 constexpr Seconds kWarmUp{2};
-constexpr double kGuessedRateOfAThread = 1e6;
 constexpr Seconds kYear{365.25 * 24 * 3600};
 
 Count size_of(const std::deque<Range>& pieces) {
@@ -57,6 +56,22 @@ void Territories::set_workforce(Workforce workforce) {
   workforce_ = std::move(workforce);
   free_territories(workforce_.hosts);
   judge_size();
+  if (can_finish_ && territories_.empty()) return_begun_tiles();
+}
+
+// A stopped run leaves each host's tile half done. The same host finishes it, if it is here again.
+void Territories::return_begun_tiles() {
+  const u64 mask = low_mask(scale_.level_after(total_));
+  for (const Range piece : std::exchange(unclaimed_, {})) {
+    const Range tile{piece.first & ~mask, piece.first | mask};
+    const HostSet hosts = eligibility_.hosts_in(tile);
+    if (eligibility_.was_run(piece) || hosts.size() != 1 || !workforce_.hosts.contains(hosts)) {
+      unclaimed_.push_back(piece);
+      continue;
+    }
+    territories_[*hosts.begin()].pieces.push_back({piece.first, std::min(piece.last, tile.last)});
+    if (piece.last > tile.last) unclaimed_.push_back({tile.last + 1, piece.last});
+  }
 }
 
 void Territories::note_progress(Count finished, Seconds elapsed) {
@@ -66,7 +81,7 @@ void Territories::note_progress(Count finished, Seconds elapsed) {
 }
 
 void Territories::judge_size() {
-  const double rate = elapsed_ < kWarmUp ? kGuessedRateOfAThread * workforce_.threads
+  const double rate = elapsed_ < kWarmUp ? workforce_.guessed_rate
                                          : static_cast<double>(finished_) / elapsed_.count();
   // The bar is lower for a change of mind, so that a job near it does not swing to and fro.
   const Seconds allowed = can_finish_ ? kYear : kYear / 2;
@@ -114,7 +129,8 @@ bool Territories::claim(Host host, Territory& own, Count wanted) {
   // so far apart that only one host would add to the verified prefix, so it uses its present tiles.
   const u64 mask =
       low_mask(scale_.level_after(can_finish_ ? total_ : finished_)) | (round_size(wanted) - 1);
-  const Range land{next->first & ~mask, next->first | mask};
+  Range land{next->first & ~mask, next->first | mask};
+  if (eligibility_.was_run(*next)) land.last = std::max(land.last, next->last);
   while (next != unclaimed_.end() && land.contains(next->first) && allowed(*next)) {
     own.pieces.push_back({next->first, std::min(next->last, land.last)});
     if (next->last > land.last) {

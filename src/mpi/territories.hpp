@@ -28,7 +28,8 @@ struct TileScale {
 struct Workforce {
   HostSet hosts;
   unsigned ranks = 1;
-  unsigned threads = 1;
+  double guessed_rate =
+      0;  ///< Of all together, in indices a second. It serves until one is measured.
 };
 
 class Territories {
@@ -60,6 +61,7 @@ class Territories {
     Count lease_wanted = 0;
   };
 
+  void return_begun_tiles();
   bool claim(Host host, Territory& own, Count wanted);
   bool steal(Host host, Territory& own);
   void free_territories(const HostSet& except);

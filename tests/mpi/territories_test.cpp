@@ -12,8 +12,8 @@ namespace {
 using mpi::Eligibility;
 using mpi::Territories;
 
-mpi::Workforce workforce_of(const std::vector<std::string>& names, unsigned threads = 1) {
-  mpi::Workforce workforce{{}, static_cast<unsigned>(names.size()), threads};
+mpi::Workforce workforce_of(const std::vector<std::string>& names) {
+  mpi::Workforce workforce{{}, static_cast<unsigned>(names.size()), 1e8};
   for (const std::string& name : names) workforce.hosts.add(Host(name));
   return workforce;
 }
@@ -45,7 +45,7 @@ struct SimulatedRun {
     std::vector<std::string> names;
     for (const auto& [name, rate] : rates) names.push_back(name);
     Territories territories({job}, {}, {.job_size = job.size()});
-    territories.set_workforce(workforce_of(names, 64));
+    territories.set_workforce(workforce_of(names));
     for (; seconds < limit && leased < job.size(); ++seconds) {
       territories.note_progress(leased, Seconds(seconds));
       for (const auto& [name, rate] : rates) {
@@ -154,6 +154,18 @@ TEST(Territories, ATileIsRunAgainByAnotherHostWheneverOneIsThere) {
   EXPECT_EQ(all_leases_to(territories, "a", 1 << 22), RangeSet(kHighHalf));
   territories.set_workforce(workforce_of({"a"}));
   EXPECT_EQ(all_leases_to(territories, "a", 1 << 22), RangeSet(kLowHalf).without(by_b));
+}
+
+TEST(Territories, AHalfDoneTileGoesBackToTheHostThatBeganIt) {
+  constexpr u64 kTile = 1 << 20;
+  const Ledger ledger = join_all({made_up_ledger(kSharedJob, {0, 1023}, "a"),
+                                  made_up_ledger(kSharedJob, {kTile, kTile + 1023}, "b")});
+  Territories territories({{1024, kTile - 1}, {kTile + 1024, kSharedJob.last}},
+                          Eligibility(ledger.coverage), {kSharedJob.size(), 2048});
+  territories.set_workforce(workforce_of({"a", "b", "c"}));
+  EXPECT_EQ(lease_to(territories, "c", 1024).at(0), 2 * kTile);
+  EXPECT_EQ(lease_to(territories, "b", 1024).at(0), kTile + 1024);
+  EXPECT_EQ(lease_to(territories, "a", 1024).at(0), 1024);
 }
 
 TEST(Territories, ADisputedTileGoesWholeToOneHostThatIsNoParty) {
