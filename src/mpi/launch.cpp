@@ -58,6 +58,13 @@ Arguments with_threads(Arguments typed, const Words& words, const World& world) 
   return typed;
 }
 
+// MPICH's mpirun exits 0 once it has passed on a signal, unless a rank aborts. An unfinished run
+// would then look like one that holds.
+bool launcher_would_hide(int code) {
+  const bool started_by_hydra = !environment_variable("MPI_LOCALNRANKS").empty();
+  return code != 0 && started_by_hydra && stop_signal();
+}
+
 // Runs the program with `sweep` as its command, and then calls `leave` with the exit code.
 int run_rank(Program program, const Words& words, const World& world,
              const std::function<ExitCode(const Arguments&)>& sweep,
@@ -81,7 +88,7 @@ int run_leader(const Words& words, const World& world,
   Leader leader(world.hosts, world.patience);
   const Program program = make_program(leader);
   return run_rank(program, words, world, program.commands.front().run, [&](int code) {
-    if (!leader.dismiss()) abort_mpi(code);
+    if (!leader.dismiss() || launcher_would_hide(code)) abort_mpi(code);
     end_mpi(world.patience.silence, code);
   });
 }

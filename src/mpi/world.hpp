@@ -27,7 +27,7 @@ World start_mpi(Patience patience, std::optional<Seconds> time_limit);
 /// Ends the process with `code` if the other ranks do not all come within `limit`.
 void end_mpi(Seconds limit, int code);
 
-/// Ends every rank, for when one is lost and end_mpi() would wait in vain.
+/// Ends every rank without waiting for any, and has the launcher exit with `code`.
 [[noreturn]] void abort_mpi(int code);
 
 }  // namespace everyn::mpi
