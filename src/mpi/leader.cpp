@@ -105,12 +105,13 @@ bool Leader::serve(Driver& driver, Seconds time, LegRecorder& leg) {
 }
 
 // Keeps up with who can work, and answers the requests that had to wait.
-void Leader::review(Sharing& sharing, const LegRecorder& leg) {
+void Leader::review(Sharing& sharing, LegRecorder& leg) {
   for (Rank* const rank : roster_.changes_in_silence()) {
     workforce_changed_ = true;
     if (!rank->silent) continue;
-    sharing.territories.take_back(rank->host,
-                                  std::exchange(rank->leased, {}).without(leg.finished()));
+    const RangeSet unfinished = std::exchange(rank->leased, {}).without(leg.finished());
+    sharing.territories.take_back(rank->host, unfinished);
+    leg.expect_repeats(unfinished);
     rank->lost_a_lease = true;
   }
   const Seconds elapsed = roster_.now() - sharing.started;

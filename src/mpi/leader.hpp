@@ -53,7 +53,7 @@ class Leader final : public RemoteWorkers {
   void throw_if_any_failed();
 
   void offer_work(Sharing& sharing, Rank& rank, const LegRecorder& leg);
-  void review(Sharing& sharing, const LegRecorder& leg);
+  void review(Sharing& sharing, LegRecorder& leg);
 
   Roster roster_;
   std::optional<Sharing> sharing_;

@@ -1,6 +1,7 @@
 #include "run/leg_recorder.hpp"
 
 #include "ledger/history.hpp"
+#include "model/standing.hpp"
 
 namespace everyn {
 
@@ -16,7 +17,8 @@ void LegRecorder::record(const std::string& host, Harvest harvest) {
   remarks_.insert(harvest.remarks.begin(), harvest.remarks.end());
   if (harvest.finished.tiles().empty()) return;
   // Work that two hosts were given counts for the leg once, and for the first to finish it.
-  const RangeSet fresh = harvest.finished.covered().without(leg_.indices);
+  const RangeSet covered = harvest.finished.covered();
+  const RangeSet fresh = covered.without(leg_.indices);
   leg_.indices.add(fresh);
   leg_.checked += fresh.count();
   teams_[host].work.checked += fresh.count();
@@ -24,8 +26,31 @@ void LegRecorder::record(const std::string& host, Harvest harvest) {
     if (fresh.contains(tile.block.first)) mismatches_ += tile.tally.mismatches;
   }
   harvest.finished.credit_to(Host(host), leg_.id);
+  for (const Tile& tile : harvest.finished.tiles()) {
+    if (given_twice_.overlaps(tile.block.range())) blocks_given_twice_.push_back(tile);
+  }
+  if (fresh != covered) compare_repeats(covered.without(fresh));
   coverage_.add(std::move(harvest.finished));
   if (coverage_.tiles().size() > 2 * tiles_after_merge_ + 2 * kMaxTiles) merge_own_tiles();
+}
+
+// Blocks that disagree join the leg's tiles, where they make a dispute like any other.
+void LegRecorder::compare_repeats(const RangeSet& repeated) {
+  RangeSet stretches;
+  for (const Range range : given_twice_.ranges()) {
+    if (repeated.overlaps(range)) stretches.add(range);
+  }
+  Coverage runs;
+  for (const Tile& tile : blocks_given_twice_) {
+    if (stretches.overlaps(tile.block.range())) runs.add(tile);
+  }
+  runs.consolidate(level_for_tiles(plan_.ledger.job.inputs.indices.size()));
+  const Standing standing(runs);
+  for (const Dispute& dispute : standing.disputes()) {
+    for (const Tile& tile : runs.tiles()) {
+      if (tile.block.range() == dispute.indices) coverage_.add(tile);
+    }
+  }
 }
 
 void LegRecorder::record_fault(const std::string& host, const std::string& message) {

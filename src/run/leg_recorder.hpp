@@ -17,6 +17,10 @@ class LegRecorder {
   /// Credits the work to the host.
   void record(const std::string& host, Harvest harvest);
 
+  /// Says that these indices have been given out a second time. Their blocks are then also kept
+  /// unmerged, so that a late result can be compared with one that is already part of a tile.
+  void expect_repeats(const RangeSet& indices) { given_twice_.add(indices); }
+
   /// Keeps a failed audit or self-check for every later report.
   void record_fault(const std::string& host, const std::string& message);
 
@@ -42,6 +46,7 @@ class LegRecorder {
     unsigned threads = 0;
   };
 
+  void compare_repeats(const RangeSet& repeated);
   void merge_own_tiles();
 
   const Plan& plan_;
@@ -49,6 +54,8 @@ class LegRecorder {
   Leg leg_;
   std::map<std::string, Team> teams_;
   Coverage coverage_;
+  RangeSet given_twice_;
+  std::vector<Tile> blocks_given_twice_;
   std::size_t tiles_after_merge_ = 0;
   Count mismatches_ = 0;
   std::set<HostFault> faults_;
