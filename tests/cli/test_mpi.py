@@ -23,6 +23,13 @@ CLUSTER_SIZE = 2**22
 TROUBLED = [PROGRAMS / "everyn-mpi-seams", "--threads", "1", "--json", *LEDGER]
 
 
+def own_network():
+    """mpirun listens on every address, so where the system allows it, it gets a network with only loopback."""
+    words = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    works = shutil.which("unshare") and subprocess.run([*words, "true"], capture_output=True).returncode == 0
+    return words if works else []
+
+
 def local_launcher():
     """An mpirun command that keeps to this machine."""
     version = subprocess.run([MPIRUN, "--version"], capture_output=True, text=True).stdout
@@ -30,7 +37,7 @@ def local_launcher():
         return [MPIRUN, "-launcher", "fork", "-iface", "lo"]
     if ") 4." in version:
         return [MPIRUN, "--oversubscribe", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
-    return [MPIRUN, "--oversubscribe", "--mca", "btl", "self,sm", "--prtemca", "prte_if_include", "lo"]
+    return [MPIRUN, "--oversubscribe", "--mca", "btl", "self,sm"]
 
 
 def checked_by_host(report):
@@ -42,13 +49,15 @@ class MpiCase(Case):
     def setUpClass(cls):
         if not EVERYN_MPI.exists() or not shutil.which(MPIRUN):
             raise unittest.SkipTest("needs MPI")
-        cls.launcher = local_launcher()
+        cls.launcher = own_network() + local_launcher()
 
     def setUp(self):
         super().setUp()
         # Open MPI does not free what it allocates.
         self.env.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", UCX_TLS="self,sm",
                         ASAN_OPTIONS="detect_leaks=0", TMPDIR=str(self.dir))
+        # Otherwise Open MPI waits two seconds after any exit code but 0.
+        self.env["OMPI_MCA_odls_base_sigkill_timeout"] = "0"
 
     def command(self, hosts, *program):
         """One rank for each host, which is a name and perhaps more variables: "b TROUBLE=stuck"."""
@@ -67,7 +76,8 @@ class MpiCase(Case):
         with open(self.dir / "log", "w") as log:
             mpirun = self.start(*self.command(hosts, *program), stderr=log)
         self.addCleanup(self.end, mpirun, len(hosts))
-        wait_for((self.dir / "run.ledger").exists)
+        wait_for(lambda: (self.dir / "run.ledger").exists() or mpirun.poll() is not None)
+        self.assertIsNone(mpirun.poll(), self.log())
         return mpirun
 
     def end(self, mpirun, ranks):
