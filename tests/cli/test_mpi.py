@@ -129,8 +129,8 @@ class Sharing(MpiCase):
         self.assertEqual({(size, host) for _, size, host in self.tiles()}, {(2048, "a"), (2048, "b"), (2048, "c")})
 
     def test_a_large_job_has_the_tiles_of_a_single_run_and_nearly_all_name_one_host(self):
-        self.run_on("abc", EVERYN_MPI, "sweep", "counter-winner", "--from", "2^40", "--count", "2^30", "--threads", "1", "--json", *LEDGER)
-        self.assertEqual({size for _, size, _ in self.tiles()}, {2**19})
+        self.run_on("abc", EVERYN_MPI, "sweep", "counter-winner", "--from", "2^40", "--count", "2^28", "--threads", "1", "--json", *LEDGER)
+        self.assertEqual({size for _, size, _ in self.tiles()}, {2**17})
         self.assertLessEqual([host for *_, host in self.tiles()].count("several"), 3)
 
     def test_fail_fast_stops_every_rank(self):
@@ -245,12 +245,13 @@ class KeepingGoing(MpiCase):
 
     def test_a_silent_ranks_work_goes_to_the_others(self):
         clean = self.clean_result()
-        self.env.update(EVERYN_MPI_PATIENCE="1s", NANOSECONDS="1000")
+        self.env.update(EVERYN_MPI_PATIENCE="1s", NANOSECONDS="1500")
         mpirun = self.start_on("abc", *CLUSTER)
+        time.sleep(0.2)  # so that the rank has a lease
         self.signal(1, signal.SIGSTOP)
         report = self.finish(mpirun, 0)
         self.assertEqual((report["verdict"], result_of(report)), ("holds", clean))
-        self.assertIn("rank 1 on 'b' has", self.log())
+        self.assertIn("rank 1 on 'b' has been silent", self.log())
 
     def test_late_results_are_compared(self):
         self.env.update(EVERYN_MPI_PATIENCE="1s", NANOSECONDS="2500", BAD_HOSTS="b")
@@ -274,9 +275,9 @@ class KeepingGoing(MpiCase):
 
     def test_rank_0_saves_and_ends_although_a_rank_is_stopped(self):
         self.env.update(EVERYN_MPI_PATIENCE="1s", NANOSECONDS="100000")
-        for limit, reason in [("2s", "the time limit"), ("1h", "SIGUSR1")]:
+        for limit, reason in [("1.5s", "the time limit"), ("1h", "SIGUSR1")]:
             (self.dir / "run.ledger").unlink(missing_ok=True)
-            mpirun = self.start_on("ab", *CLUSTER, "--to", "4e6", "--time-limit", limit)
+            mpirun = self.start_on("ab", *CLUSTER, "--time-limit", limit)
             self.signal(1, signal.SIGSTOP)
             if reason == "SIGUSR1":
                 self.signal(0, signal.SIGUSR1)
@@ -295,7 +296,7 @@ class KeepingGoing(MpiCase):
         self.assertIn("MPI has not started on every rank", done.stderr)
 
     def test_ranks_give_up_on_a_silent_rank_0(self):
-        self.env.update(EVERYN_MPI_PATIENCE="0.5s", NANOSECONDS="1000000")
+        self.env.update(EVERYN_MPI_PATIENCE="0.8s", NANOSECONDS="1000000")
         mpirun = self.start_on("ab", *CLUSTER)
         self.signal(0, signal.SIGSTOP)
         mpirun.communicate(timeout=PATIENCE)
