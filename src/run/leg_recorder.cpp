@@ -31,7 +31,7 @@ void LegRecorder::record(const std::string& host, Harvest harvest) {
   }
   if (fresh != covered) compare_repeats(covered.without(fresh));
   coverage_.add(std::move(harvest.finished));
-  if (coverage_.tiles().size() > 2 * tiles_after_merge_ + 2 * kMaxTiles) merge_own_tiles();
+  if (coverage_.tiles().size() > 2 * (tiles_after_merge_ + kMaxTiles)) merge_own_tiles();
 }
 
 // Blocks that disagree join the leg's tiles, where they make a dispute like any other.

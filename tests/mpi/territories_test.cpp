@@ -87,7 +87,7 @@ TEST(Territories, NearlyAllTilesOfAFinishedJobHaveOneHostAndAllHostsEndTogether)
   EXPECT_EQ(run.leased, kJob.size());
   EXPECT_LE(run.shared_tiles(29), 4);
   // The slow host needs 1024 s for one tile.
-  EXPECT_LT(run.seconds, static_cast<double>(kJob.size() / kRate) / 10.125 + 10);
+  EXPECT_LT(run.seconds, static_cast<double>(kJob.size()) / (10.125 * kRate) + 10);
 }
 
 TEST(Territories, AllHostsAddToTheVerifiedPrefixOfAHugeJob) {
