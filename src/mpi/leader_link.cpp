@@ -23,7 +23,8 @@ std::optional<Message> LeaderLink::receive(Seconds time) {
   }
   last_heard_ = clock_.now();
   told_to_stop_ |= message->tag == Tag::stop;
-  if (message->tag == Tag::stop || message->tag == Tag::alive) return std::nullopt;
+  released_ |= message->tag == Tag::farewell;
+  if (message->tag != Tag::job && message->tag != Tag::lease) return std::nullopt;
   return message;
 }
 
@@ -40,12 +41,15 @@ void LeaderLink::hang_up() {
   while (wait()) {
   }
   send({Tag::done});
-  while (!channel_.all_sent()) receive(Seconds(0.001));
+  // With a rank lost, rank 0 aborts instead. Open MPI 4's mpirun can hang or crash if that finds
+  // other ranks inside MPI_Finalize.
+  while (!released_ || !channel_.all_sent()) receive(Seconds(0.02));
 }
 
 void LeaderLink::exit_if_leader_is_lost() {
   const Seconds silence = clock_.now() - last_heard_;
-  if (silence < (stop_signal() ? patience_.silence : patience_.giving_up())) return;
+  if (silence < (stop_signal() ? patience_.giving_up_after_a_signal() : patience_.giving_up()))
+    return;
   inform(fmt::format("rank {} on {} gives up, as rank 0 has been silent for {}", rank_,
                      quote(host_name()), duration_text(silence)));
   std::_Exit(static_cast<int>(ExitCode::error));

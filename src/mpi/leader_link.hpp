@@ -25,7 +25,7 @@ class LeaderLink {
   /// Whether it is time to send something.
   [[nodiscard]] bool due() const { return since_sent_.elapsed() > patience_.heartbeat(); }
 
-  /// Waits for the last message of rank 0, and sends the last of this rank.
+  /// Returns when the last messages have passed in both directions.
   void hang_up();
 
  private:
@@ -38,6 +38,7 @@ class LeaderLink {
   Seconds last_heard_{};
   Stopwatch since_sent_;
   bool told_to_stop_ = false;
+  bool released_ = false;
 };
 
 }  // namespace everyn::mpi

@@ -1,6 +1,6 @@
-// What rank 0 and the other ranks say to each other. Rank 0's last message to a rank is always
-// `stop`, and that rank's last is always `done`. MPI keeps their order, so a rank that has seen the
-// last one has left none unreceived.
+// What rank 0 and the other ranks say to each other. Every run ends alike: rank 0 says `stop`, each
+// rank answers `done`, and when all have, rank 0 says `farewell`. MPI keeps the order of messages,
+// so a rank that has seen the last one has left none unreceived.
 #pragma once
 
 #include <string>
@@ -16,9 +16,10 @@ inline constexpr int kLeader = 0;
 enum class Tag : std::uint8_t {
   alive,  ///< Either way, when there has been nothing else to say.
   // From rank 0.
-  job,    ///< A Briefing.
-  lease,  ///< A Lease.
-  stop,   ///< Drop what is in hand.
+  job,       ///< A Briefing.
+  lease,     ///< A Lease.
+  stop,      ///< Drop what is in hand.
+  farewell,  ///< No rank is lost, so all may end MPI.
   // To rank 0.
   ready,        ///< A Readiness.
   refusal,      ///< text: why this rank cannot take part

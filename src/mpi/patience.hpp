@@ -20,6 +20,9 @@ struct Patience {
 
   /// For rank 0, or for MPI itself. To give up ends the run, so this is much longer.
   [[nodiscard]] Seconds giving_up() const { return 10 * silence; }
+
+  /// The same once a stop signal has come. It still leaves rank 0 the time to save.
+  [[nodiscard]] Seconds giving_up_after_a_signal() const { return 3 * silence; }
 };
 
 }  // namespace everyn::mpi

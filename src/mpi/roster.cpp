@@ -66,6 +66,8 @@ void Roster::send_home(const std::function<void(const Message&)>& take_in) {
     if (!message) continue;
     take_in(*message);
     if (message->tag == Tag::done) last_to_go = now();
+    if (on_the_line_ > 0) continue;
+    for (Rank& rank : ranks_ | std::views::drop(1)) send(rank, {Tag::farewell});
   }
   for (const Rank& rank : ranks_ | std::views::drop(1)) {
     if (!rank.hung_up) warn(rank.name() + " has not answered the call to stop; ending without it");

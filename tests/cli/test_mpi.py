@@ -213,6 +213,11 @@ class Trust(MpiCase):
 
 
 class KeepingGoing(MpiCase):
+    def setUp(self):
+        super().setUp()
+        # Without that wait, Open MPI 4's mpirun now and then crashes after MPI_Abort.
+        del self.env["OMPI_MCA_odls_base_sigkill_timeout"]
+
     def wait_for_a_save(self):
         before = (self.dir / "run.ledger").read_text()
         wait_for(lambda: (self.dir / "run.ledger").read_text() != before)
