@@ -40,7 +40,7 @@ def row(title: str, ratios: list[float], target: str) -> list[str]:
 def cluster_table(build: Path, rate: float) -> Table:
     served = median(float(output_of([*MPIRUN, "-n", "17", build / "everyn-mpi-requests"])) for _ in range(3))
     table = [["Cluster figure", "Value"], ["Requests for work that rank 0 serves in a second", f"{round(served, -2):,.0f}"],
-             ["Estimate: ranks that it carries at half load, at two requests a second each", f"{round(served / 4, -2):,.0f}"]]
+             ["Estimate: ranks that it carries at half load, at one request a second each", f"{round(served / 2, -2):,.0f}"]]
     for bits in (48, 56, 64):
         hours = float(f"{2**bits / rate / 3600:.2g}")
         table.append([f"Estimate: core-hours for 2^{bits} at {scientific(rate)} N/s a core", f"{hours:,.0f}"])

@@ -82,9 +82,6 @@ int run_rank(Program program, const Words& words, const World& world,
 
 int run_leader(const Words& words, const World& world,
                const std::function<Program(RemoteWorkers&)>& make_program) {
-  HostSet hosts;
-  for (const std::string& host : world.hosts) hosts.add(Host(host));
-  plan_for_hosts(std::move(hosts));
   Leader leader(world.hosts, world.patience);
   const Program program = make_program(leader);
   return run_rank(program, words, world, program.commands.front().run, [&](int code) {

@@ -22,6 +22,12 @@ double guess_rate_of_a_thread(const Ledger& ledger) {
 
 }  // namespace
 
+HostSet Leader::hosts() const {
+  HostSet all;
+  for (const Rank& rank : roster_.ranks()) all.add(rank.host);
+  return all;
+}
+
 void Leader::start(const Plan& plan, LegRecorder& leg) {
   fail_fast_ = plan.driver.fail_fast;
   brief(plan);

@@ -13,19 +13,10 @@ namespace {
 
 constexpr Count kDefaultRangeSize = Count{1} << 32U;
 
-HostSet& working_hosts() {
-  static HostSet hosts;
-  return hosts;
-}
-
-HostSet hosts_to_plan_for() {
-  return working_hosts().empty() ? HostSet(Host(host_name())) : working_hosts();
-}
-
 // Those whose work would count.
-HostSet trusted_workers(const Standing& standing) {
+HostSet trusted_among(const HostSet& hosts, const Standing& standing) {
   HostSet trusted;
-  for (const Host host : hosts_to_plan_for()) {
+  for (const Host host : hosts) {
     if (!standing.distrusted().contains(host)) trusted.add(host);
   }
   return trusted;
@@ -120,7 +111,7 @@ const Job* held_job(const std::optional<Ledger>& stored, const std::optional<Led
   return stored ? &stored->job : nullptr;
 }
 
-void drop_hosts(Ledger& ledger, const std::vector<std::string>& names) {
+void drop_hosts(Ledger& ledger, const std::vector<std::string>& names, const HostSet& hosts) {
   std::vector<std::string> known;
   for (const HostWork& work : work_by_host(ledger.legs)) known.push_back(work.host);
   for (const std::string& name : names) {
@@ -129,7 +120,7 @@ void drop_hosts(Ledger& ledger, const std::vector<std::string>& names) {
           "--redo-host {}: the ledger has no such host{}", quote(name),
           known.empty() ? "" : "; did you mean " + quote(nearest_name(name, known)) + "?");
     }
-    if (hosts_to_plan_for() == HostSet(Host(name))) {
+    if (hosts == HostSet(Host(name))) {
       throw BadInput("--redo-host {}: that is this machine; run the command on another one",
                      quote(name));
     }
@@ -171,12 +162,12 @@ void assign_part(Ledger& ledger, const SweepOptions& options, const std::optiona
   ledger.shards = gaps ? 0 : options.shard->count;
 }
 
-std::vector<Range> choose_work(Ledger& ledger, const SweepOptions& options) {
+std::vector<Range> choose_work(Ledger& ledger, const SweepOptions& options, const HostSet& hosts) {
   const auto part = ledger.part ? ledger.part->indices : ledger.job.inputs.indices;
   if (!part) return {};
   const Standing standing(ledger.coverage);
-  const HostSet trusted = trusted_workers(standing);
-  const HostSet workers = trusted.empty() ? hosts_to_plan_for() : trusted;
+  const HostSet trusted = trusted_among(hosts, standing);
+  const HostSet workers = trusted.empty() ? hosts : trusted;
   std::vector<Range> to_do;
   if (!options.recheck) {
     to_do = disputes_to_run(ledger.coverage, standing, *part, workers);
@@ -220,9 +211,7 @@ Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, cons
   return {std::move(claim), std::make_shared<Inputs>(Inputs::of(spec))};
 }
 
-void plan_for_hosts(HostSet hosts) { working_hosts() = std::move(hosts); }
-
-Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
+Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim, const HostSet& hosts,
                 std::optional<Ledger> stored) {
   std::optional<Ledger> base;
   if (options.gaps_of) base = read_ledger(*options.gaps_of, warn);
@@ -242,7 +231,7 @@ Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
   if (base) {
     adopt(*base, work.job(), options.gaps_of.value_or(""), listed);
     base->part.reset();
-    drop_hosts(*base, options.redo_hosts);
+    drop_hosts(*base, options.redo_hosts, hosts);
     base->consolidate();
     // Every shard must cut the same gaps, so they are the base's alone.
     if (!options.recheck) gaps_to_share = missing_from(*base, options);
@@ -253,11 +242,11 @@ Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
   const bool newly_dropped = std::ranges::any_of(options.redo_hosts, [&](const std::string& name) {
     return !ledger.coverage.dropped_hosts().contains(Host(name));
   });
-  drop_hosts(ledger, options.redo_hosts);
+  drop_hosts(ledger, options.redo_hosts, hosts);
   assign_part(ledger, options, gaps_to_share, may_resume);
   ledger.consolidate();
 
-  std::vector<Range> to_do = choose_work(ledger, options);
+  std::vector<Range> to_do = choose_work(ledger, options, hosts);
   const DriverOptions driver{
       .threads = options.threads,
       .listed = std::max(listed, ledger.coverage.list_capacity()),

@@ -36,11 +36,8 @@ class AnotherJob : public BadInput {
   using BadInput::BadInput;
 };
 
-/// From now on this process plans for these machines, as under MPI, and not for its own alone.
-void plan_for_hosts(HostSet hosts);
-
-/// Throws BadInput.
-Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
+/// `hosts` are the machines that are to do the work. Throws BadInput.
+Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim, const HostSet& hosts,
                 std::optional<Ledger> stored);
 
 }  // namespace everyn

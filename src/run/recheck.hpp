@@ -19,9 +19,4 @@ std::vector<Range> disputes_to_run(const Coverage& coverage, const Standing& sta
 std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& standing, Range part,
                                   const HostSet& workers, double share);
 
-inline std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& standing,
-                                         Range part, Host worker, double share) {
-  return choose_recheck(coverage, standing, part, HostSet(worker), share);
-}
-
 }  // namespace everyn

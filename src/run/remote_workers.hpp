@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "os/origin.hpp"
 #include "run/leg_recorder.hpp"
 
 namespace everyn {
@@ -11,6 +12,9 @@ namespace everyn {
 class RemoteWorkers {
  public:
   virtual ~RemoteWorkers() = default;
+
+  /// Those of all of them and of this process.
+  [[nodiscard]] virtual HostSet hosts() const { return HostSet(Host(host_name())); }
 
   /// Throws BadInput if one of them has another build or job.
   virtual void start(const Plan& /*plan*/, LegRecorder& /*leg*/) {}

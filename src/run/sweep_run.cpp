@@ -1,6 +1,7 @@
 #include "run/sweep_run.hpp"
 
 #include "ledger/file.hpp"
+#include "model/standing.hpp"
 #include "os/console.hpp"
 #include "os/deadline.hpp"
 #include "report/sweep_summary.hpp"
@@ -85,7 +86,9 @@ class SweepRun {
     }
     const Origin origin = current_origin();
     leg_.add_threads(origin.host, origin.cpu, claim.kernel(), driver.threads());
-    claim.self_check();
+    // A distrusted host gets no work, but may still lead others.
+    if (!Standing::distrusted_hosts(plan_.ledger.coverage).contains(Host(origin.host)))
+      claim.self_check();
     remote_.start(plan_, leg_);
     save();  // so that a file that cannot be written shows before any work is done
 
@@ -157,7 +160,7 @@ class SweepRun {
 // A ledger may be deleted by mistake, and then its previous copy is all that is left of a night's
 // work. A command that describes no job of its own goes on from there.
 std::optional<Plan> plan_from_copy(const SweepOptions& options, const ClaimFactory& make_claim,
-                                   LedgerFile& file) {
+                                   const HostSet& hosts, LedgerFile& file) {
   if (options.describes_job || options.shard || options.gaps_of ||
       options.claim.candidate.kind != CandidateKind::built_in) {
     return std::nullopt;
@@ -168,7 +171,7 @@ std::optional<Plan> plan_from_copy(const SweepOptions& options, const ClaimFacto
                    quote(options.ledger.value_or("").string()),
                    quote(file.previous_copy().string())));
   try {
-    Plan plan = plan_sweep(options, make_claim, std::move(copy));
+    Plan plan = plan_sweep(options, make_claim, hosts, std::move(copy));
     plan.ledger_changed = true;
     file.adopt_orphaned_copy();
     inform("going on from that copy; to start anew, delete it or type the job's options");
@@ -178,11 +181,13 @@ std::optional<Plan> plan_from_copy(const SweepOptions& options, const ClaimFacto
   }
 }
 
-Plan plan_with_file(const SweepOptions& options, const ClaimFactory& make_claim, LedgerFile& file) {
+Plan plan_with_file(const SweepOptions& options, const ClaimFactory& make_claim,
+                    const HostSet& hosts, LedgerFile& file) {
   if (std::optional<Ledger> stored = file.load())
-    return plan_sweep(options, make_claim, std::move(stored));
-  if (std::optional<Plan> plan = plan_from_copy(options, make_claim, file)) return std::move(*plan);
-  Plan plan = plan_sweep(options, make_claim, std::nullopt);
+    return plan_sweep(options, make_claim, hosts, std::move(stored));
+  if (std::optional<Plan> plan = plan_from_copy(options, make_claim, hosts, file))
+    return std::move(*plan);
+  Plan plan = plan_sweep(options, make_claim, hosts, std::nullopt);
   inform(fmt::format("starting a new ledger, {}", quote(options.ledger.value_or("").string())));
   if (const std::string& cause = plan.ledger.job.claim.candidate.unpinned_by; !cause.empty()) {
     warn(fmt::format("it cannot be resumed, because the command has {}; name its files plainly",
@@ -196,16 +201,17 @@ Plan plan_with_file(const SweepOptions& options, const ClaimFactory& make_claim,
 ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
                    RemoteWorkers& remote) {
   const Deadline deadline(options.time_limit);
+  const HostSet hosts = remote.hosts();
   if (options.estimate) {
     auto stored = options.ledger ? read_ledger_if_any(*options.ledger, warn) : std::nullopt;
-    return print_estimate(plan_sweep(options, make_claim, std::move(stored)), deadline,
+    return print_estimate(plan_sweep(options, make_claim, hosts, std::move(stored)), deadline,
                           options.json);
   }
   std::optional<LedgerFile> file;
   if (options.ledger) file.emplace(*options.ledger, warn);
   SweepRun run(options,
-               file ? plan_with_file(options, make_claim, *file)
-                    : plan_sweep(options, make_claim, std::nullopt),
+               file ? plan_with_file(options, make_claim, hosts, *file)
+                    : plan_sweep(options, make_claim, hosts, std::nullopt),
                file ? &*file : nullptr, remote, deadline);
   return print_summary(run.run(), options.json);
 }

@@ -9,8 +9,8 @@ namespace {
 constexpr Range kRecheckJob{0, 131'071};
 
 RangeSet chosen(const Ledger& ledger, const std::string& host, double share) {
-  return RangeSet::of(
-      choose_recheck(ledger.coverage, Standing(ledger.coverage), kRecheckJob, Host(host), share));
+  return RangeSet::of(choose_recheck(ledger.coverage, Standing(ledger.coverage), kRecheckJob,
+                                     HostSet(Host(host)), share));
 }
 
 Ledger large_and_small_host() {
