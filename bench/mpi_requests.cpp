@@ -49,7 +49,7 @@ void lead(const Work& work, const mpi::World& world) {
     hosts.push_back(fmt::format("node{}", rank));
   mpi::Leader leader(hosts, world.patience);
   const Plan plan{.work = work, .ledger = {work.job()}, .to_do = {kJob}, .driver = {}};
-  LegRecorder leg(plan, false);
+  LegRecorder leg(plan);
   leader.start(plan, leg);
   Driver driver(work.claim, work.inputs, {});
   leader.share_out(plan, driver);

@@ -72,6 +72,18 @@ bool runs_its_argument_as_shell_code(const std::vector<std::string>& before) {
   return std::ranges::any_of(before, is_shell);
 }
 
+// Java, `python3 -m` and Node take a name without its ending, and the first two take dots for
+// folders.
+std::vector<std::string> names_for(const std::string& word) {
+  std::vector<std::string> names{word, word + ".class", word + ".py", word + ".js"};
+  std::string module = word;
+  if (word.find('/') == std::string::npos) std::ranges::replace(module, '.', '/');
+  if (module.empty() || module.starts_with('/')) return names;
+  if (module != word) names.insert(names.end(), {module + ".class", module + ".py"});
+  names.push_back(module + "/__main__.py");
+  return names;
+}
+
 class CommandReader {
  public:
   /// Adds the command's words as the shell would expand them, and those of any command in a word.
@@ -166,9 +178,8 @@ CommandFiles files_of_command(std::string_view command) {
   CommandFiles found{{}, reader.unpinned_by()};
   for (const std::string& word : reader.words()) {
     for (const Path& folder : folders) {
-      // Java, `python3 -m` and Node take a name without its ending.
-      for (const char* ending : {"", ".class", ".py", ".js"}) {
-        if (const Path file = folder / (word + ending); fs::is_regular_file(file, ignored))
+      for (const std::string& name : names_for(word)) {
+        if (const Path file = folder / name; fs::is_regular_file(file, ignored))
           found.files.push_back(file);
       }
     }

@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "ledger/format.hpp"
 #include "ledger/history.hpp"
+#include "model/standing.hpp"
 #include "os/replace_file.hpp"
 #include "text/text.hpp"
 
@@ -46,6 +47,14 @@ Ledger read_previous(const Path& path, const DamagedLedger& damage, const Warn& 
     throw BadInput(
         "{}, and there is no good previous copy; restore it, or remove it to start again", problem);
   }
+}
+
+bool passes(const Ledger& ledger) {
+  const auto part = ledger.part ? ledger.part->indices : ledger.job.inputs.indices;
+  if (!part) return true;
+  if (ledger.recheck || !ledger.coverage.covered().contains(RangeSet(*part))) return false;
+  const Standing standing(ledger.coverage);
+  return standing.covered().contains(RangeSet(*part)) && standing.tally().mismatches == 0;
 }
 
 bool still_named(const FileDescriptor& file, const Path& path) {
@@ -107,13 +116,16 @@ void LedgerFile::lock() {
 
 std::optional<Ledger> LedgerFile::load() {
   if (holds_no_ledger(path_)) return std::nullopt;
+  std::optional<Ledger> ledger;
   try {
     found_ = Found::good;
-    return read_one(path_);
+    ledger = read_one(path_);
   } catch (const DamagedLedger& damage) {
     found_ = Found::damaged;
-    return read_previous(path_, damage, warn_);
+    ledger = read_previous(path_, damage, warn_);
   }
+  file_passes_ = passes(*ledger);
+  return ledger;
 }
 
 Path LedgerFile::previous_copy() const { return beside(path_, ".prev"); }
@@ -144,8 +156,12 @@ void LedgerFile::save(Ledger ledger) {
     case Found::damaged: keep_old_as = unused_name(beside(path_, ".damaged")); break;
     case Found::good: keep_old_as = previous_copy(); break;
   }
-  replace_file(path_, ledger_text(ledger), keep_old_as);
+  const std::string text = ledger_text(ledger);
+  replace_file(path_, text, keep_old_as);
   found_ = Found::good;
+  // The previous copy stands in for a damaged file, so it must not pass when the ledger does not.
+  if (std::exchange(file_passes_, passes(ledger)) && !file_passes_)
+    replace_file(path_, text, previous_copy());
 }
 
 }  // namespace everyn

@@ -52,6 +52,7 @@ class LedgerFile {
   Warn warn_;
   FileDescriptor lock_;
   Found found_ = Found::nothing;
+  bool file_passes_ = false;  ///< Whether the file alone would give the verdict `holds`.
 };
 
 }  // namespace everyn

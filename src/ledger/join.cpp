@@ -33,6 +33,10 @@ void LedgerJoin::add(const std::string& name, Ledger ledger) {
 
   whole_->coverage.add(std::move(ledger.coverage));
   std::ranges::move(ledger.legs, std::back_inserter(whole_->legs));
+  if (ledger.recheck) {
+    if (!whole_->recheck) whole_->recheck = ledger.recheck;
+    whole_->recheck->left.add(ledger.recheck->left);
+  }
   whole_->faults.merge(ledger.faults);
   whole_->remarks.merge(ledger.remarks);
   whole_->unknown_records.merge(ledger.unknown_records);
@@ -53,8 +57,12 @@ Ledger LedgerJoin::finish() {
   const bool one_range = std::ranges::count(ranges, whole.job.inputs.range) == std::ssize(ranges);
   whole.shards = one_range && cuts_.size() == 1 ? *cuts_.begin() : 0;
   whole.part.reset();
-  whole.recheck.reset();
   whole.legs = join_legs(std::move(whole.legs));
+  if (whole.recheck && sources_.size() > 1) {
+    // An old copy may still ask for what a newer one has done.
+    whole.recheck->left = whole.recheck->left.without(run_twice(whole.legs));
+    if (whole.recheck->left.empty()) whole.recheck.reset();
+  }
   whole.consolidate();
   return whole;
 }

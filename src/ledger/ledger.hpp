@@ -18,7 +18,7 @@ struct Part {
   std::optional<Range> indices;  ///< Nothing for an empty shard.
 };
 
-/// A re-check that was stopped, so that the same command can go on with it.
+/// A re-check that was stopped, so that a later run can go on with it.
 struct PendingRecheck {
   double share = 0;
   RangeSet left;

@@ -42,7 +42,7 @@ class Consolidation {
       for_each_same_block(levels[level], [&](std::span<Tile*> same_block) {
         TilePointers runs = without_copies(same_block);
         const bool agreed = compare(runs);
-        if (agreed && level < rules_.level) {
+        if (agreed && level < rules_.level && !rules_.kept_whole.contains(runs.front()->block)) {
           pair_up(waiting, runs, levels[level + 1]);
           std::swap(waiting, runs);
         }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "base/range_set.hpp"
 #include "model/tile.hpp"
@@ -11,9 +12,10 @@
 namespace everyn {
 
 struct ConsolidationRules {
-  unsigned level = 0;  ///< Blocks merge up to this level.
-  RangeSet run_twice;  ///< Elsewhere, a tile that lies inside another is an old copy.
-  HostSet distrusted;  ///< Their work must not be mixed with that of others.
+  unsigned level = 0;            ///< Blocks merge up to this level.
+  RangeSet run_twice;            ///< Elsewhere, a tile that lies inside another is an old copy.
+  HostSet distrusted;            ///< Their work must not be mixed with that of others.
+  std::set<Block> kept_whole{};  ///< These merge no further.
 };
 
 /// Where tiles for the same block had the same result.

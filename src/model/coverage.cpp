@@ -51,18 +51,21 @@ void Coverage::credit_to(Host host, std::string_view leg_id) {
   for (ListedMismatch& listed : listed_) listed.hosts = HostSet(host);
 }
 
-void Coverage::consolidate(unsigned level, const RangeSet& run_twice) {
+void Coverage::consolidate(unsigned level, const RangeSet& run_twice,
+                           const std::set<Block>& kept_whole) {
+  std::vector<Range> dropped;
   std::erase_if(tiles_, [&](const Tile& tile) {
-    return tile.hosts.overlaps(dropped_hosts_) && !kept_disputes_.overlaps(tile.block.range());
+    if (!tile.hosts.overlaps(dropped_hosts_)) return false;
+    dropped.push_back(tile.block.range());
+    return !kept_disputes_.overlaps(tile.block.range());
   });
+  // To have agreed with a dropped host is no check. What others agree on is noted again below.
+  const RangeSet unconfirmed = RangeSet::of(std::move(dropped));
+  double_checked_ = double_checked_.without(unconfirmed);
+  cross_checked_ = cross_checked_.without(unconfirmed);
   const Agreement agreement =
-      consolidate_tiles(tiles_, {level, run_twice, Standing::distrusted_hosts(*this)});
+      consolidate_tiles(tiles_, {level, run_twice, Standing::distrusted_hosts(*this), kept_whole});
   note_agreement(agreement.between_runs.within(run_twice), agreement.between_hosts);
-  if (!dropped_hosts_.empty()) {
-    const RangeSet kept = covered();
-    double_checked_ = double_checked_.within(kept);
-    cross_checked_ = cross_checked_.within(kept);
-  }
   std::erase_if(
       listed_, [&](const ListedMismatch& listed) { return listed.hosts.overlaps(dropped_hosts_); });
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "base/range_set.hpp"
 #include "model/tile.hpp"
@@ -34,8 +35,10 @@ class Coverage {
   void credit_to(Host host, std::string_view leg_id);
 
   /// Merges sibling blocks up to `level`, drops copies, and notes where two runs agree.
-  /// `run_twice` holds the indices that two different legs have checked.
-  void consolidate(unsigned level, const RangeSet& run_twice = {});
+  /// `run_twice` holds the indices that two different legs have checked. `kept_whole` holds blocks
+  /// that must merge no further, because they are still to be compared with tiles kept elsewhere.
+  void consolidate(unsigned level, const RangeSet& run_twice = {},
+                   const std::set<Block>& kept_whole = {});
 
   /// Drops the work of a host, now and whenever an older copy of it is added again. Only its side
   /// of the present disputes is kept, as the record of why.

@@ -60,7 +60,7 @@ Standing::Standing(const Coverage& coverage) : coverage_(&coverage) {
     Vote::Outcome outcome = vote.outcome(outvoted_);
     disputes_.push_back({vote.block().range(), vote.hosts(),
                          outcome.settled ? vote.hosts().within(distrusted_) : HostSet(),
-                         outcome.settled});
+                         outcome.settled, vote.open_to_parties() ? HostSet() : vote.hosts()});
     if (!outcome.settled) open.add(vote.block().range());
     disputed.add(vote.block().range());
     if (independent_runs(outcome.standing) > 1) cross_checked_.add(vote.block().range());

@@ -13,6 +13,7 @@ struct Dispute {
   HostSet hosts;
   HostSet outvoted;  ///< Empty until it is settled.
   bool settled = false;
+  HostSet barred{};  ///< The hosts whose run of the block would not help to settle it.
 };
 
 /// A block whose result counts.

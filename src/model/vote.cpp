@@ -62,10 +62,18 @@ Vote::Outcome Vote::outcome(const HostSet& outvoted) const {
   for (const Side& side : sides_) {
     const std::vector<const Tile*> rivals = not_among(remaining, side.supporters);
     // To drop a host is no evidence that its rival was right, so that takes a second run.
-    const bool run_again = not_by(not_by(side.supporters, outvoted), dropped_).size() > 1;
+    const bool run_again =
+        open_to_parties() && not_by(not_by(side.supporters, outvoted), dropped_).size() > 1;
     if (rivals.empty() || (not_by(rivals, dropped_).empty() && run_again)) return {true, side.runs};
   }
   return {};
+}
+
+bool Vote::open_to_parties() const {
+  const std::vector<const Tile*> by_dropped = not_among(voters_, not_by(voters_, dropped_));
+  return !by_dropped.empty() && std::ranges::all_of(by_dropped, [](const Tile* run) {
+    return run->tally.mismatches == 0;
+  });
 }
 
 HostSet Vote::hosts() const {

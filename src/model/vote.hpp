@@ -24,6 +24,10 @@ class Vote {
   /// Without a majority, a side also wins if all others are by hosts that were outvoted elsewhere.
   [[nodiscard]] Outcome outcome(const HostSet& outvoted) const;
 
+  /// Whether a party's own second run can settle it. That takes a rival that was dropped, and that
+  /// found no mismatch: only a third host may overrule one.
+  [[nodiscard]] bool open_to_parties() const;
+
   [[nodiscard]] Block block() const { return block_; }
 
   /// Those of all sides.

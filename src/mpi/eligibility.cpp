@@ -1,6 +1,6 @@
 #include "mpi/eligibility.hpp"
 
-#include "run/recheck.hpp"
+#include "model/standing.hpp"
 
 namespace everyn::mpi {
 
@@ -16,7 +16,7 @@ Eligibility::Eligibility(const Coverage& earlier) {
     if (dispute.settled) continue;
     History& history = histories_[position_of(dispute.indices.first)];
     history.disputed = true;
-    history.barred.add(barred_from(dispute, earlier));
+    history.barred.add(dispute.barred);
   }
 }
 

@@ -76,8 +76,12 @@ void Leader::share_out(const Plan& plan, Driver& driver) {
   roster_.ranks().front().threads = driver.threads();
   const TileScale scale{plan.ledger.job.inputs.indices.size(), plan.driver.covered_before,
                         plan.driver.shards};
+  unsigned highest_level = 64;
+  for (const Block block : plan.blocks_run_again())
+    highest_level = std::min(highest_level, block.level);
   sharing_.emplace(Sharing{.territories = {plan.to_do, Eligibility(plan.ledger.coverage), scale},
                            .scale = scale,
+                           .highest_level = highest_level,
                            .total = plan.size(),
                            .guessed_rate_of_a_thread = guess_rate_of_a_thread(plan.ledger),
                            .driver = &driver,
@@ -150,7 +154,7 @@ Workforce Leader::workforce(const Sharing& sharing) const {
 
 void Leader::offer_work(Sharing& sharing, Rank& rank, const LegRecorder& leg) {
   if (!rank.wanted || !rank.can_work()) return;
-  const Lease lease{sharing.scale.level_after(leg.checked()),
+  const Lease lease{std::min(sharing.scale.level_after(leg.checked()), sharing.highest_level),
                     sharing.territories.lease(rank.host, *rank.wanted)};
   if (lease.indices.empty()) return;
   rank.wanted.reset();

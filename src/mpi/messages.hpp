@@ -58,7 +58,7 @@ struct Readiness {
 };
 
 struct Lease {
-  unsigned tile_level = 0;  ///< The ledger's at present. Finished blocks merge up to it.
+  unsigned tile_level = 0;  ///< Finished blocks merge up to it.
   std::vector<Range> indices;
 
   [[nodiscard]] Message message() const;

@@ -38,6 +38,7 @@ ScratchFolder::~ScratchFolder() {
 
 Path ScratchFolder::write(const std::string& name, std::string_view bytes) const {
   Path path = path_ / name;
+  std::filesystem::create_directories(path.parent_path());
   std::filesystem::remove(path);  // ext4 flushes a file that is truncated and written again
   const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   if (!file || !write_all(file.get(), bytes))

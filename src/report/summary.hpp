@@ -55,7 +55,7 @@ struct SweepEvidence {
   bool from_ledger = false;
   std::optional<Count> checked_now{};
   std::vector<Count> checked_by_rank{};
-  Count recheck_left = 0;  ///< Of a re-check that this run was asked for.
+  Count recheck_left = 0;  ///< Of a re-check that was begun.
 
   /// What to type to settle a dispute or to redo distrusted work.
   std::string next_command{};

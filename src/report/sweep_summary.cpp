@@ -132,6 +132,7 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
     summary.failures.count = sweep.played.tally.mismatches;
     add_failures(summary, ledger, standing, indices, max_listed);
   }
+  if (ledger.recheck) sweep.recheck_left = ledger.recheck->left.within(asked).count();
   summary.scope = scope_for(summary);
   sweep.verified_prefix = verified_prefix(summary);
   sweep.history = history_of(ledger, standing, asked, extent.gaps);

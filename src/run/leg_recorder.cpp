@@ -5,9 +5,9 @@
 
 namespace everyn {
 
-LegRecorder::LegRecorder(const Plan& plan, bool rechecks)
+LegRecorder::LegRecorder(const Plan& plan)
     : plan_(plan),
-      rechecks_(rechecks),
+      blocks_run_again_(plan.blocks_run_again()),
       leg_(start_leg(plan.work.claim->kernel(), 0)),
       coverage_(plan.driver.listed) {
   if (plan.ledger.part) leg_.shard = plan.ledger.part->shard;
@@ -73,8 +73,8 @@ void LegRecorder::note_time(Seconds elapsed) {
 
 void LegRecorder::merge_own_tiles() {
   coverage_.consolidate(tile_level(plan_.ledger.job.inputs.indices.size(),
-                                   plan_.driver.covered_before + leg_.checked,
-                                   plan_.driver.shards));
+                                   plan_.driver.covered_before + leg_.checked, plan_.driver.shards),
+                        {}, blocks_run_again_);
   tiles_after_merge_ = coverage_.tiles().size();
 }
 
@@ -84,7 +84,7 @@ Ledger LegRecorder::ledger() {
   ledger.coverage.add(coverage_);
   ledger.faults.insert(faults_.begin(), faults_.end());
   ledger.remarks.insert(remarks_.begin(), remarks_.end());
-  if (rechecks_ && ledger.recheck) {
+  if (ledger.recheck) {
     ledger.recheck->left = ledger.recheck->left.without(leg_.indices);
     if (ledger.recheck->left.empty()) ledger.recheck.reset();
   }

@@ -12,7 +12,7 @@ namespace everyn {
 class LegRecorder {
  public:
   /// Starts a new leg on the plan's ledger. The plan must outlive the recorder.
-  LegRecorder(const Plan& plan, bool rechecks);
+  explicit LegRecorder(const Plan& plan);
 
   /// Credits the work to the host.
   void record(const std::string& host, Harvest harvest);
@@ -50,7 +50,7 @@ class LegRecorder {
   void merge_own_tiles();
 
   const Plan& plan_;
-  bool rechecks_;
+  const std::set<Block> blocks_run_again_;
   Leg leg_;
   std::map<std::string, Team> teams_;
   Coverage coverage_;

@@ -111,6 +111,19 @@ const Job* held_job(const std::optional<Ledger>& stored, const std::optional<Led
   return stored ? &stored->job : nullptr;
 }
 
+// They stop counting, but a later report must not look as if none had ever been seen.
+void remark_on_dropped_mismatches(Ledger& ledger, Host host) {
+  if (ledger.coverage.dropped_hosts().contains(host)) return;
+  for (const ListedMismatch& listed : ledger.coverage.listed()) {
+    if (!listed.hosts.contains(host)) continue;
+    ledger.remarks.insert(fmt::format(
+        "Host {} had found mismatches, from N = {} on, when --redo-host dropped its work. They "
+        "count only where another host has found them again.",
+        quote(host.name()), input_text(listed.mismatch.n, ledger.job.claim)));
+    return;
+  }
+}
+
 void drop_hosts(Ledger& ledger, const std::vector<std::string>& names, const HostSet& hosts) {
   std::vector<std::string> known;
   for (const HostWork& work : work_by_host(ledger.legs)) known.push_back(work.host);
@@ -124,6 +137,7 @@ void drop_hosts(Ledger& ledger, const std::vector<std::string>& names, const Hos
       throw BadInput("--redo-host {}: that is this machine; run the command on another one",
                      quote(name));
     }
+    remark_on_dropped_mismatches(ledger, Host(name));
     ledger.coverage.drop_host(Host(name));
   }
 }
@@ -162,28 +176,32 @@ void assign_part(Ledger& ledger, const SweepOptions& options, const std::optiona
   ledger.shards = gaps ? 0 : options.shard->count;
 }
 
+// A re-check that was stopped goes on, unless one of another share takes its place.
+RangeSet rest_of_recheck(const Ledger& ledger, const SweepOptions& options) {
+  const auto& stopped = ledger.recheck;
+  return stopped && options.recheck.value_or(stopped->share) == stopped->share ? stopped->left
+                                                                               : RangeSet();
+}
+
 std::vector<Range> choose_work(Ledger& ledger, const SweepOptions& options, const HostSet& hosts) {
   const auto part = ledger.part ? ledger.part->indices : ledger.job.inputs.indices;
   if (!part) return {};
   const Standing standing(ledger.coverage);
   const HostSet trusted = trusted_among(hosts, standing);
   const HostSet workers = trusted.empty() ? hosts : trusted;
+  const RangeSet rest = rest_of_recheck(ledger, options).within(RangeSet(standing.widened(*part)));
   std::vector<Range> to_do;
-  if (!options.recheck) {
-    to_do = disputes_to_run(ledger.coverage, standing, *part, workers);
-    RangeSet rest = missing_from(ledger, options).within(RangeSet(*part));
-    for (const Dispute& dispute : standing.disputes()) {
-      if (!dispute.settled) rest = rest.without(RangeSet(dispute.indices));
-    }
-    std::ranges::copy(rest.ranges(), std::back_inserter(to_do));
-  } else if (ledger.recheck && ledger.recheck->share == *options.recheck &&
-             ledger.recheck->left.overlaps(*part)) {
-    RangeSet rest = ledger.recheck->left;
-    to_do = disputes_to_run(ledger.coverage, standing, *part, workers);
-    rest = rest.without(RangeSet::of(to_do));
-    std::ranges::copy(rest.ranges(), std::back_inserter(to_do));
-  } else {
+  if (options.recheck && rest.empty()) {
     to_do = choose_recheck(ledger.coverage, standing, *part, workers, *options.recheck);
+  } else {
+    to_do = disputes_to_run(standing, *part, workers);
+    RangeSet gaps = missing_from(ledger, options).within(RangeSet(*part));
+    for (const Dispute& dispute : standing.disputes()) {
+      if (!dispute.settled) gaps = gaps.without(RangeSet(dispute.indices));
+    }
+    if (!options.recheck) std::ranges::copy(gaps.ranges(), std::back_inserter(to_do));
+    std::ranges::copy(tile_by_tile(rest.without(RangeSet::of(to_do)), standing),
+                      std::back_inserter(to_do));
   }
   if (options.recheck) ledger.recheck = PendingRecheck{*options.recheck, RangeSet::of(to_do)};
   if (!to_do.empty() && trusted.empty()) refuse_distrusted(workers);
@@ -196,6 +214,15 @@ Count Plan::size() const {
   Count size = 0;
   for (const Range range : to_do) size += range.size();
   return size;
+}
+
+std::set<Block> Plan::blocks_run_again() const {
+  const RangeSet indices = RangeSet::of(to_do);
+  std::set<Block> blocks;
+  for (const Tile& tile : ledger.coverage.tiles()) {
+    if (indices.overlaps(tile.block.range())) blocks.insert(tile.block);
+  }
+  return blocks;
 }
 
 Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, const Job* held) {

@@ -28,6 +28,10 @@ struct Plan {
   bool ledger_changed = true;
 
   [[nodiscard]] Count size() const;
+
+  /// The blocks of the ledger's tiles that this run does again. A new result can be compared with
+  /// the old one only if it is for the very same block.
+  [[nodiscard]] std::set<Block> blocks_run_again() const;
 };
 
 /// The ledger is of another job than the command describes.

@@ -71,17 +71,22 @@ void take_evenly(std::vector<const Tile*> tiles, unsigned usual, Attention& atte
 
 }  // namespace
 
-HostSet barred_from(const Dispute& dispute, const Coverage& coverage) {
-  // A party's second run is no new vote, and counts only against a host that was dropped.
-  return dispute.hosts.overlaps(coverage.dropped_hosts()) ? HostSet() : dispute.hosts;
+std::vector<Range> tile_by_tile(const RangeSet& indices, const Standing& standing) {
+  std::vector<Range> pieces = indices.without(standing.covered()).ranges();
+  for (const CountedTile& counted : standing.counted()) {
+    const Range tile = counted.tile->block.range();
+    if (!indices.overlaps(tile)) continue;
+    const RangeSet part = RangeSet(tile).within(indices);
+    std::ranges::copy(part.ranges(), std::back_inserter(pieces));
+  }
+  return pieces;
 }
 
-std::vector<Range> disputes_to_run(const Coverage& coverage, const Standing& standing, Range part,
-                                   const HostSet& workers) {
+std::vector<Range> disputes_to_run(const Standing& standing, Range part, const HostSet& workers) {
   RangeSet taken;
   std::vector<Range> ranges;
   for (const Dispute& dispute : standing.disputes()) {
-    const bool helps = !barred_from(dispute, coverage).contains(workers);
+    const bool helps = !dispute.barred.contains(workers);
     if (dispute.settled || !helps || !part.contains(dispute.indices.first) ||
         taken.overlaps(dispute.indices)) {
       continue;
@@ -98,7 +103,7 @@ std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& stan
   // A tile that straddles the part's end makes it larger, so 100% has no budget at all.
   Choice choice(share < 1 ? static_cast<Count>(std::ceil(static_cast<double>(finished) * share))
                           : ~Count{0});
-  for (const Range range : disputes_to_run(coverage, standing, part, workers)) choice.take(range);
+  for (const Range range : disputes_to_run(standing, part, workers)) choice.take(range);
 
   RangeSet discounted = standing.discounted();
   std::map<Block, HostSet> hosts_of;

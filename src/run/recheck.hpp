@@ -6,12 +6,11 @@
 
 namespace everyn {
 
-/// The hosts whose run of a disputed block would not help to settle it.
-HostSet barred_from(const Dispute& dispute, const Coverage& coverage);
+/// `indices`, cut so that each piece can be compared with one tile of the first run.
+std::vector<Range> tile_by_tile(const RangeSet& indices, const Standing& standing);
 
 /// The blocks of open disputes that start in `part` and that one of `workers` can help to settle.
-std::vector<Range> disputes_to_run(const Coverage& coverage, const Standing& standing, Range part,
-                                   const HostSet& workers);
+std::vector<Range> disputes_to_run(const Standing& standing, Range part, const HostSet& workers);
 
 /// About `share` of what is finished in `part`, in the order in which to run it: disputes, then the
 /// work of distrusted hosts, then the tiles that have been run least often. Among those, tiles that

@@ -26,12 +26,12 @@ class SweepRun {
         remote_(remote),
         deadline_(deadline),
         before_(summary_of(plan_.ledger)),
-        leg_(plan_, options.recheck.has_value()) {}
+        leg_(plan_) {}
 
   Summary run() {
     const bool failed_before = options_.fail_fast && before_.failures.count > 0;
     if (!plan_.ledger_changed && (plan_.to_do.empty() || failed_before)) {
-      Summary result = completed(before_, plan_.ledger);
+      Summary result = completed(before_);
       result.notes.emplace_back(
           "This run checked nothing new: the result is the ledger's, from the builds listed "
           "above.");
@@ -45,7 +45,7 @@ class SweepRun {
     if (file_ != nullptr && (saved_ || !refusal_)) attempt([&] { file_->save(ledger); });
     if (refusal_) std::rethrow_exception(refusal_);
 
-    Summary result = completed(summary_of(ledger), ledger);
+    Summary result = completed(summary_of(ledger));
     if (!finished && error_.empty()) {
       result.notes.push_back(fmt::format("Stopped by {}. {}", stop_reason(finished),
                                          file_ != nullptr
@@ -136,12 +136,13 @@ class SweepRun {
   }
 
   // Adds what this run knows and its ledger does not.
-  [[nodiscard]] Summary completed(Summary summary, const Ledger& ledger) const {
+  [[nodiscard]] Summary completed(Summary summary) const {
     auto& sweep = std::get<SweepEvidence>(summary.evidence);
     if (!error_.empty()) summary.error = error_;
     if (file_ != nullptr || options_.gaps_of) sweep.checked_now = leg_.checked();
     sweep.checked_by_rank = remote_.checked_by_rank(leg_.checked());
-    if (options_.recheck && ledger.recheck) sweep.recheck_left = ledger.recheck->left.count();
+    if (options_.recheck && !summary.extent.gaps.empty() && sweep.next_command.empty())
+      summary.notes.emplace_back("A re-check fills no gaps; for that, resume without --recheck.");
     return summary;
   }
 

@@ -75,10 +75,9 @@ class Planner {
     for (const Dispute& dispute : standing_.disputes()) {
       if (dispute.settled) continue;
       const RangeSet start({dispute.indices.first, dispute.indices.first});
-      // Against a host that was dropped, its rival's own second run is enough.
-      const bool anyone = dispute.hosts.overlaps(ledger_.coverage.dropped_hosts());
+
       parties_by_task[shards_holding(start, ledger_.job.inputs.indices, plan.round.cut).at(0)]
-          .push_back(anyone ? HostSet() : dispute.hosts);
+          .push_back(dispute.barred);
     }
     for (const auto& [task, parties] : parties_by_task) {
       HostSet all;

@@ -69,11 +69,13 @@ Results read_results(const Campaign& campaign, const std::optional<Ledger>& orde
   if (!results.ledger) return results;
   Ledger& ledger = *results.ledger;
   ledger.shards = campaign.shards;
+  if (campaign.recheck)
+    add_recheck(results, campaign, *campaign.recheck, ledger.job.inputs.indices);
+  // What is left of an earlier re-check ends with the one that replaced it.
+  if (results.recheck_left == 0) ledger.recheck.reset();
   results.summary =
       summarise(ledger, kDefaultListed,
                 {shell_word(campaign.program().string()), campaign.merged_ledger().string()});
-  if (campaign.recheck)
-    add_recheck(results, campaign, *campaign.recheck, ledger.job.inputs.indices);
   auto& sweep = std::get<SweepEvidence>(results.summary.evidence);
   results.unfinished_shards = sweep.history.unfinished_shards;
   sweep.recheck_left = results.recheck_left;

@@ -21,6 +21,9 @@ def program(before_loop="", in_loop=""):
         }}"""
 
 
+PYTHON_RULE = "def counterGame(n): return 'Louise' if bin(n - 1).count('1') % 2 else 'Richard'"
+
+
 class NothingSeenIsDropped(SolutionCase):
     def test_a_function_that_is_wrong_only_after_many_calls_fails(self):
         self.write("cache.c", f"char* counterGame(unsigned long n) {{ static char* seen[1 << 17]; char** s = seen + n % (1 << 17);"
@@ -62,6 +65,25 @@ class NothingSeenIsDropped(SolutionCase):
                 self.everyn(*job)
                 self.write("d/e/s.sh", "#!/bin/sh\necho Louise")
                 self.refused(*job, naming=refusal)
+
+    def test_an_edited_module_of_a_package_never_inherits_a_result(self):
+        (self.dir / "pkg").mkdir()
+        self.write("pkg/__init__.py", "from .rule import counterGame")
+        self.write("top.py", "import pkg\ndef counterGame(n): return pkg.counterGame(n) if __file__ else None")
+        for number, solution in enumerate([["--code", "top.py"], ["--program", "python3 -B -m pkg.rule"]]):
+            with self.subTest(solution):
+                rule = self.write("pkg/rule.py", f"{PYTHON_RULE}\nif __name__ == '__main__':\n for _ in range(int(input())): print(counterGame(int(input())))")
+                job = ["sweep", *solution, "--to", "9", "--ledger", f"{number}.ledger"]
+                self.everyn(*job)
+                rule.write_text(rule.read_text().replace("Louise", "Richard"))
+                self.refused(*job, naming="another version")
+
+    def test_a_python_programs_own_parsing_is_checked_however_it_reads(self):
+        for imports, lines in [("from sys import stdin as s", "list(s)"), ("import os", "os.fdopen(0).readlines()"),
+                               ("from os import read", "read(0, 1 << 24).split()"), ("import sys", "list(getattr(sys, 'stdin'))")]:
+            with self.subTest(lines):
+                self.write("rounds.py", f"{imports}\n{PYTHON_RULE}\nif __name__ == '__main__':\n for n in {lines}[1:]: print(counterGame(int(float(n))))")
+                self.assertEqual(failing(self.json("sweep", "--code", "rounds.py", "--from", 2**53 + 3, "--count", "1", code=1)), [2**53 + 3])
 
     def test_a_command_with_plain_variables_and_quoted_code_still_resumes(self):
         self.env["SOLVER"] = str(EVERYN)

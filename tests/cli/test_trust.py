@@ -73,8 +73,37 @@ class BadHost(TrustCase):
         self.env["NANOSECONDS"] = "2000"
         stopped = self.on("b", "--ledger", "run.ledger", "--recheck", "50%", "--time-limit", "0.3", code=3)
         self.env["NANOSECONDS"] = "0"
-        finished = self.on("b", "--ledger", "run.ledger", "--recheck", "50%")
-        self.assert_fields(finished, checked_now=stopped["recheck_left"], cross_checked=str(2**21))
+        self.assert_fields(self.json("report", "run.ledger", code=3), recheck_left=stopped["recheck_left"])
+        self.assert_fields(self.json("merge", "run.ledger", "-o", "all.ledger", code=3), recheck_left=stopped["recheck_left"])
+        shutil.copy(self.dir / "run.ledger", self.dir / "old.ledger")
+        for options in (["run.ledger", "--recheck", "50%"], ["all.ledger"]):
+            self.assert_fields(self.on("b", "--ledger", *options), checked_now=stopped["recheck_left"], cross_checked=str(2**21))
+        self.everyn("report", "old.ledger", "run.ledger")
+
+    def test_a_dispute_can_still_be_settled_after_the_range_has_grown(self):
+        self.on("a", "--to", "2^20-1", "--ledger", "all.ledger")
+        self.on("bad", "--to", "2^20-1", "--shard", "2/4", "--ledger", "again.ledger")
+        self.everyn("merge", "again.ledger", "-o", "all.ledger", code=4)
+        grown = self.on("a", "--to", "2^22-1", "--ledger", "all.ledger", code=4)
+        self.assertEqual(result_of(self.obey("c", grown, 0)), result_of(self.on("a")))
+
+    def test_a_damaged_ledger_does_not_fall_back_on_a_pass(self):
+        self.on("bad", "--ledger", "all.ledger")
+        self.on("a", "--shard", "2/4", "--ledger", "again.ledger")
+        self.everyn("merge", "again.ledger", "-o", "all.ledger", code=4)
+        ledger = self.dir / "all.ledger"
+        ledger.write_bytes(ledger.read_bytes()[:-20])
+        self.assertIn("previous copy", self.everyn("report", ledger, code=4).stderr)
+
+    def test_agreement_with_a_dropped_host_is_no_check(self):
+        self.on("a", "--ledger", "run.ledger")
+        self.on("b", "--ledger", "run.ledger", "--recheck", "50%")
+        self.assert_fields(self.on("a", "--ledger", "run.ledger", "--redo-host", "b"), double_checked="0", cross_checked="0")
+
+    def test_a_dropped_hosts_mismatch_is_still_spoken_of(self):
+        self.env["SEAM"] = "odd-one-out"
+        self.on("a", "--ledger", "run.ledger", code=1)
+        self.assertIn("N = 77777", " ".join(self.on("b", "--ledger", "run.ledger", "--redo-host", "a", code=1)["notes"]))
 
     def test_bad_requests_are_refused_with_the_ledger_untouched(self):
         self.on("node7", "--ledger", "run.ledger")

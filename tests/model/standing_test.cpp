@@ -101,6 +101,16 @@ TEST(Standing, DroppingOneSideDoesNotSettleADisputeForTheOther) {
   EXPECT_FALSE(Standing(ledger.coverage).disputes().at(0).settled);
 }
 
+TEST(Standing, OnlyAThirdHostOverrulesADroppedHostsMismatch) {
+  Ledger ledger =
+      join_all({run_on("blind", kFirstTile), run_on("b", kFirstTile, {.mismatches = {5}})});
+  ledger.coverage.drop_host(Host("b"));
+  add_leg(ledger, RangeSet(kFirstTile), "blind");
+  EXPECT_FALSE(Standing(ledger.coverage).disputes().at(0).settled);
+  add_leg(ledger, RangeSet(kFirstTile), "c");
+  EXPECT_TRUE(Standing(ledger.coverage).disputes().at(0).settled);
+}
+
 TEST(Standing, AMismatchInsideACleanTileIsSettledByAThirdRunOfThatTile) {
   const Spoiling real{.mismatches = {5}};
   const Ledger ledger = join_all(

@@ -25,7 +25,7 @@ Ledger with_late_results(const Spoiling& spoiling) {
                   .ledger = {made_up_job(kLateJob)},
                   .to_do = {kLateJob},
                   .driver = {}};
-  LegRecorder leg(plan, false);
+  LegRecorder leg(plan);
   const auto record = [&](const std::string& host, Range part, const Spoiling& errors = {}) {
     leg.record(host, {made_up_ledger(kLateJob, part, host, errors).coverage});
     return leg.ledger();
