@@ -4,6 +4,7 @@
 
 #include <map>
 #include <random>
+#include <span>
 #include <tuple>
 
 #include "os/fingerprint.hpp"

@@ -1,5 +1,6 @@
 #include "report/sweep_summary.hpp"
 
+#include "ledger/history.hpp"
 #include "report/values.hpp"
 #include "text/names.hpp"
 
@@ -61,8 +62,8 @@ std::string resume_command(const Job& job, const Resumption& resumption, std::st
       shell_word(resumption.ledger), options);
 }
 
-void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Standing& standing,
-                      const Resumption& resumption) {
+void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledger,
+                      const Standing& standing, const Resumption& resumption) {
   const History& history = sweep.history;
   HostSet parties;
   std::vector<const Dispute*> open;
@@ -81,10 +82,13 @@ void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Standing& st
     summary.notes.push_back(fmt::format(
         "A run on a machine other than {} settles that by majority.", hosts_text(parties)));
     options = "--recheck 1%";
-  } else if (history.discounted > 0) {
+  } else if (const Count to_redo = standing.distrusted().empty()
+                                       ? 0
+                                       : summary.extent.gaps.within(ever_run(ledger.legs)).count();
+             to_redo > 0) {
     summary.notes.push_back(
         fmt::format("The work of {} does not count until another machine has done it again: {}.",
-                    hosts_text(standing.distrusted()), counted(history.discounted, "value")));
+                    hosts_text(standing.distrusted()), counted(to_redo, "value")));
     for (const Host host : standing.distrusted())
       options +=
           fmt::format("{}--redo-host {}", options.empty() ? "" : " ", shell_word(host.name()));
@@ -151,7 +155,7 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
     summary.origin = last.origin;
   }
   add_remarks(summary, sweep.history, ledger);
-  add_trust_advice(summary, sweep, standing, resumption);
+  add_trust_advice(summary, sweep, ledger, standing, resumption);
   summary.evidence = std::move(sweep);
   return summary;
 }

@@ -95,6 +95,13 @@ class BadHost(TrustCase):
         ledger.write_bytes(ledger.read_bytes()[:-20])
         self.assertIn("previous copy", self.everyn("report", ledger, code=4).stderr)
 
+    def test_a_stopped_redo_is_still_the_next_command(self):
+        self.campaign("a", "bad")
+        self.env["NANOSECONDS"] = "9000"
+        self.on("a", "--ledger", "all.ledger", "--redo-host", "bad", "--time-limit", "0.1", code=3)
+        self.env["NANOSECONDS"] = "0"
+        self.obey("a", self.on("b", "--ledger", "all.ledger", "--recheck", "1%", code=3), 0)
+
     def test_agreement_with_a_dropped_host_is_no_check(self):
         self.on("a", "--ledger", "run.ledger")
         self.on("b", "--ledger", "run.ledger", "--recheck", "50%")

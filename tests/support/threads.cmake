@@ -8,6 +8,6 @@ foreach(program everyn-thread-tests everyn-planted-race)
   # GCC 12's ThreadSanitizer cannot cope with the address randomisation of newer kernels.
   add_test(NAME ${program} COMMAND setarch ${CMAKE_SYSTEM_PROCESSOR} -R $<TARGET_FILE:${program}>)
   set_tests_properties(${program} PROPERTIES TIMEOUT 900 ENVIRONMENT
-    "TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_LIST_DIR}/tsan-suppressions.txt")
+    "TSAN_OPTIONS=halt_on_error=1:history_size=7:suppressions=${CMAKE_CURRENT_LIST_DIR}/tsan-suppressions.txt")
 endforeach()
 set_tests_properties(everyn-planted-race PROPERTIES PASS_REGULAR_EXPRESSION "data race.*RacingClaim")
