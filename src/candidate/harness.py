@@ -30,7 +30,8 @@ def may_read_input(source: bytes) -> bool:
         if isinstance(node, ast.Constant) and node.value in ("stdin", "/dev/stdin"):
             return True
         if isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", None)) in READS_FILE:
-            if not any(getattr(argument, "value", None) in ("w", "a", "wb", "ab") for argument in node.args[1:2]):
+            writes = any(getattr(argument, "value", None) in ("w", "a", "wb", "ab") for argument in node.args[1:2])
+            if not writes and ast.unparse(node.func) != "os.open":
                 return True
     return False
 

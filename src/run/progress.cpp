@@ -1,7 +1,10 @@
 #include "run/progress.hpp"
 
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#include <utility>
 
 #include "os/console.hpp"
 #include "text/text.hpp"
