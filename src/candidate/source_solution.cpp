@@ -2,6 +2,7 @@
 #include "base/errors.hpp"
 #include "candidate/harness.hpp"
 #include "candidate/solution.hpp"
+#include "os/fingerprint.hpp"
 #include "text/decoder.hpp"
 #include "text/text.hpp"
 

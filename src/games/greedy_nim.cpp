@@ -1,4 +1,6 @@
 // Take 1..k from a largest heap; k = 0 sets no bound.
+#include <numeric>
+
 #include "games/engine/heap_game.hpp"
 
 namespace everyn::games {
