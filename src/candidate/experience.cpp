@@ -16,7 +16,10 @@ std::optional<Seconds> Experience::start_time() const {
 
 Seconds Experience::time_for(std::size_t values) const {
   const std::scoped_lock lock(mutex_);
-  return per_value_ * static_cast<double>(values);
+  // Batches are sized to fit their time. Without this bound, one stall in a batch of two would let
+  // a hang in a large one go unnoticed for hours.
+  const Seconds most = std::max(4 * last_run_, 2 * batch_time_for(start_time_.value_or(Seconds())));
+  return std::min(per_value_ * static_cast<double>(values), most);
 }
 
 Seconds Experience::batch_time() const { return batch_time_for(start_time().value_or(Seconds())); }
@@ -39,6 +42,7 @@ void Experience::note_run(std::size_t values, Seconds took, bool new_process) {
   }
   const Seconds start = start_time_.value_or(Seconds());
   const Seconds for_values = std::max(Seconds::zero(), took - (new_process ? start : Seconds()));
+  last_run_ = for_values;
   per_value_ = for_values / static_cast<double>(values);
 
   // Batches grow by the time that their values take and not by the whole, or a slow start would

@@ -46,6 +46,7 @@ class Experience {
  private:
   mutable std::mutex mutex_;
   std::optional<Seconds> start_time_;
+  Seconds last_run_{};
   Seconds per_value_{};
   std::size_t batch_size_ = 1;
   std::size_t largest_batch_ = kMaxBatch;

@@ -2,13 +2,15 @@
 
 import os
 import signal
+import sys
 from pathlib import Path
 
-from harness import EVERYN, failing, wait_for
+from harness import EVERYN, FIXTURES, failing, wait_for
 from test_check import SolutionCase
 
 WINNER = '__builtin_parityll(n - 1) ? "Louise" : "Richard"'
-SOLVE = f"'{EVERYN}' solve"
+# Not `everyn solve`: a build with AddressSanitizer cannot start under a solution's memory limit.
+SOLVE = f"'{sys.executable}' '{FIXTURES}/solutions/correct/any_file.py'"
 
 
 def program(before_loop="", in_loop=""):
@@ -86,8 +88,9 @@ class NothingSeenIsDropped(SolutionCase):
                 self.assertEqual(failing(self.json("sweep", "--code", "rounds.py", "--from", 2**53 + 3, "--count", "1", code=1)), [2**53 + 3])
 
     def test_a_command_with_plain_variables_and_quoted_code_still_resumes(self):
-        self.env["SOLVER"] = str(EVERYN)
-        job = ["sweep", "--program", """awk '{ print $NF }' | "$SOLVER" solve > "$OUTPUT_PATH" """, "--to", "9", "--ledger", "run.ledger"]
+        self.env["PYTHON"] = sys.executable
+        self.env["SOLVER"] = f"{FIXTURES}/solutions/correct/program.py"
+        job = ["sweep", "--program", """awk '{ print $NF }' | "$PYTHON" "$SOLVER" > "$OUTPUT_PATH" """, "--to", "9", "--ledger", "run.ledger"]
         self.everyn(*job)
         self.assert_fields(self.json(*job), checked_now="0")
 

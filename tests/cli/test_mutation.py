@@ -8,6 +8,7 @@ PLANT_SEED for a longer run.
 import collections
 import os
 import random
+import signal
 import subprocess
 import sys
 import tempfile
@@ -118,7 +119,7 @@ class Mutation(Case):
             results = list(pool.map(lambda number: self.run_planting(*planting(number, seed, self.dir)), range(count)))
         for kind, fault, fired, code, story in results:
             with self.subTest(story):
-                self.assertIn(code, (1, 3, 4, -6) if fired else (0, 3))
+                self.assertIn(code, (1, 3, 4, -signal.SIGABRT, -signal.SIGALRM) if fired else (0, 3))
         self.assertEqual({(kind, fault) for kind, fault, fired, _, _ in results if fired}, {(kind, fault) for kind in KINDS for fault in FAULTS})
         exits = collections.Counter((fired, code) for _, _, fired, code, _ in results)
         print(f"\n{count} plantings, as (fired, exit): {sorted(exits.items())}", file=sys.stderr)
