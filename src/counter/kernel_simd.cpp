@@ -8,6 +8,11 @@
 #define HWY_COMPILE_ALL_ATTAINABLE
 #endif
 
+// Highway 1.0 then insists on the baseline's own target, which it leaves out unless it is asked.
+#if defined(__AVX512VBMI2__) && !defined(HWY_WANT_AVX3_DL)
+#define HWY_WANT_AVX3_DL
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "counter/kernel_simd.cpp"
 #include <hwy/foreach_target.h>
