@@ -8,6 +8,12 @@ target_compile_definitions(everyn-bench PRIVATE
 add_executable(everyn-fixed-work fixed_work.cpp)
 target_link_libraries(everyn-fixed-work PRIVATE everyn_tools)
 
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+  add_executable(everyn-openmp-expf openmp_expf.cpp)
+  target_link_libraries(everyn-openmp-expf PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
 if(EVERYN_HAS_MPI)
   add_executable(everyn-mpi-requests mpi_requests.cpp)
   target_link_libraries(everyn-mpi-requests PRIVATE everyn_mpi everyn_tools MPI::MPI_CXX)

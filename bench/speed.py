@@ -26,6 +26,7 @@ RATIOS = [
     ("`--code` that is one popcount against its bare loop", "code/counting/swept", "code/counting/bare", "0.8"),
     ("Library against `parallel_reduce`, a division", "library/divide/verify", "library/divide/by-hand", "0.9"),
     ("Library against `parallel_reduce`, vectorised", "library/vectorised/verify", "library/vectorised/by-hand", "0.9"),
+    ("That loop with crashes and hangs caught, against without", "library/guard/with", "library/guard/without", "0.98"),
 ]
 
 

@@ -7,6 +7,7 @@
 
 #include "cli/claims.hpp"
 #include "everyn/everyn.hpp"
+#include "library/caller.hpp"
 #include "measure.hpp"
 
 namespace everyn::bench {
@@ -75,6 +76,30 @@ void measure_library(const std::string& name, u64 count, Reference reference) {
   });
 }
 
+// The cheapest loop there is, in the pieces that a sweep guards one by one.
+void measure_guard(const std::string& name, bool guarded) {
+  struct Guarded {
+    Watchdog watchdog{std::nullopt};
+    Caller caller{"", FloatModes::current(), watchdog};
+  };
+  measure("library/guard/" + name, 1U << 27U, [guarded](Range values) {
+    const detail::Scan scan = detail::functions_on_n(kDivide, kMultiply).scan;
+    Guarded guard;
+    u64 sum = 0;
+    for_each_aligned_piece(values, 14, [&](Range piece) {
+      const auto body = [&] {
+        sum += scan(nullptr, piece.first, static_cast<std::uint32_t>(piece.size())).wrapped;
+      };
+      if (guarded) {
+        guard.caller.call(std::cref(body), {});
+      } else {
+        body();
+      }
+    });
+    return sum;
+  });
+}
+
 }  // namespace
 
 void add_user_code_benchmarks() {
@@ -85,6 +110,8 @@ void add_user_code_benchmarks() {
   benchmark::DoNotOptimize(ten);
   measure_library("divide", 1U << 25U, [ten](std::uint32_t n) { return n / ten; });
   measure_library("vectorised", 1U << 27U, kDivide);
+  measure_guard("with", true);
+  measure_guard("without", false);
 }
 
 }  // namespace everyn::bench

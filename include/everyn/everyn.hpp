@@ -1,15 +1,16 @@
-// everyn as a library: check that two functions agree on every N of a range.
+// everyn as a library: check that two functions agree on every input of a domain.
 //
 //   int main(int argc, char** argv) {
-//     const everyn::Check check("divide-by-10", {0, 0xFFFFFFFF},
-//                               [](std::uint32_t n) { return n / 10; },
-//                               [](std::uint32_t n) { return n * 0xCCCCCCCDULL >> 35; });
-//     return everyn::main(argc, argv, check);
+//     everyn::Check check("expf", everyn::all<float>(),
+//                         [](double x) { return std::exp(x); },   // the reference
+//                         [](float x) { return std::exp(x); });   // the candidate
+//     return everyn::main(argc, argv, check.within_ulps(1));
 //   }
 //
 // Everything outside namespace `detail` stays as it is in later releases.
 #pragma once
 
+#include <cfenv>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,26 +21,106 @@
 
 namespace everyn {
 
-/// Both ends are included.
+/// Every value of an integer type, or every bit pattern of _Float16, float or double.
+template <class T>
+constexpr auto all() {
+  static_assert(detail::kIsSweepable<T>,
+                "everyn: all<T> takes an integer, _Float16, float or double");
+  using Argument = std::conditional_t<detail::kIsSweepable<T>, T, bool>;
+  return detail::Values<Argument>{{detail::Interval{detail::kTypeOf<Argument>}}};
+}
+
+/// From `first` to `last` by value, both included. If 0 is inside, both zeros are.
+template <class T, class Last>
+constexpr auto between(T first, Last last) {
+  static_assert(std::is_same_v<T, Last>, "everyn: both ends of between() must have the same type");
+  auto values = all<T>();
+  if constexpr (detail::kIsSweepable<T> && std::is_same_v<T, Last>)
+    values.intervals[0] = {detail::kTypeOf<T>, false, detail::bits_of(first),
+                           detail::bits_of(last)};
+  return values;
+}
+
+/// One domain for each argument, and every combination of their values: at most 2^64.
+template <class... Domains>
+constexpr auto product(const Domains&... domains) {
+  constexpr bool kTyped = sizeof...(Domains) > 0 && (detail::kIsValues<Domains> && ...);
+  static_assert(kTyped, "everyn: product() takes domains made by all() or between()");
+  if constexpr (kTyped) {
+    return detail::joined_values(domains...);
+  } else {
+    return all<bool>();
+  }
+}
+
+/// A domain of plain N, with both ends included. A parameter that is an integer gets N's value, and
+/// a _Float16, float or double gets its bits. Of two floating-point or two signed parameters, the
+/// wider gets the narrower's value.
 struct Domain {
   std::uint64_t first = 0;
   std::uint64_t last = 0;
 };
 
-/// A claim: the candidate gives what the reference gives, for every N of the domain.
+/// Stands for a function that is called as f(std::span<const In>, std::span<Out>), as SIMD code is.
+/// Its batches vary in length and alignment.
+template <class In, class Out, class Function>
+auto batched(Function function) {
+  constexpr bool kCallable =
+      std::is_invocable_v<const Function&, std::span<const In>, std::span<Out>>;
+  static_assert(kCallable, "everyn: a batched function takes (span<const In>, span<Out>)");
+  if constexpr (kCallable) {
+    return detail::Batched<In, Out, Function>{std::move(function)};
+  } else {
+    return [](In /*value*/) { return Out{}; };
+  }
+}
+
+class Check;
+
+/// A claim that the predicate, which returns a bool, is true for every input of the domain.
+template <class Values = Domain, class Predicate>
+Check property(std::string name, const Values& domain, Predicate predicate);
+
+/// A claim: the candidate gives what the reference gives, for every input of the domain.
 ///
-/// Both functions take an integer, which gets N's value, or a _Float16, float or double, which gets
-/// its bits. Of two floating-point or two signed parameters, the wider gets the narrower's value.
-/// They return an integer, a bool, a float or a double. Integers are compared by value, and floats
-/// by their bits, except that all NaNs are equal. They are called from many threads at once, and
-/// must always give the same answer for the same N.
+/// The functions return integers, which are compared by value, or floats, which are compared by
+/// their bits, except that all NaNs are equal. A reference of a wider floating-point type is first
+/// rounded to the candidate's. They are called from many threads at once, and must always give the
+/// same answer for the same input.
 class Check {
  public:
+  template <class... Arguments, class Reference, class Candidate>
+  Check(std::string name, const detail::Values<Arguments...>& domain, Reference reference,
+        Candidate candidate)
+      : name_(std::move(name)),
+        intervals_(domain.intervals.begin(), domain.intervals.end()),
+        functions_(detail::functions_on(detail::List<Arguments...>(), reference, candidate)) {}
+
   template <class Reference, class Candidate>
   Check(std::string name, Domain domain, Reference reference, Candidate candidate)
       : name_(std::move(name)),
         domain_(domain),
-        functions_(detail::functions_of(std::move(reference), std::move(candidate))) {}
+        functions_(detail::functions_on_n(reference, candidate)) {}
+
+  /// Allows an error of up to this many units in the last place of the candidate's type.
+  Check& within_ulps(double limit) {
+    relative_.reset();
+    ulps_ = limit;
+    return *this;
+  }
+
+  /// Allows an error of up to this share of the reference.
+  Check& within_relative(double limit) {
+    ulps_.reset();
+    relative_ = limit;
+    return *this;
+  }
+
+  /// The candidate runs in this mode, such as FE_UPWARD. The reference still rounds to nearest.
+  Check& rounding(int mode) {
+    rounding_ = mode;
+    return *this;
+  }
 
   /// Ledgers are bound to the executable, so any rebuild starts a new job. With a revision they are
   /// bound to it instead; change it whenever either function changes.
@@ -51,29 +132,48 @@ class Check {
  private:
   friend struct detail::Access;
 
+  template <class Values, class Predicate>
+  friend Check property(std::string name, const Values& domain, Predicate predicate);
+
   std::string name_;
+  std::vector<detail::Interval> intervals_;  // empty for a plain domain
   Domain domain_;
   detail::Functions functions_;
+  std::optional<double> ulps_;
+  std::optional<double> relative_;
+  std::optional<int> rounding_;
   std::optional<std::string> revision_;
+  bool is_property_ = false;
 };
 
+template <class Values, class Predicate>
+Check property(std::string name, const Values& domain, Predicate predicate) {
+  Check check(std::move(name), domain, detail::always_true<Predicate>(domain),
+              std::move(predicate));
+  check.is_property_ = true;
+  return check;
+}
+
 struct Options {
-  std::optional<std::uint64_t> from{};  ///< The start of the domain.
-  std::optional<std::uint64_t> to{};    ///< The end of the domain.
-  unsigned threads = 0;                 ///< 0 for all that the process may use.
+  /// The start and the end of the domain. With a typed domain they are values of its first
+  /// argument.
+  std::optional<std::uint64_t> from{};
+  std::optional<std::uint64_t> to{};
+  unsigned threads = 0;  ///< 0 for all that the process may use.
   std::size_t max_listed = 20;
   bool fail_fast = false;
 };
 
 struct Failure {
+  /// N, or the bits of a typed input. With several arguments, the number of their combination.
   std::uint64_t n = 0;
   std::string expected;  ///< As text. Empty if there is no value.
   std::string actual;
-  std::string exception;  ///< Empty unless one of the functions threw.
+  std::string exception;  ///< Empty unless one of the functions threw or crashed.
 };
 
 struct Result {
-  bool holds = false;  ///< Every N asked for was checked, and none differed.
+  bool holds = false;  ///< Every input asked for was checked, and none failed.
   std::uint64_t checked = 0;
   std::uint64_t mismatches = 0;
   std::vector<Failure> first_mismatches;  ///< The smallest, ascending.
@@ -82,11 +182,14 @@ struct Result {
   explicit operator bool() const { return holds; }
 };
 
-/// Sweeps and returns, for use in a unit test. It prints nothing and leaves signals alone. Throws
+/// Sweeps and returns, for use in a unit test. It prints nothing, unless a function crashes. Throws
 /// std::runtime_error for bad options, or if a replay gives other answers.
 Result verify(const Check& check, const Options& options = {});
 
 /// A whole program, with the options and exit codes of `everyn sweep`.
 int main(int argc, const char* const* argv, const Check& check);
+
+/// The same for several checks, with one summary and one exit code.
+int main(int argc, const char* const* argv, const std::vector<Check>& checks);
 
 }  // namespace everyn

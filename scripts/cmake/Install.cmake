@@ -13,6 +13,12 @@ write_basic_package_version_file(everyn-config-version.cmake COMPATIBILITY AnyNe
 install(FILES ${PROJECT_BINARY_DIR}/everyn-config.cmake ${PROJECT_BINARY_DIR}/everyn-config-version.cmake
         DESTINATION ${package_dir})
 
+# Its paths are relative to itself, so the installed folder can be moved.
+file(RELATIVE_PATH prefix_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+string(REGEX REPLACE "/$" "" prefix_from_pkgconfig ${prefix_from_pkgconfig})
+configure_file(${EVERYN_CMAKE_DIR}/everyn.pc.in everyn.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/everyn.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
 if(NOT EVERYN_BUILD_PROGRAMS)
   return()
 endif()

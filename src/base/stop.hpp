@@ -3,11 +3,19 @@
 
 #include <atomic>
 #include <exception>
+#include <stdexcept>
 
 namespace everyn {
 
 /// Unwinds work that nobody waits for any more.
 class Abandoned : public std::exception {};
+
+/// A claim ends the run early, because it has already failed and going on would only do harm. The
+/// message completes "Stopped by".
+class GivenUp : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 class StopToken {
  public:

@@ -50,7 +50,7 @@ Ledger read_previous(const Path& path, const DamagedLedger& damage, const Warn& 
 }
 
 bool passes(const Ledger& ledger) {
-  const auto part = ledger.part ? ledger.part->indices : ledger.job.inputs.indices;
+  const auto part = ledger.own_indices();
   if (!part) return true;
   if (ledger.recheck || !ledger.coverage.covered().contains(RangeSet(*part))) return false;
   const Standing standing(ledger.coverage);

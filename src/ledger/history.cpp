@@ -48,8 +48,7 @@ Leg folded(const std::vector<Leg>& legs) {
     all.id = fingerprint(all.id + leg.id).substr(0, 16);
     all.runs += leg.runs;
     all.threads = std::max(all.threads, leg.threads);
-    all.seconds += leg.seconds;
-    all.checked += leg.checked;
+    all.add_effort(leg);
     all.origin.started = std::min(all.origin.started, leg.origin.started);
     all.ended = std::max({all.ended, leg.ended, leg.origin.started});
   }

@@ -37,6 +37,11 @@ struct Ledger {
   /// Lines that a later release wrote and that this one only carries along.
   std::set<std::string> unknown_records{};
 
+  /// What its runs answer for: its part, or the whole job. Nothing for an empty shard.
+  [[nodiscard]] std::optional<Range> own_indices() const {
+    return part ? part->indices : job.inputs.indices;
+  }
+
   /// The number of ledgers among which the job's tiles are shared.
   [[nodiscard]] u64 sharing_tiles() const { return part && shards != 0 ? shards : 1; }
   [[nodiscard]] unsigned level_of_tiles() const;

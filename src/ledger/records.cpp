@@ -27,6 +27,39 @@ Json without_empty(Json record, std::initializer_list<const char*> keys) {
   return record;
 }
 
+Json axes_record(const Axes& axes) {
+  Json record = Json::array();
+  for (const Axis& axis : axes) {
+    record.push_back({{"format", name_of(axis.format)},
+                      {"bits", decimal(axis.bits)},
+                      {"keys", decimal_pair(axis.keys)}});
+  }
+  return record;
+}
+
+Axes read_axes(const Json& record, Range domain) {
+  Axes axes;
+  for (const Json& entry : record) {
+    const Axis axis{stored::name<ValueFormat>(entry, "format"),
+                    static_cast<unsigned>(stored::number_in(entry.at("bits"), 64)),
+                    stored::range(entry.at("keys"))};
+    stored::require(axis.bits > 0 && axis.keys.last <= low_mask(axis.bits) &&
+                        (!is_float(axis.format) || axis.bits == float_width(axis.format)),
+                    "an argument does not fit its type");
+    axes.push_back(axis);
+  }
+  stored::require(axes.empty() || (axes.size() <= kMaxAxes && domain_of(axes) == domain),
+                  "the arguments do not make up the domain");
+  return axes;
+}
+
+Tolerance read_tolerance(const Json& record) {
+  const Tolerance tolerance{stored::name<ErrorUnit>(record, "unit"),
+                            record.at("limit").get<double>()};
+  stored::require(tolerance.limit >= 0, "a tolerance is negative");
+  return tolerance;
+}
+
 }  // namespace
 
 Json job_record(const Job& job) {
@@ -42,8 +75,7 @@ Json job_record(const Job& job) {
       {"domain", decimal_pair(claim.domain)},
       {"settles", name_of(claim.scope_rule)},
       {"totals", claim.totals},
-      {"maximum", claim.maximum},
-      {"buckets", claim.buckets},
+      {"axes", axes_record(claim.axes)},
       {"input_format", name_of(claim.input_format)},
 
       {"value_format", name_of(claim.value_format)},
@@ -52,9 +84,17 @@ Json job_record(const Job& job) {
       {"range", decimal_pair(job.inputs.range)},
       {"indices", decimal_pair(job.inputs.indices)},
       {"seed", decimal(job.inputs.seed)},
+      {"file", job.inputs.file},
+      {"file_fingerprint", job.inputs.fingerprint},
   };
+  if (job.inputs.by_type) record["by_type"] = true;
+  if (claim.tolerance) {
+    record["tolerance"] = {{"unit", name_of(claim.tolerance->unit)},
+                           {"limit", claim.tolerance->limit}};
+  }
   if (claim.input_bits != 64) record["input_bits"] = decimal(claim.input_bits);
-  return without_empty(std::move(record), {"unpinned_by", "maximum", "buckets", "value_names"});
+  return without_empty(std::move(record),
+                       {"unpinned_by", "axes", "value_names", "file", "file_fingerprint"});
 }
 
 Job read_job(const Json& record) {
@@ -70,21 +110,24 @@ Job read_job(const Json& record) {
   claim.domain = stored::range(record.at("domain"));
   claim.scope_rule = stored::name<ScopeRule>(record, "settles");
   claim.totals = record.at("totals").get<Texts>();
-  claim.maximum = record.value("maximum", "");
-  claim.buckets = record.value("buckets", Texts());
+  if (record.contains("tolerance")) claim.tolerance = read_tolerance(record.at("tolerance"));
+  claim.axes = read_axes(record.value("axes", Json::array()), claim.domain);
   claim.input_format = stored::name<ValueFormat>(record, "input_format");
   claim.input_bits = static_cast<unsigned>(stored::number(record.value("input_bits", "64"), 64));
   claim.value_format = stored::name<ValueFormat>(record, "value_format");
   claim.value_names = record.value("value_names", Texts());
-  stored::require(claim.totals.size() <= kMaxTotals && claim.buckets.size() <= kMaxBuckets,
-                  "the claim has too many totals or buckets");
+  stored::require(claim.totals.size() <= kMaxTotals, "the claim has too many totals");
   stored::require(claim.input_bits > 0, "an input has no bits");
 
   InputSpec& inputs = job.inputs;
   inputs = {.kind = stored::name<InputKind>(record, "inputs"),
             .range = stored::range(record.at("range")),
             .indices = stored::range(record.at("indices")),
-            .seed = stored::number_in(record.at("seed"))};
+            .seed = stored::number_in(record.at("seed")),
+            .by_type = record.value("by_type", false)};
+  inputs.file = record.value("file", "");
+  inputs.fingerprint = record.value("file_fingerprint", "");
+  stored::require(!inputs.by_type || claim.has_typed_samples(), "its inputs have no type");
   const bool counts_in_n = inputs.kind == InputKind::range || inputs.kind == InputKind::spread;
   stored::require(claim.domain.contains(inputs.range) &&
                       (counts_in_n ? inputs.indices == inputs.range : inputs.indices.first == 0),
@@ -152,6 +195,7 @@ Json leg_record(const Leg& leg) {
   record["kernel"] = leg.kernel;
   record["threads"] = leg.threads;
   record["seconds"] = leg.seconds.count();
+  if (leg.cpu_seconds) record["cpu_seconds"] = leg.cpu_seconds->count();
   record["checked"] = decimal(leg.checked);
   record["indices"] = decimal_pairs(leg.indices);
   Json& progress = record["progress"] = Json::array();
@@ -177,6 +221,7 @@ Leg read_leg(const Json& record) {
   leg.kernel = stored::text(record.at("kernel"));
   leg.threads = static_cast<unsigned>(stored::number(record.at("threads").dump(), UINT32_MAX));
   leg.seconds = stored::seconds(record.at("seconds"));
+  if (record.contains("cpu_seconds")) leg.cpu_seconds = stored::seconds(record.at("cpu_seconds"));
   leg.checked = stored::count(stored::text(record.at("checked")));
   leg.indices = stored::ranges(record.at("indices"));
   for (const Json& point : record.at("progress"))

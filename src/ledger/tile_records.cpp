@@ -7,6 +7,7 @@
 
 #include "ledger/fields.hpp"
 #include "ledger/records.hpp"
+#include "model/error_buckets.hpp"
 
 namespace everyn {
 namespace {
@@ -71,9 +72,11 @@ void read_rare_fields(const Json& fields, const Job& job, Tile& tile) {
     tally.offer_maximum({std::bit_cast<double>(stored::hexadecimal(stored::text(maximum.at(0)))),
                          stored::number_in(maximum.at(1))});
   }
+  const std::optional<Tolerance>& tolerance = job.claim.tolerance;
   std::size_t bucket = 0;
   for (const Json& count : fields.value("histogram", Json::array())) {
-    stored::require(bucket < job.claim.buckets.size(), "a histogram has too many buckets");
+    stored::require(tolerance && bucket < error_bounds(tolerance->unit).size(),
+                    "a histogram has too many buckets");
     tally.count_in_bucket(bucket++, stored::count(stored::text(count)));
   }
 }

@@ -1,6 +1,7 @@
-// The two entry points of the public header: verify() for a test, and main() for a program.
+// The entry points of the public header: verify() for a test, and main() for a program.
 #include "ledger/history.hpp"
-#include "library/user_claim.hpp"
+#include "library/user_program.hpp"
+#include "os/float_modes.hpp"
 #include "os/resources.hpp"
 #include "report/sweep_summary.hpp"
 #include "report/text_report.hpp"
@@ -30,8 +31,25 @@ Ledger sweep_in_memory(const std::shared_ptr<const Claim>& claim, Range range,
   leg.seconds = watch.elapsed();
   leg.checked = ledger.coverage.covered().count();
   leg.stopped_by = "finished";
+  if (!result.given_up.empty()) result.remarks.push_back("Stopped by " + result.given_up + ".");
+  ledger.remarks.insert(result.remarks.begin(), result.remarks.end());
   ledger.legs = {leg};
   return ledger;
+}
+
+// A negative bound has become a large one on its way into the options.
+std::optional<std::string> bound_as_typed(std::optional<u64> bound, const ClaimInfo& claim) {
+  if (!bound) return std::nullopt;
+  const bool is_signed = !claim.axes.empty() && claim.axes.front().format != ValueFormat::number;
+  return value_text(*bound, is_signed ? ValueFormat::signed_number : ValueFormat::number);
+}
+
+int run_checks(int argc, const char* const* argv, std::span<const Check> checks) {
+  std::vector<NamedClaim> claims;
+  for (const Check& check : checks) claims.push_back(user_claim(check));
+  const ModesInForce own_modes(FloatModes::standard());
+  RemoteWorkers none;
+  return run_program(user_program(argv[0], std::move(claims), none), {argv + 1, argv + argc});
 }
 
 }  // namespace
@@ -41,9 +59,14 @@ Result verify(const Check& check, const Options& options) {
     throw BadInput("verify takes at most {} threads and lists at most {} mismatches", max_threads(),
                    kMaxListed);
   }
-  const auto claim = make_user_claim(check);
+  const NamedClaim named = user_claim(check);
+  const ModesInForce own_modes(FloatModes::standard());
+  // It has no option with which a slow function could ask for more time.
+  const auto claim = named.make({.hang_limit = Seconds::max()});
   const ClaimInfo& info = claim->info();
-  const Range range = Bounds{options.from, options.to, std::nullopt}.resolve(info, info.domain);
+  const Range range =
+      Bounds{bound_as_typed(options.from, info), bound_as_typed(options.to, info)}.resolve(
+          info, info.domain);
   const Summary summary = summarise(sweep_in_memory(claim, range, options), options.max_listed);
 
   const auto narrowed = [](Count count) {
@@ -57,14 +80,20 @@ Result verify(const Check& check, const Options& options) {
   const auto text = [&](std::optional<u64> bits) {
     return bits ? value_text(*bits, info.value_format) : "";
   };
-  for (const Mismatch& m : summary.failures.smallest)
-    result.first_mismatches.push_back({m.n, text(m.expected), text(m.actual), m.detail});
+  for (const Mismatch& m : summary.failures.smallest) {
+    result.first_mismatches.push_back({info.axes.size() == 1 ? info.axes.front().bits_at(m.n) : m.n,
+                                       text(m.expected), text(m.actual),
+                                       m.kind == MismatchKind::wrong ? "" : m.detail});
+  }
   return result;
 }
 
 int main(int argc, const char* const* argv, const Check& check) {
-  RemoteWorkers none;
-  return run_program(user_program(argv[0], check, none), {argv + 1, argv + argc});
+  return run_checks(argc, argv, {&check, 1});
+}
+
+int main(int argc, const char* const* argv, const std::vector<Check>& checks) {
+  return run_checks(argc, argv, checks);
 }
 
 }  // namespace everyn

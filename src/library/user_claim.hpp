@@ -1,18 +1,18 @@
-// The public Check as a claim and as a command.
+// The public Check as a claim.
 #pragma once
 
 #include "everyn/everyn.hpp"
-#include "options/command_line.hpp"
-#include "run/remote_workers.hpp"
+#include "model/claim.hpp"
 
 namespace everyn {
 
-/// Throws BadInput for a domain that the functions cannot take.
-std::shared_ptr<const Claim> make_user_claim(const Check& check);
+struct NamedClaim {
+  std::string name;
+  ClaimFactory make;  ///< Throws BadInput for a check that is not sound.
+};
 
-ClaimFactory user_claim_factory(const Check& check);
-
-/// A program whose one command is `sweep`.
-Program user_program(const char* path, const Check& check, RemoteWorkers& remote);
+/// The check must outlive it. Its functions will run in the floating-point modes that are in force
+/// now, as far as the check does not say otherwise.
+NamedClaim user_claim(const Check& check);
 
 }  // namespace everyn

@@ -49,6 +49,9 @@ class Checker {
   /// `values` lies within one page.
   virtual void check(Range values, Findings& findings, const StopToken& stop) = 0;
   virtual void check(std::span<const u64> values, Findings& findings, const StopToken& stop) = 0;
+
+  /// What it has to add to the report since it was last asked. See WorkDone::remarks.
+  virtual std::vector<std::string> take_remarks() { return {}; }
 };
 
 /// The fast way to check values that nearly always agree. `scan` says only whether they all do, and

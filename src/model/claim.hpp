@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "base/clock.hpp"
 #include "base/stop.hpp"
 #include "model/coverage.hpp"
 #include "model/inputs.hpp"
@@ -70,6 +71,7 @@ struct ClaimRequest {
   Parameters parameters{};
   Candidate candidate{};
   std::string kernel = "auto";
+  std::optional<Seconds> hang_limit{};  ///< For one call of a function in this process.
 };
 
 /// Throws BadInput.

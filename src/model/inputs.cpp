@@ -2,17 +2,14 @@
 
 #include <numeric>
 
-#include "base/bits.hpp"
 #include "base/contract.hpp"
 #include "model/edges.hpp"
+#include "model/typed_samples.hpp"
+#include "os/fingerprint.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {
-
-// Maps 64 random bits evenly onto the range.
-u64 scale(u64 bits, Range range) {
-  return range.first + static_cast<u64>(bits * range.size() >> 64U);
-}
 
 // The sum of floor((a*j + b) / m) for j below n, in the steps of Euclid's algorithm.
 u128 floor_sum(u128 n, u128 m, u128 a, u128 b) {
@@ -35,14 +32,34 @@ Count count_in(Range values, u64 last) {
 
 }  // namespace
 
-Inputs Inputs::of(const InputSpec& spec) {
-  switch (spec.kind) {
-    case InputKind::spread: return spread(spec.range);
-    case InputKind::edges: return edges(spec.range);
-    case InputKind::random: return random(spec.range, spec.indices.size(), spec.seed);
-    case InputKind::range: break;
+Inputs Inputs::of(const Job& job) {
+  const InputSpec& spec = job.inputs;
+  if (spec.kind == InputKind::range) return range(spec.range);
+  if (spec.kind == InputKind::spread) return spread(spec.range);
+  if (spec.kind == InputKind::file) {
+    throw BadInput(
+        "the job's inputs came from {}, and a ledger never chooses which file is read; type "
+        "--inputs-from again",
+        quote(spec.file));
   }
-  return range(spec.range);
+  Inputs inputs = spec.kind == InputKind::random
+                      ? random(spec.range, spec.indices.size(), spec.seed)
+                      : edges(spec.range, spec.by_type ? typed_edges(job.claim, spec.range)
+                                                       : edge_values(spec.range));
+  inputs.spec_.by_type = spec.by_type;
+  inputs.axes_ = job.claim.axes;
+  return inputs;
+}
+
+Inputs Inputs::file(Range values, std::vector<u64> list, std::string name) {
+  Inputs inputs({.kind = InputKind::file,
+                 .range = values,
+                 .indices = {0, list.size() - 1},
+                 .file = std::move(name),
+                 .fingerprint = fingerprint(
+                     {reinterpret_cast<const char*>(list.data()), list.size() * sizeof(u64)})});
+  inputs.list_ = std::move(list);
+  return inputs;
 }
 
 Inputs Inputs::range(Range values) { return Inputs({InputKind::range, values, values}); }
@@ -80,19 +97,15 @@ u64 Inputs::spread_at(u64 index) const {
 }
 
 u64 Inputs::random_at(u64 index) const {
-  const Range values = spec_.range;
   const u64 bits = mix(mix(spec_.seed) + index);
-  const auto length =
-      static_cast<unsigned>(scale(bits, {64 - clz(values.first), 64 - clz(values.last)}));
-  const u64 largest = low_mask(length);
-  return scale(mix(bits),
-               {std::max(values.first, top_bit(largest)), std::min(values.last, largest)});
+  return spec_.by_type ? typed_draw(axes_, spec_.range, bits) : draw_by_length(spec_.range, bits);
 }
 
 u64 Inputs::at(u64 index) const {
   switch (spec_.kind) {
     case InputKind::spread: return spread_at(index);
-    case InputKind::edges: return list_[index];
+    case InputKind::edges:
+    case InputKind::file: return list_[index];
     case InputKind::random: return random_at(index);
     case InputKind::range: break;
   }

@@ -26,8 +26,12 @@ class Inputs {
   /// A bit length drawn evenly, then a value of that length. Draws may repeat.
   static Inputs random(Range values, Count samples, u64 seed);
 
-  /// The inputs that a ledger names. For edges, `spec.indices` is not used.
-  static Inputs of(const InputSpec& spec);
+  /// The values of a file. `list` ascends and is not empty.
+  static Inputs file(Range values, std::vector<u64> list, std::string name);
+
+  /// The inputs that a job names. For edges, its `indices` are not used. A job does not hold the
+  /// values of a file, so for one this throws BadInput.
+  static Inputs of(const Job& job);
 
   [[nodiscard]] const InputSpec& spec() const { return spec_; }
   [[nodiscard]] u64 at(u64 index) const;
@@ -48,7 +52,7 @@ class Inputs {
   void check(Range indices, Checker& checker, Findings& findings, const StopToken& stop) const;
 
  private:
-  explicit Inputs(InputSpec spec) : spec_(spec) {}
+  explicit Inputs(InputSpec spec) : spec_(std::move(spec)) {}
   [[nodiscard]] u64 spread_at(u64 index) const;
   [[nodiscard]] u64 random_at(u64 index) const;
   [[nodiscard]] Count spread_up_to(u64 last, Range indices) const;
@@ -58,6 +62,7 @@ class Inputs {
   u64 pages_ = 0;
   u64 stride_ = 0;
   std::vector<u64> list_;
+  Axes axes_;
 };
 
 }  // namespace everyn

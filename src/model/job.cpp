@@ -1,5 +1,6 @@
 #include "model/job.hpp"
 
+#include "model/input_text.hpp"
 #include "text/names.hpp"
 
 namespace everyn {
@@ -8,7 +9,11 @@ namespace {
 std::string parameters_text(const Parameters& parameters) {
   std::vector<std::string> pairs;
   for (const auto& [key, value] : parameters) pairs.push_back(fmt::format("{}={}", key, value));
-  return printable(joined(pairs, " "));
+  return pairs.empty() ? "none" : printable(joined(pairs, " "));
+}
+
+std::string tolerance_text(const std::optional<Tolerance>& tolerance) {
+  return tolerance ? error_text(tolerance->limit, tolerance->unit) : "none";
 }
 
 }  // namespace
@@ -32,10 +37,13 @@ std::optional<std::string> claim_difference(const ClaimInfo& held, const ClaimIn
     return fmt::format("revision {} of the claim, not {}", quote(held.revision),
                        quote(asked.revision));
   }
-  if (held.domain != asked.domain || held.scope_rule != asked.scope_rule ||
-      held.totals != asked.totals || held.maximum != asked.maximum ||
-      held.buckets != asked.buckets || held.input_format != asked.input_format ||
-      held.value_format != asked.value_format) {
+  if (held.tolerance != asked.tolerance) {
+    return fmt::format("tolerance {}, not {}", tolerance_text(held.tolerance),
+                       tolerance_text(asked.tolerance));
+  }
+  if (held.domain != asked.domain || held.axes != asked.axes ||
+      held.scope_rule != asked.scope_rule || held.totals != asked.totals ||
+      held.input_format != asked.input_format || held.value_format != asked.value_format) {
     return "another domain or type of value for the claim";
   }
   return std::nullopt;
@@ -55,8 +63,15 @@ std::optional<std::string> difference(const Job& held, const Job& asked) {
   const InputSpec& a = held.inputs;
   const InputSpec& b = asked.inputs;
   if (a.kind != b.kind) return fmt::format("inputs {}, not {}", name_of(a.kind), name_of(b.kind));
-  if (a.range != b.range)
-    return fmt::format("range {}, not {}", range_text(a.range), range_text(b.range));
+  if (a.range != b.range) {
+    return fmt::format("range {}, not {}", inputs_range_text(a.range, held.claim),
+                       inputs_range_text(b.range, held.claim));
+  }
+  if (a.by_type != b.by_type)
+    return fmt::format("the {} inputs of {} release", name_of(a.kind),
+                       a.by_type ? "a later" : "an earlier");
+  if (a.fingerprint != b.fingerprint)
+    return fmt::format("other inputs, from {}, than {} holds now", quote(a.file), quote(b.file));
   if (a.seed != b.seed) return fmt::format("seed {}, not {}", a.seed, b.seed);
   if (a.indices != b.indices) {
     return fmt::format("{} samples, not {}", grouped(a.indices.size()), grouped(b.indices.size()));

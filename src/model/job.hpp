@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/types.hpp"
+#include "model/axes.hpp"
 
 namespace everyn {
 
@@ -40,14 +40,19 @@ constexpr auto names_of(ScopeRule /*tag*/) {
       {"any-range", "prefix", "power-of-two-prefix", "whole-domain"});
 }
 
-/// How to show 64 stored bits.
-enum class ValueFormat : std::uint8_t { number, signed_number, float16, float32, float64 };
+enum class ErrorUnit : std::uint8_t { ulp, relative };
 
-constexpr auto names_of(ValueFormat /*tag*/) {
-  return std::to_array<std::string_view>({"unsigned", "signed", "float16", "float32", "float64"});
+constexpr auto names_of(ErrorUnit /*tag*/) {
+  return std::to_array<std::string_view>({"ulp", "relative"});
 }
 
-constexpr bool is_float(ValueFormat format) { return format >= ValueFormat::float16; }
+/// How far a result may be from the reference.
+struct Tolerance {
+  ErrorUnit unit = ErrorUnit::ulp;
+  double limit = 0;
+
+  friend bool operator==(const Tolerance&, const Tolerance&) = default;
+};
 
 struct ClaimInfo {
   std::string name{};
@@ -57,11 +62,13 @@ struct ClaimInfo {
   Candidate candidate{};
   Range domain{};
   ScopeRule scope_rule = ScopeRule::any_range;
-  // The reductions that it keeps in each tally.
-  std::vector<std::string> totals{};   ///< The names of its sums.
-  std::string maximum{};               ///< The name of what it keeps the largest of, if anything.
-  std::vector<std::string> buckets{};  ///< The names of its histogram's buckets.
+  std::vector<std::string> totals{};  ///< The names of the sums in each tally.
 
+  /// With one, each tally also has the largest error and a histogram, and its first total counts
+  /// the misrounded results.
+  std::optional<Tolerance> tolerance{};
+
+  Axes axes{};  ///< Those of a typed domain. Without them, the next two say how N is shown.
   ValueFormat input_format = ValueFormat::number;
   unsigned input_bits = 64;  ///< Where a signed input has its sign.
   ValueFormat value_format = ValueFormat::number;
@@ -70,12 +77,15 @@ struct ClaimInfo {
   /// Whether a sweep with no bounds takes the whole domain, and not just 2^32 values. A ledger
   /// holds its own bounds, so it does not store this.
   bool whole_by_default = false;
+
+  /// Whether its edges and random draws can follow the type of its inputs.
+  [[nodiscard]] bool has_typed_samples() const { return !axes.empty() || is_float(input_format); }
 };
 
-enum class InputKind : std::uint8_t { range, spread, edges, random };
+enum class InputKind : std::uint8_t { range, spread, edges, random, file };
 
 constexpr auto names_of(InputKind /*tag*/) {
-  return std::to_array<std::string_view>({"range", "spread", "edges", "random"});
+  return std::to_array<std::string_view>({"range", "spread", "edges", "random", "file"});
 }
 
 struct InputSpec {
@@ -83,6 +93,12 @@ struct InputSpec {
   Range range{};    ///< Every N lies in it.
   Range indices{};  ///< What work, shards and ledgers count in. For `range` and `spread`, `range`.
   u64 seed = 0;
+
+  /// Whether edges and random draws follow the type of the claim's inputs, as they do for floats.
+  bool by_type = false;
+
+  std::string file{};         ///< As typed. Only the fingerprint tells two lists apart.
+  std::string fingerprint{};  ///< Of the file's distinct values.
 
   friend bool operator==(const InputSpec&, const InputSpec&) = default;
 };

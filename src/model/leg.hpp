@@ -36,6 +36,7 @@ struct Leg {
   std::string kernel;
   unsigned threads = 1;
   Seconds seconds{};
+  std::optional<Seconds> cpu_seconds;  ///< Not known for MPI, nor in a version 1 ledger.
   Count checked = 0;
   RangeSet indices;
   std::vector<ProgressPoint> progress;
@@ -50,6 +51,15 @@ struct Leg {
 
   [[nodiscard]] double rate() const {
     return seconds > Seconds::zero() ? static_cast<double>(checked) / seconds.count() : 0;
+  }
+
+  /// Adds the times and the count of a leg that ran after it.
+  void add_effort(const Leg& other) {
+    seconds += other.seconds;
+    checked += other.checked;
+    cpu_seconds = cpu_seconds && other.cpu_seconds
+                      ? std::optional{*cpu_seconds + *other.cpu_seconds}
+                      : std::nullopt;
   }
 
   /// One entry for each host, whether or not there were several.

@@ -12,11 +12,19 @@
 
 namespace everyn {
 
-enum class MismatchKind : std::uint8_t { wrong, hang, crash, output, exception, inconsistent };
+enum class MismatchKind : std::uint8_t {
+  wrong,
+  hang,
+  crash,
+  output,
+  exception,
+  inconsistent,
+  undefined
+};
 
 constexpr auto names_of(MismatchKind /*tag*/) {
   return std::to_array<std::string_view>(
-      {"wrong", "hang", "crash", "output", "exception", "inconsistent"});
+      {"wrong", "hang", "crash", "output", "exception", "inconsistent", "undefined"});
 }
 
 /// Something more that a claim can say of a failing N, such as the position that N stands for.

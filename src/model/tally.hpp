@@ -80,8 +80,8 @@ struct Tally {
   std::array<u128, kMaxTotals> totals{};  ///< In the order of ClaimInfo::totals.
   Digest digest{};
   FailingValues failing{};
-  std::optional<Maximum> maximum{};  ///< If the claim declares one.
-  std::vector<Count> histogram{};    ///< In the order of ClaimInfo::buckets, to the last used.
+  std::optional<Maximum> maximum{};  ///< Of the errors, if the claim has a tolerance.
+  std::vector<Count> histogram{};    ///< In the order of error_bounds(), to the last used.
 
   void count_mismatch(u64 n) {
     ++mismatches;

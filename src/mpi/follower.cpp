@@ -11,6 +11,8 @@ void report_failure(LeaderLink& link, const std::exception_ptr& error) {
     std::rethrow_exception(error);
   } catch (const Abandoned&) {
     link.send({Tag::interrupted});
+  } catch (const GivenUp& reason) {
+    link.send({.tag = Tag::interrupted, .text = reason.what()});
   } catch (const AuditFailure& failure) {
     link.send({.tag = Tag::fault, .text = failure.what()});
   } catch (const std::exception& failure) {

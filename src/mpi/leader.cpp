@@ -180,7 +180,8 @@ void Leader::take_in(const Message& message, LegRecorder& leg) {
       case Tag::failed: note_failure(rank, message.text); break;
       case Tag::interrupted:
         rank.stage = Stage::idle;
-        stop_reason_ = stop_reason_.value_or("a signal to " + rank.name());
+        stop_reason_ = stop_reason_.value_or(
+            (message.text.empty() ? "a signal to " : message.text + " on ") + rank.name());
         break;
       default: break;
     }

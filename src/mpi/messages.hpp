@@ -25,7 +25,7 @@ enum class Tag : std::uint8_t {
   refusal,      ///< text: why this rank cannot take part
   failed,       ///< text: what went wrong
   fault,        ///< text: the audit or self-check that failed
-  interrupted,  ///< By a signal.
+  interrupted,  ///< text: why its claim gave up; none for a signal
   request,      ///< numbers: how many indices it wants; text: finished work, if any
   results,      ///< text: finished work
   done,

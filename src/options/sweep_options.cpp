@@ -1,5 +1,7 @@
 #include "options/sweep_options.hpp"
 
+#include "model/input_reader.hpp"
+#include "model/input_text.hpp"
 #include "os/resources.hpp"
 #include "text/names.hpp"
 #include "text/number.hpp"
@@ -26,7 +28,13 @@ Parameters read_parameters(const Arguments& arguments) {
 }
 
 void read_inputs(const Arguments& arguments, SweepOptions& options) {
-  options.inputs = parse_name<InputKind>(arguments.text("--inputs").value_or("range"), "--inputs");
+  arguments.at_most_one_of({"--inputs", "--inputs-from"});
+  options.inputs_from = arguments.text("--inputs-from");
+  if (options.inputs_from == "") throw BadInput("--inputs-from: the file name is empty");
+  options.inputs = parse_name<InputKind>(
+      arguments.text("--inputs").value_or(options.inputs_from ? "file" : "range"), "--inputs");
+  if (options.inputs == InputKind::file && !options.inputs_from)
+    throw BadInput("--inputs file: write --inputs-from FILE instead");
   for (const char* name : {"--samples", "--seed"}) {
     if (arguments.has(name) && options.inputs != InputKind::random) {
       throw BadInput("{} applies only to random inputs; add --inputs random", name);
@@ -38,24 +46,33 @@ void read_inputs(const Arguments& arguments, SweepOptions& options) {
 
 }  // namespace
 
-Range Bounds::resolve(const ClaimInfo& claim, Range otherwise, Count default_size) const {
-  const auto require_in_domain = [&](std::string_view option, Count typed, Count n) {
-    if (n < claim.domain.first || n > claim.domain.last) {
-      throw BadInput("{} {}: outside the domain of {}; keep N within {}", option, typed,
-                     claim_title(claim), range_text(claim.domain));
-    }
+bool Bounds::all_hexadecimal() const {
+  const auto hexadecimal = [](const std::string& typed) {
+    return typed == "0" || typed.starts_with("0x") || typed.starts_with("0X");
   };
-  const u64 first = from.value_or(otherwise.first);
-  require_in_domain("--from", first, first);
+  return hexadecimal(from.value_or("0")) && hexadecimal(to.value_or("0"));
+}
+
+std::optional<u64> Bounds::first(const ClaimInfo& claim) const {
+  return from ? std::optional{read_bound(*from, "--from", claim, End::from)} : std::nullopt;
+}
+
+Range Bounds::resolve(const ClaimInfo& claim, Range otherwise, Count default_size) const {
+  const u64 start = first(claim).value_or(otherwise.first);
   if (count) {
-    require_in_domain("--count", *count, first + *count - 1);
-    return {first, static_cast<u64>(first + *count - 1)};
+    if (start + *count - 1 > claim.domain.last) {
+      throw BadInput("--count {}: outside the domain of {}; keep N within {}", *count,
+                     claim_title(claim), inputs_range_text(claim.domain, claim));
+    }
+    return {start, static_cast<u64>(start + *count - 1)};
   }
-  const u64 last =
-      to.value_or(static_cast<u64>(std::min<Count>(first + default_size - 1, otherwise.last)));
-  require_in_domain("--to", last, last);
-  if (first > last) throw BadInput("--from {} is above --to {}; swap them", first, last);
-  return {first, last};
+  const u64 last = to ? read_bound(*to, "--to", claim, End::to)
+                      : static_cast<u64>(std::min<Count>(start + default_size - 1, otherwise.last));
+  if (start > last) {
+    throw BadInput("--from {} is above --to {}; swap them", short_input_text(start, claim),
+                   short_input_text(last, claim));
+  }
+  return {start, last};
 }
 
 Option json_option() { return {"--json", "", "Print the result as one JSON object"}; }
@@ -79,6 +96,7 @@ std::vector<Option> common_sweep_options() {
       options.end(),
       {
           {"--inputs", "KIND", "range, spread (the range in scattered order), edges or random"},
+          {"--inputs-from", "FILE", "Check the inputs in FILE: one a line, with # comments"},
           {"--samples", "K", "Number of random inputs (1e6)"},
           {"--seed", "S", "Seed of the random inputs (1)"},
           threads_option(),
@@ -109,12 +127,7 @@ unsigned read_threads(const Arguments& arguments) {
 
 Bounds read_bounds(const Arguments& arguments) {
   arguments.at_most_one_of({"--to", "--count"});
-  const auto hexadecimal = [&](const char* name) {
-    const std::string typed = arguments.text(name).value_or("0");
-    return typed == "0" || typed.starts_with("0x") || typed.starts_with("0X");
-  };
-  return {arguments.number("--from"), arguments.number("--to"), read_count(arguments, "--count"),
-          hexadecimal("--from") && hexadecimal("--to")};
+  return {arguments.text("--from"), arguments.text("--to"), read_count(arguments, "--count")};
 }
 
 ClaimRequest read_claim_request(const Arguments& arguments) {
@@ -122,7 +135,8 @@ ClaimRequest read_claim_request(const Arguments& arguments) {
   if (arguments.text("CLAIM") == "") throw BadInput("the claim's name is empty; see `everyn list`");
   ClaimRequest request{.name = arguments.text("CLAIM").value_or(""),
                        .parameters = read_parameters(arguments),
-                       .kernel = arguments.text("--kernel").value_or("auto")};
+                       .kernel = arguments.text("--kernel").value_or("auto"),
+                       .hang_limit = arguments.duration("--hang-limit")};
   for (const CandidateKind kind :
        {CandidateKind::formula, CandidateKind::code, CandidateKind::program}) {
     if (auto text = arguments.text(fmt::format("--{}", name_of(kind))))
@@ -136,8 +150,8 @@ SweepOptions read_sweep_options(const Arguments& arguments) {
   options.claim = read_claim_request(arguments);
   options.bounds = read_bounds(arguments);
   read_inputs(arguments, options);
-  for (const char* name :
-       {"CLAIM", "--parameter", "--formula", "--from", "--to", "--count", "--inputs"}) {
+  for (const char* name : {"CLAIM", "--parameter", "--formula", "--from", "--to", "--count",
+                           "--inputs", "--inputs-from"}) {
     options.describes_job |= arguments.has(name);
   }
   options.threads = read_threads(arguments);

@@ -8,11 +8,17 @@
 
 namespace everyn {
 
+/// They stay text until the claim is known, because its type says how they are read.
 struct Bounds {
-  std::optional<u64> from;
-  std::optional<u64> to;
-  std::optional<Count> count;
-  bool all_hexadecimal = true;  ///< Whether --from and --to, if typed, were typed as bits are.
+  std::optional<std::string> from{};
+  std::optional<std::string> to{};
+  std::optional<Count> count{};
+
+  /// Whether --from and --to, if typed, were typed as bits are.
+  [[nodiscard]] bool all_hexadecimal() const;
+
+  /// The N of --from. Throws BadInput unless it lies in the claim's domain.
+  [[nodiscard]] std::optional<u64> first(const ClaimInfo& claim) const;
 
   /// Throws BadInput unless the range lies in the claim's domain. An end that was not typed is
   /// `otherwise`'s, cut to `default_size` values.
@@ -26,6 +32,7 @@ struct SweepOptions {
   InputKind inputs = InputKind::range;
   Count samples = 1'000'000;
   u64 seed = 1;
+  std::optional<Path> inputs_from;
 
   /// False if nothing of the above was typed but the kernel and the user's code, which a ledger
   /// never supplies. A ledger's job is then taken as it is.
@@ -46,6 +53,7 @@ struct SweepOptions {
 
   /// How the user starts this program, for a report that prints the next command.
   std::string program = "everyn";
+  std::string selection;  ///< The options that choose this job among those of the program.
 };
 
 /// Options that several commands share.

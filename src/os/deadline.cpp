@@ -29,8 +29,10 @@ std::optional<std::string> Deadline::reached() const {
   return std::nullopt;
 }
 
+bool deadline_has_come() { return stop_signal() || steady_time() >= process_ends_at.load(); }
+
 void poll_deadline() {
-  if (stop_signal() || steady_time() >= process_ends_at.load()) throw Abandoned();
+  if (deadline_has_come()) throw Abandoned();
 }
 
 }  // namespace everyn

@@ -29,7 +29,10 @@ class Deadline {
   std::optional<Seconds> limit_;
 };
 
-/// Throws Abandoned once a stop signal has come or the process's deadline has passed.
+/// Whether a stop signal has come or the process's deadline has passed.
+bool deadline_has_come();
+
+/// Throws Abandoned once it has.
 void poll_deadline();
 
 }  // namespace everyn

@@ -1,6 +1,7 @@
 #include "os/resources.hpp"
 
 #include <oneapi/tbb/info.h>
+#include <sys/resource.h>
 
 #include <cstdlib>
 #include <fstream>
@@ -110,6 +111,17 @@ u64 usable_memory(const Surroundings& surroundings) {
     }
   }
   return bytes;
+}
+
+Seconds process_cpu_time() {
+  Seconds total{};
+  for (const int whose : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    ::getrusage(whose, &usage);
+    for (const timeval time : {usage.ru_utime, usage.ru_stime})
+      total += std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
+  }
+  return total;
 }
 
 unsigned max_threads() {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "base/clock.hpp"
 #include "base/types.hpp"
 #include "os/files.hpp"
 
@@ -25,6 +26,9 @@ unsigned usable_threads(const Surroundings& surroundings = Surroundings::current
 
 /// The least of the available memory and the cgroup's limit, in bytes.
 u64 usable_memory(const Surroundings& surroundings = Surroundings::current());
+
+/// The CPU time that this process has used, with that of its children that have ended.
+Seconds process_cpu_time();
 
 /// oneTBB's own ceiling.
 unsigned max_threads();

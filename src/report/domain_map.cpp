@@ -1,5 +1,6 @@
 #include "report/domain_map.hpp"
 
+#include "model/input_text.hpp"
 #include "model/inputs.hpp"
 #include "report/html.hpp"
 #include "text/text.hpp"
@@ -11,7 +12,7 @@ constexpr std::size_t kColumns = 32;
 constexpr std::size_t kRows = 16;
 
 bool has_doubling_cells(const InputSpec& inputs) {
-  return inputs.kind == InputKind::edges || inputs.kind == InputKind::random;
+  return !inputs.by_type && (inputs.kind == InputKind::edges || inputs.kind == InputKind::random);
 }
 
 std::vector<MapCell> empty_cells(const InputSpec& inputs) {
@@ -119,14 +120,21 @@ constexpr double kMapTop = 40;
 constexpr double kCellWidth = 24.5;
 constexpr double kCellHeight = 18;
 
-std::string cell_markup(const MapCell& cell, std::size_t place) {
+std::string row_label(u64 n, const ClaimInfo& claim) {
+  constexpr std::size_t kRoom = 24;
+  if (claim.axes.empty()) return axis_text(n);
+  const std::string text = short_input_text(n, claim);
+  return text.size() <= kRoom ? text : text.substr(0, kRoom - 3) + "...";
+}
+
+std::string cell_markup(const MapCell& cell, std::size_t place, const ClaimInfo& claim) {
   const std::size_t row = place / kColumns;
   const double x = kMapLeft + kCellWidth * static_cast<double>(place % kColumns);
   const double y = kMapTop + kCellHeight * static_cast<double>(row);
   const Look look = look_of(cell);
   std::string html = fmt::format(
       R"(<g><title>{}: {} checked{}</title><rect x="{}" y="{}" width="{}" height="{}" fill="{}"/>)",
-      range_text(cell.values),
+      inputs_range_text(cell.values, claim),
       share_text(std::min(cell.checked, cell.values.size()), cell.values.size()), look.state, x, y,
       kCellWidth - 2, kCellHeight - 2, look.fill);
   // Colour alone would not serve everyone.
@@ -136,12 +144,17 @@ std::string cell_markup(const MapCell& cell, std::size_t place) {
   }
   if (place % kColumns == 0) {
     html += fmt::format(R"(<text x="{}" y="{}" text-anchor="end">{}</text>)", kMapLeft - 8, y + 12,
-                        axis_text(cell.values.first));
+                        row_label(cell.values.first, claim));
   }
   return html + "</g>\n";
 }
 
-std::string column_labels(const InputSpec& inputs, const std::vector<MapCell>& cells) {
+std::string column_labels(const Job& job, const std::vector<MapCell>& cells) {
+  const InputSpec& inputs = job.inputs;
+  if (!job.claim.axes.empty()) {
+    return fmt::format(R"(<text x="{}" y="28" text-anchor="end">input at the row's start</text>)",
+                       kMapLeft - 8);
+  }
   std::string html = fmt::format(
       R"(<text x="{}" y="14" text-anchor="end">N at the row's start</text><text x="{}" y="14">{}</text>)",
       kMapLeft - 8, kMapLeft,
@@ -175,8 +188,9 @@ std::string legend(const std::vector<MapCell>& cells) {
 
 }  // namespace
 
-std::vector<MapCell> map_cells(const InputSpec& spec, const Standing& standing) {
-  const Inputs inputs = Inputs::of(spec);
+std::vector<MapCell> map_cells(const Job& job, const Standing& standing) {
+  const InputSpec& spec = job.inputs;
+  const Inputs inputs = Inputs::of(job);
   std::vector<MapCell> cells = empty_cells(spec);
   RangeSet disputed;
   for (const Dispute& dispute : standing.disputes()) {
@@ -195,20 +209,21 @@ std::vector<MapCell> map_cells(const InputSpec& spec, const Standing& standing) 
 }
 
 std::string domain_map(const Summary& summary, const Standing& standing) {
-  const InputSpec& inputs = summary.job.inputs;
-  const std::vector<MapCell> cells = map_cells(inputs, standing);
+  const Job& job = summary.job;
+  if (job.inputs.kind == InputKind::file) return "";
+  const std::vector<MapCell> cells = map_cells(job, standing);
   const auto visited = static_cast<Count>(
       std::ranges::count_if(cells, [](const MapCell& cell) { return cell.checked > 0; }));
   const std::size_t rows = (cells.size() - 1) / kColumns + 1;
   std::string html = fmt::format(
       R"(<h2>Where it has been</h2>
-<p>The range by N, in reading order. Checked values that count lie in {} of {}.</p>
+<p>The range in reading order. Checked values that count lie in {} of {}.</p>
 <svg viewBox="0 0 960 {}" role="img" aria-label="Coverage map">
 {})",
       grouped(visited), counted(cells.size(), "cell"),
-      kMapTop + kCellHeight * static_cast<double>(rows), column_labels(inputs, cells));
+      kMapTop + kCellHeight * static_cast<double>(rows), column_labels(job, cells));
   for (std::size_t place = 0; place < cells.size(); ++place)
-    html += cell_markup(cells[place], place);
+    html += cell_markup(cells[place], place, job.claim);
   return html + "</svg>\n<p>" + legend(cells) + "</p>\n";
 }
 

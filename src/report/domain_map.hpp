@@ -15,10 +15,10 @@ struct MapCell {
   bool disputed = false;
 };
 
-/// Ascending. Edges and random draws crowd towards small N, so their cells double in size.
-std::vector<MapCell> map_cells(const InputSpec& spec, const Standing& standing);
+/// Ascending. Untyped edges and random draws crowd towards small N, so their cells double in size.
+std::vector<MapCell> map_cells(const Job& job, const Standing& standing);
 
-/// A section of the HTML report.
+/// A section of the HTML report. It is empty for inputs from a file, which a ledger does not hold.
 std::string domain_map(const Summary& summary, const Standing& standing);
 
 }  // namespace everyn

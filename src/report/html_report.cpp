@@ -1,6 +1,7 @@
 #include "report/html_report.hpp"
 
 #include "report/domain_map.hpp"
+#include "report/error_plot.hpp"
 #include "report/html.hpp"
 #include "report/timeline.hpp"
 #include "text/names.hpp"
@@ -34,10 +35,11 @@ std::string html_report(const Summary& summary, const Coverage& coverage) {
   for (const std::string& note : summary.notes) body += fmt::format("<p>{}</p>\n", html_text(note));
   if (!sweep.next_command.empty())
     body += fmt::format("<pre>{}</pre>\n", html_text(sweep.next_command));
+  const Standing standing(coverage);
   body += html_section("Disputes", dispute_table(summary.job, history.disputes)) +
-          html_section("Faults", fault_table(history.faults)) +
-          domain_map(summary, Standing(coverage)) +
-          html_section("Failing regions", region_table(summary)) +
+          html_section("Faults", fault_table(history.faults)) + error_plot(summary.job, standing) +
+          html_section("Errors", error_table(summary.job.claim, sweep.played.tally)) +
+          domain_map(summary, standing) + html_section("Failing regions", region_table(summary)) +
           html_section("Smallest mismatches", mismatch_table(summary)) + timeline(history) +
           html_section("Hosts", host_table(history.hosts)) +
           html_section("Legs", leg_table(history.legs));

@@ -1,11 +1,20 @@
 #include "report/json_report.hpp"
 
+#include "model/error_buckets.hpp"
 #include "report/values.hpp"
 #include "text/json.hpp"
 #include "text/names.hpp"
 
 namespace everyn {
 namespace {
+
+std::string input_field(u64 n, const ClaimInfo& claim) {
+  return claim.axes.empty() ? input_text(n, claim) : joined(argument_texts(n, claim), ", ");
+}
+
+void add_arguments(Json& json, u64 n, const ClaimInfo& claim) {
+  if (claim.axes.size() > 1) json["arguments"] = argument_texts(n, claim);
+}
 
 Json mismatch_json(const Mismatch& m, const ClaimInfo& claim) {
   const auto value = [&](std::optional<u64> bits) {
@@ -15,11 +24,18 @@ Json mismatch_json(const Mismatch& m, const ClaimInfo& claim) {
             {"expected", value(m.expected)},
             {"actual", value(m.actual)},
             {"kind", name_of(m.kind)}};
-  if (claim.input_format != ValueFormat::number) json["input"] = input_text(m.n, claim);
+  if (has_own_inputs(claim)) json["input"] = input_field(m.n, claim);
+  add_arguments(json, m.n, claim);
   if (!m.detail.empty()) json["detail"] = m.detail;
   for (const Annotation& note : m.annotations)
     json.emplace(note.key, note.is_list ? Json(note.values) : Json(note.values.front()));
   return json;
+}
+
+void add_end_inputs(Json& json, Range range, const ClaimInfo& claim) {
+  if (!claim.has_typed_samples()) return;
+  json["from_input"] = input_field(range.first, claim);
+  json["to_input"] = input_field(range.last, claim);
 }
 
 void add_failures(Json& json, const Failures& failures, const ClaimInfo& claim) {
@@ -32,6 +48,7 @@ void add_failures(Json& json, const Failures& failures, const ClaimInfo& claim) 
                        {"to", decimal(region.values.last)},
                        {"mismatches", decimal(region.mismatches)},
                        {"first", region.first ? mismatch_json(*region.first, claim) : Json()}});
+    add_end_inputs(regions.back(), region.values, claim);
   }
 }
 
@@ -43,9 +60,27 @@ void add_job(Json& json, const Summary& s) {
     json["seed"] = decimal(s.job.inputs.seed);
     json["samples"] = decimal(s.job.inputs.indices.size());
   }
-  if (const auto range = s.range(); range && is_float(claim.input_format)) {
-    json["from_input"] = input_text(range->first, claim);
-    json["to_input"] = input_text(range->last, claim);
+  if (s.job.inputs.kind == InputKind::file) json["inputs_from"] = s.job.inputs.file;
+  if (const auto range = s.range()) add_end_inputs(json, *range, claim);
+  if (claim.tolerance)
+    json["tolerance"] = {{"value", claim.tolerance->limit},
+                         {"unit", name_of(claim.tolerance->unit)}};
+}
+
+void add_errors(Json& json, const Tally& tally, const ClaimInfo& claim, ErrorUnit unit) {
+  Json& largest = json["max_error"];
+  if (tally.maximum) {
+    // JSON has no infinity, and a script that compares the value with a limit needs a number.
+    largest = {{"value", std::min(tally.maximum->value, std::numeric_limits<double>::max())},
+               {"unit", name_of(unit)},
+               {"input", joined(argument_texts(tally.maximum->n, claim), ", ")}};
+    add_arguments(largest, tally.maximum->n, claim);
+  }
+  json["misrounded"] = decimal(tally.totals[0]);
+  const auto bounds = error_bounds(unit);
+  for (std::size_t i = 0; i < bounds.size(); ++i) {
+    json["error_histogram"][fmt::to_string(bounds[i])] =
+        decimal(i < tally.histogram.size() ? tally.histogram[i] : 0);
   }
 }
 
@@ -54,15 +89,10 @@ void add_played(Json& json, const Played& played, const ClaimInfo& claim) {
   Json& totals = json["totals"] = Json::object();
   for (std::size_t i = 0; i < claim.totals.size(); ++i)
     totals[claim.totals[i]] = decimal(tally.totals[i]);
-  if (tally.maximum) {
-    json["maximum"] = {
-        {"name", claim.maximum}, {"value", tally.maximum->value}, {"n", decimal(tally.maximum->n)}};
-  }
-  for (std::size_t i = 0; i < claim.buckets.size(); ++i)
-    json["histogram"][claim.buckets[i]] =
-        decimal(i < tally.histogram.size() ? tally.histogram[i] : 0);
+  if (claim.tolerance) add_errors(json, tally, claim, claim.tolerance->unit);
   json["digest"] = fmt::format("{:016x}", tally.digest.value());
   json["per_second"] = played.per_second;
+  if (played.cpu_seconds) json["cpu_seconds"] = played.cpu_seconds->count();
   json["threads"] = played.threads;
   json["kernel"] = played.kernel;
 }
@@ -165,7 +195,9 @@ void add_evidence(Json& json, const Summary& s, const CheckEvidence& check) {
 
 }  // namespace
 
-std::string json_report(const Summary& s) {
+std::string json_report(const Summary& summary) { return json_document(summary_json(summary)); }
+
+Json summary_json(const Summary& s) {
   const auto range = s.range();
   Json json{{"schema", kJsonSchema},
             {"claim", s.job.claim.name},
@@ -184,7 +216,7 @@ std::string json_report(const Summary& s) {
   std::visit([&](const auto& evidence) { add_evidence(json, s, evidence); }, s.evidence);
   json["notes"] = s.notes;
   add_origin(json, s.origin);
-  return json_document(json);
+  return json;
 }
 
 }  // namespace everyn

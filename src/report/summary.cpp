@@ -32,10 +32,4 @@ Verdict Summary::verdict() const {
                                                               : Verdict::incomplete;
 }
 
-ExitCode Summary::exit_code() const {
-  constexpr std::array kCodes{ExitCode::holds, ExitCode::fails, ExitCode::incomplete,
-                              ExitCode::error};
-  return kCodes[static_cast<std::size_t>(verdict())];
-}
-
 }  // namespace everyn

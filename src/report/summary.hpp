@@ -20,6 +20,12 @@ constexpr auto names_of(Verdict /*tag*/) {
   return std::to_array<std::string_view>({"holds", "fails", "incomplete", "error"});
 }
 
+constexpr ExitCode exit_code_of(Verdict verdict) {
+  constexpr std::array kCodes{ExitCode::holds, ExitCode::fails, ExitCode::incomplete,
+                              ExitCode::error};
+  return kCodes[static_cast<std::size_t>(verdict)];
+}
+
 /// What was asked for, and how much of it is done.
 struct Extent {
   std::optional<Range> indices{};  ///< Nothing for an empty shard.
@@ -42,6 +48,7 @@ struct Played {
   unsigned threads = 0;
   std::string kernel{};
   double per_second = 0;
+  std::optional<Seconds> cpu_seconds{};
 };
 
 struct SweepEvidence {
@@ -102,7 +109,7 @@ struct Summary {
   std::string error{};  ///< Why the run cannot be trusted or saved.
 
   [[nodiscard]] Verdict verdict() const;
-  [[nodiscard]] ExitCode exit_code() const;
+  [[nodiscard]] ExitCode exit_code() const { return exit_code_of(verdict()); }
   [[nodiscard]] bool counts_in_n() const { return job.inputs.kind == InputKind::range; }
 
   /// The bounds on N; nothing for an empty shard of a range.

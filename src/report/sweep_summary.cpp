@@ -50,16 +50,18 @@ void add_failures(Summary& summary, const Ledger& ledger, const Standing& standi
 }
 
 std::string resume_command(const Job& job, const Resumption& resumption, std::string_view options) {
-  const Candidate& candidate = job.claim.candidate;
-  // A ledger never chooses what runs, so the user's code must be typed again.
-  const bool typed_again =
-      candidate.kind == CandidateKind::code || candidate.kind == CandidateKind::program;
-  return fmt::format(
-      "{}{} sweep{} --ledger {} {}",
-      resumption.first_step.empty() ? "" : resumption.first_step + "; ", resumption.program,
-      typed_again ? fmt::format(" --{} {}", name_of(candidate.kind), shell_word(candidate.text))
-                  : "",
-      shell_word(resumption.ledger), options);
+  std::vector<std::string> words{resumption.program, "sweep"};
+  if (!resumption.selection.empty()) words.push_back(resumption.selection);
+  // A ledger never chooses what runs or is read, so those must be typed again.
+  if (const Candidate& candidate = job.claim.candidate;
+      candidate.kind == CandidateKind::code || candidate.kind == CandidateKind::program) {
+    words.push_back(fmt::format("--{} {}", name_of(candidate.kind), shell_word(candidate.text)));
+  }
+  if (job.inputs.kind == InputKind::file)
+    words.push_back("--inputs-from " + shell_word(job.inputs.file));
+  return fmt::format("{}{} --ledger {} {}",
+                     resumption.first_step.empty() ? "" : resumption.first_step + "; ",
+                     joined(words, " "), shell_word(resumption.ledger), options);
 }
 
 void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledger,
@@ -98,7 +100,11 @@ void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledg
 }
 
 void add_remarks(Summary& summary, const History& history, const Ledger& ledger) {
-  for (const std::string& remark : ledger.remarks) summary.notes.push_back(printable(remark));
+  std::set<std::string> remarks = ledger.remarks;
+  for (const Mismatch& listed : summary.failures.smallest) {
+    if (!listed.detail.empty()) remarks.erase(incident_text(listed, ledger.job.claim));
+  }
+  for (const std::string& remark : remarks) summary.notes.push_back(printable(remark));
   if (history.uncompared > 0) {
     summary.notes.push_back(fmt::format(
         "{} of a second run could not be compared with the first, because only a whole tile can "
@@ -123,7 +129,7 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
   Summary summary{.job = ledger.job};
   SweepEvidence sweep{.from_ledger = !resumption.ledger.empty()};
   Extent& extent = summary.extent;
-  extent.indices = ledger.part ? ledger.part->indices : ledger.job.inputs.indices;
+  extent.indices = ledger.own_indices();
   if (ledger.part) sweep.shard = ledger.part->shard;
 
   RangeSet asked;
@@ -142,10 +148,9 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
   sweep.history = history_of(ledger, standing, asked, extent.gaps);
 
   Leg all;
-  for (const Leg& leg : ledger.legs) {
-    all.checked += leg.checked;
-    all.seconds += leg.seconds;
-  }
+  all.cpu_seconds = Seconds::zero();
+  for (const Leg& leg : ledger.legs) all.add_effort(leg);
+  sweep.played.cpu_seconds = all.cpu_seconds;
   summary.seconds = all.seconds;
   sweep.played.per_second = all.rate();
   if (!ledger.legs.empty()) {

@@ -11,6 +11,7 @@ struct Resumption {
   std::string program = "everyn";  ///< Ready for a shell.
   std::string ledger{};            ///< Empty if there is none.
   std::string first_step{};        ///< A command that makes that ledger, if it takes one.
+  std::string selection{};         ///< The options that choose the job among the program's.
 };
 
 /// Speaks of the ledger's part if it has one, else of the whole job. `ledger` is consolidated.

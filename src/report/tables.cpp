@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "model/error_buckets.hpp"
 #include "report/values.hpp"
 #include "text/duration.hpp"
 #include "text/names.hpp"
@@ -62,12 +63,19 @@ std::string ending_of(const Leg& leg) {
 
 TextTable mismatch_table(const Summary& s) {
   const ClaimInfo& claim = s.job.claim;
-  TextTable table{{"N", "hex", "near", "expected", "actual", "kind", ""}};
+  const bool typed = !claim.axes.empty();
+  TextTable table{{"N", "hex", "near"}};
+  if (typed) table = {{"input"}};
+  table.front().insert(table.front().end(), {"expected", "actual", "kind", ""});
   for (const Mismatch& m : s.failures.smallest) {
-    table.push_back({std::to_string(m.n), fmt::format("0x{:X}", m.n),
-                     near_power_text(m.n).value_or("-"), answer_text(m.expected, claim),
-                     answer_text(m.actual, claim), std::string(name_of(m.kind)),
-                     remark_on(m, claim)});
+    std::vector<std::string>& row = table.emplace_back();
+    if (typed) {
+      row = {input_text(m.n, claim)};
+    } else {
+      row = {std::to_string(m.n), fmt::format("0x{:X}", m.n), near_power_text(m.n).value_or("-")};
+    }
+    row.insert(row.end(), {answer_text(m.expected, claim), answer_text(m.actual, claim),
+                           std::string(name_of(m.kind)), remark_on(m, claim)});
   }
   return table;
 }
@@ -75,8 +83,27 @@ TextTable mismatch_table(const Summary& s) {
 TextTable region_table(const Summary& s) {
   TextTable table{{"from", "to", "mismatches", "the first"}};
   for (const Region& region : s.failures.regions) {
-    table.push_back({bound_text(region.values.first), bound_text(region.values.last),
-                     grouped(region.mismatches), first_mismatch_text(region.first, s.job.claim)});
+    table.push_back({input_bound_text(region.values.first, s.job.claim),
+                     input_bound_text(region.values.last, s.job.claim), grouped(region.mismatches),
+                     first_mismatch_text(region.first, s.job.claim)});
+  }
+  return table;
+}
+
+TextTable error_table(const ClaimInfo& claim, const Tally& tally) {
+  TextTable table{{"error", "results"}};
+  if (!claim.tolerance) return table;
+  const ErrorUnit unit = claim.tolerance->unit;
+  const auto bounds = error_bounds(unit);
+  for (std::size_t i = 0; i < tally.histogram.size(); ++i) {
+    if (tally.histogram[i] == 0) continue;
+    std::string size = "up to " + error_text(bounds[i], unit);
+    if (i + 1 == bounds.size()) {
+      size = "above " + error_text(bounds[i - 1], unit);
+    } else if (i > 0) {
+      size = fmt::format("above {}, {}", bounds[i - 1], size);
+    }
+    table.push_back({size, grouped(tally.histogram[i])});
   }
   return table;
 }

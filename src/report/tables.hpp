@@ -13,6 +13,9 @@ using TextTable = std::vector<std::vector<std::string>>;
 TextTable mismatch_table(const Summary& summary);
 TextTable region_table(const Summary& summary);
 
+/// The histogram of errors, without its empty buckets.
+TextTable error_table(const ClaimInfo& claim, const Tally& tally);
+
 /// Open disputes come first.
 TextTable dispute_table(const Job& job, std::span<const Dispute> disputes);
 

@@ -41,7 +41,8 @@ std::string details(const Summary& /*summary*/, std::monostate /*none*/) { retur
 
 std::string details(const Summary& summary, const SweepEvidence& sweep) {
   const History& history = sweep.history;
-  std::string text = failures_text(summary, summary.extent.gaps.empty()) +
+  std::string text = section("Errors", error_table(summary.job.claim, sweep.played.tally)) +
+                     failures_text(summary, summary.extent.gaps.empty()) +
                      section("Disputes", dispute_table(summary.job, history.disputes)) +
                      section("Faults", fault_table(history.faults));
   if (history.hosts.size() > 1) text += section("Hosts", host_table(history.hosts));

@@ -2,52 +2,17 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-#include <cmath>
-
 #include "text/text.hpp"
 
 namespace everyn {
-namespace {
-
-// Written out, because not every compiler has _Float16.
-float float_of_half(u64 bits) {
-  const auto exponent = static_cast<int>(bits >> 10U & 31U);
-  const auto fraction = static_cast<float>(bits & 1023U);
-  float size = fraction == 0 ? INFINITY : NAN;
-  if (exponent == 0) size = std::ldexp(fraction, -24);
-  if (exponent > 0 && exponent < 31) size = std::ldexp(1024 + fraction, exponent - 25);
-  return (bits >> 15U & 1U) == 1 ? -size : size;
-}
-
-}  // namespace
-
-std::string value_text(u64 bits, ValueFormat format) {
-  switch (format) {
-    case ValueFormat::signed_number: return std::to_string(static_cast<std::int64_t>(bits));
-    case ValueFormat::float16: return fmt::format("{}", float_of_half(bits));
-    case ValueFormat::float32:
-      return fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-    case ValueFormat::float64: return fmt::format("{}", std::bit_cast<double>(bits));
-    case ValueFormat::number: break;
-  }
-  return std::to_string(bits);
-}
-
-std::string input_text(u64 n, const ClaimInfo& claim) {
-  const bool negative =
-      claim.input_format == ValueFormat::signed_number && (n >> (claim.input_bits - 1) & 1U) == 1;
-  return value_text(negative ? n | ~low_mask(claim.input_bits) : n, claim.input_format);
-}
-
-std::string inputs_range_text(Range range, const ClaimInfo& claim) {
-  if (!is_float(claim.input_format)) return range_text(range);
-  return fmt::format("{} (the bits of the floats {} .. {})", range_text(range),
-                     input_text(range.first, claim), input_text(range.last, claim));
-}
 
 std::string indices_text(Range indices, const Job& job) {
-  return (job.inputs.kind == InputKind::range ? "" : "indices ") + range_text(indices);
+  return (job.inputs.kind == InputKind::range ? "" : "indices ") + bare_indices_text(indices, job);
+}
+
+std::string bare_indices_text(Range indices, const Job& job) {
+  const bool are_values = job.inputs.kind == InputKind::range && !job.claim.axes.empty();
+  return are_values ? inputs_range_text(indices, job.claim) : range_text(indices);
 }
 
 std::string hosts_text(const HostSet& hosts) {

@@ -9,21 +9,30 @@ namespace {
 
 using Facts = std::vector<Fact>;
 
+// What a clean sweep has not found.
+std::string fault_noun(const ClaimInfo& claim) {
+  if (!claim.tolerance) return "mismatch";
+  return "error above " + error_text(claim.tolerance->limit, claim.tolerance->unit);
+}
+
 std::string passed_text(const Summary& s, std::string_view exhaustive) {
+  const std::string_view input = s.job.claim.axes.empty() ? "N" : "input";
   if (!s.extent.indices) return "this shard is empty, so there was nothing to check";
   const std::string range = inputs_range_text(s.range().value_or(s.job.inputs.range), s.job.claim);
   const std::string sample = "a sample of " + counted(s.extent.checked, "value");
   const bool all_of_range = s.counts_in_n() || (s.job.inputs.kind == InputKind::spread &&
                                                 s.extent.indices == s.job.inputs.indices);
   switch (s.scope) {
-    case Scope::sample: return fmt::format("no mismatch in {}; other N were not checked", sample);
+    case Scope::sample:
+      return fmt::format("no {} in {}; other {} were not checked", fault_noun(s.job.claim), sample,
+                         s.job.claim.axes.empty() ? "N" : "inputs");
     case Scope::consistency:
       return fmt::format(
           "consistent one move deep on {}; moves can leave that set, so a wrong formula could pass",
           all_of_range ? range : sample);
     case Scope::exhaustive: break;
   }
-  return fmt::format("{} N in {}", exhaustive, range);
+  return fmt::format("{} {} in {}", exhaustive, input, range);
 }
 
 std::string failed_text(const Summary& s) {
@@ -46,7 +55,7 @@ std::string headline_of(const Summary& s, const SweepEvidence& sweep) {
                                : unfinished_text(s.extent);
   }
   const std::size_t faults = sweep.history.faults.size();
-  return passed_text(s, "no mismatch at any") +
+  return passed_text(s, fmt::format("no {} at any", fault_noun(s.job.claim))) +
          (faults > 0 ? fmt::format(", but see the {} below", counted(faults, "fault")) : "");
 }
 
@@ -61,7 +70,7 @@ std::string headline_of(const Summary& s, const CheckEvidence& check) {
   return s.verdict() == Verdict::fails ? failed_text(s) : passed_text(s, "no mismatch at any");
 }
 
-std::string ranges_text(const RangeSet& set) {
+std::string ranges_text(const RangeSet& set, const Job& job) {
   constexpr std::size_t kMostShown = 4;
   std::vector<std::string> shown;
   for (const Range range : set.ranges()) {
@@ -69,7 +78,7 @@ std::string ranges_text(const RangeSet& set) {
       shown.push_back(fmt::format("and {} more", grouped(set.ranges().size() - kMostShown)));
       break;
     }
-    shown.push_back(range_text(range));
+    shown.push_back(bare_indices_text(range, job));
   }
   return joined(shown, "; ");
 }
@@ -81,14 +90,21 @@ std::string inputs_text(const InputSpec& inputs) {
     case InputKind::random:
       return fmt::format("random: {}, which may repeat, from seed {}",
                          counted(inputs.indices.size(), "draw"), inputs.seed);
+    case InputKind::file:
+      return fmt::format("{} from {}", counted(inputs.indices.size(), "distinct value"),
+                         quote(inputs.file));
     case InputKind::range: break;
   }
   return "range";
 }
 
 void add_range_fact(Facts& facts, const Summary& s) {
-  if (const auto range = s.range())
-    facts.push_back({"range", inputs_range_text(*range, s.job.claim)});
+  const ClaimInfo& claim = s.job.claim;
+  if (const auto range = s.range()) facts.push_back({"range", inputs_range_text(*range, claim)});
+  for (std::size_t i = 0; claim.axes.size() > 1 && i < claim.axes.size(); ++i) {
+    facts.push_back({fmt::format("argument {}", i + 1),
+                     inputs_range_text(claim.axes[i].keys, {.axes = {claim.axes[i]}})});
+  }
 }
 
 void add_trust_facts(Facts& facts, const History& history) {
@@ -109,7 +125,8 @@ void add_trust_facts(Facts& facts, const History& history) {
 }
 
 void add_gap_facts(Facts& facts, const Summary& s, const History& history) {
-  facts.push_back({"gaps", (s.counts_in_n() ? "" : "indices ") + ranges_text(s.extent.gaps)});
+  facts.push_back(
+      {"gaps", (s.counts_in_n() ? "" : "indices ") + ranges_text(s.extent.gaps, s.job)});
   if (history.running_legs > 0) {
     facts.push_back({"running", fmt::format("{} at {} N/s{}",
                                             history.running_shards.empty()
@@ -134,15 +151,17 @@ void add_gap_facts(Facts& facts, const Summary& s, const History& history) {
 }
 
 void add_reduction_facts(Facts& facts, const ClaimInfo& claim, const Tally& tally) {
+  if (claim.tolerance) {
+    const ErrorUnit unit = claim.tolerance->unit;
+    facts.push_back({"tolerance", error_text(claim.tolerance->limit, unit)});
+    if (tally.maximum) {
+      facts.push_back(
+          {"largest error", fmt::format("{}, at {}", error_text(tally.maximum->value, unit, 8),
+                                        input_text(tally.maximum->n, claim))});
+    }
+  }
   for (std::size_t i = 0; i < claim.totals.size(); ++i)
     facts.push_back({printable(claim.totals[i]), grouped(tally.totals[i])});
-  if (tally.maximum) {
-    facts.push_back(
-        {printable(claim.maximum), fmt::format("at most {}, at {}", tally.maximum->value,
-                                               input_text(tally.maximum->n, claim))});
-  }
-  for (std::size_t i = 0; i < std::min(claim.buckets.size(), tally.histogram.size()); ++i)
-    facts.push_back({printable(claim.buckets[i]), counted(tally.histogram[i], "value")});
   facts.push_back({"digest", fmt::format("{:016x}", tally.digest.value())});
 }
 
@@ -164,7 +183,8 @@ void add_facts(Facts& facts, const Summary& s, const SweepEvidence& sweep) {
   if (sweep.checked_now && *sweep.checked_now != extent.checked)
     facts.push_back({"in this run", counted(*sweep.checked_now, "value")});
   if (sweep.verified_prefix && s.verdict() != Verdict::holds)
-    facts.push_back({"verified", fmt::format("{}, unbroken", range_text(*sweep.verified_prefix))});
+    facts.push_back({"verified", fmt::format("{}, unbroken",
+                                             bare_indices_text(*sweep.verified_prefix, s.job))});
   add_trust_facts(facts, sweep.history);
   if (sweep.recheck_left > 0)
     facts.push_back({"re-check", counted(sweep.recheck_left, "value") + " still to run again"});

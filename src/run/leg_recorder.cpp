@@ -66,7 +66,8 @@ void LegRecorder::add_threads(const std::string& host, const std::string& cpu,
   leg_.threads += threads;
 }
 
-void LegRecorder::note_time(Seconds elapsed) {
+void LegRecorder::note_time(Seconds elapsed, std::optional<Seconds> cpu_seconds) {
+  leg_.cpu_seconds = cpu_seconds;
   leg_.seconds = elapsed;
   note_progress(leg_);
 }

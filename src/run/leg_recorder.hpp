@@ -29,7 +29,7 @@ class LegRecorder {
                    unsigned threads);
 
   /// Sets the leg's running time.
-  void note_time(Seconds elapsed);
+  void note_time(Seconds elapsed, std::optional<Seconds> cpu_seconds = std::nullopt);
   void end(std::string reason) { leg_.stopped_by = std::move(reason); }
 
   /// The indices that this leg has finished.

@@ -3,6 +3,7 @@
 #include "ledger/file.hpp"
 #include "ledger/history.hpp"
 #include "ledger/join.hpp"
+#include "model/input_file.hpp"
 #include "os/console.hpp"
 #include "report/values.hpp"
 #include "run/recheck.hpp"
@@ -36,7 +37,7 @@ HostSet trusted_among(const HostSet& hosts, const Standing& standing) {
 }
 
 ClaimRequest request_from(const ClaimInfo& held, const ClaimRequest& typed) {
-  ClaimRequest request{held.name, held.parameters, typed.candidate, typed.kernel};
+  ClaimRequest request{held.name, held.parameters, typed.candidate, typed.kernel, typed.hang_limit};
   if (typed.candidate.kind != CandidateKind::built_in) return request;
   // A ledger may come from anyone, so it must never choose what runs.
   if (held.candidate.kind == CandidateKind::code || held.candidate.kind == CandidateKind::program) {
@@ -53,7 +54,7 @@ Range range_for(const SweepOptions& options, const ClaimInfo& claim, const Job* 
   // An end that is left out stays the ledger's, or `--to` alone would grow a job down to 1.
   if (held != nullptr && claim.domain.contains(held->inputs.range) &&
       options.inputs == held->inputs.kind &&
-      options.bounds.from.value_or(0) <= held->inputs.range.last) {
+      options.bounds.first(claim).value_or(0) <= held->inputs.range.last) {
     return options.bounds.resolve(claim, held->inputs.range);
   }
   const bool whole = options.inputs != InputKind::range || claim.whole_by_default;
@@ -62,7 +63,7 @@ Range range_for(const SweepOptions& options, const ClaimInfo& claim, const Job* 
 }
 
 void warn_of_float_bounds(const Bounds& bounds, const ClaimInfo& claim, Range range) {
-  if (!is_float(claim.input_format) || bounds.all_hexadecimal) return;
+  if (!is_float(claim.input_format) || bounds.all_hexadecimal()) return;
   warn(fmt::format(
       "--from and --to are the bits of a float and not its value, so this checks {} .. {}; write "
       "them in hexadecimal",
@@ -98,7 +99,7 @@ void require_pinned(const Ledger& held, const Job& asked, const Path& path) {
 bool adopt(Ledger& ledger, const Job& asked, const Path& path, std::size_t listed) {
   require_same_or_grown(ledger.job, asked, path);
   require_pinned(ledger, asked, path);
-  const bool grown = ledger.job.inputs != asked.inputs;
+  const bool grown = ledger.job.inputs.range != asked.inputs.range;
   ledger.job = asked;
   ledger.coverage.widen_list(listed);
   return grown;
@@ -184,7 +185,7 @@ RangeSet rest_of_recheck(const Ledger& ledger, const SweepOptions& options) {
 }
 
 std::vector<Range> choose_work(Ledger& ledger, const SweepOptions& options, const HostSet& hosts) {
-  const auto part = ledger.part ? ledger.part->indices : ledger.job.inputs.indices;
+  const auto part = ledger.own_indices();
   if (!part) return {};
   const Standing standing(ledger.coverage);
   const HostSet trusted = trusted_among(hosts, standing);
@@ -228,14 +229,21 @@ std::set<Block> Plan::blocks_run_again() const {
 Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, const Job* held) {
   if (held != nullptr && !options.describes_job) {
     auto claim = make_claim(request_from(held->claim, options.claim));
-    return {std::move(claim), std::make_shared<Inputs>(Inputs::of(held->inputs))};
+    return {std::move(claim), std::make_shared<Inputs>(Inputs::of(*held))};
   }
   auto claim = make_claim(options.claim);
   const Range range = range_for(options, claim->info(), held);
   warn_of_float_bounds(options.bounds, claim->info(), range);
+  if (options.inputs_from)
+    return {claim,
+            std::make_shared<Inputs>(read_input_file(*options.inputs_from, claim->info(), range))};
+  // A ledger keeps the map that it was begun with.
+  const bool by_type = held != nullptr && held->inputs.kind == options.inputs
+                           ? held->inputs.by_type && claim->info().has_typed_samples()
+                           : claim->info().has_typed_samples();
   const InputSpec spec{
-      options.inputs, range, {0, static_cast<u64>(options.samples - 1)}, options.seed};
-  return {std::move(claim), std::make_shared<Inputs>(Inputs::of(spec))};
+      options.inputs, range, {0, static_cast<u64>(options.samples - 1)}, options.seed, by_type};
+  return {claim, std::make_shared<Inputs>(Inputs::of({claim->info(), spec}))};
 }
 
 Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim, const HostSet& hosts,

@@ -15,6 +15,7 @@ namespace {
 constexpr Seconds kRedrawEvery{0.2};
 constexpr Seconds kFirstLogLine{2};
 constexpr Seconds kLongestLogGap{600};
+constexpr Seconds kStandstill{1.5};
 constexpr Seconds kVeryLong = std::chrono::days(30);
 
 std::size_t terminal_width() {
@@ -33,6 +34,7 @@ Progress::Progress(Count asked, Count to_do, bool quiet, bool time_limited)
       next_(terminal_ ? kRedrawEvery : kFirstLogLine) {}
 
 void Progress::update(Count done, Count mismatches, Seconds elapsed) {
+  if (std::exchange(done_, done) != done) done_at_ = elapsed;
   if (quiet_ || done == 0 || elapsed < kRedrawEvery) return;
   const double rate = static_cast<double>(done) / elapsed.count();
   const Seconds left(static_cast<double>(to_do_ - done) / rate);
@@ -44,9 +46,13 @@ void Progress::update(Count done, Count mismatches, Seconds elapsed) {
   }
   if (elapsed < next_) return;
   next_ = elapsed + (terminal_ ? kRedrawEvery : std::min(elapsed, kLongestLogGap));
-  std::string line =
-      fmt::format("{} checked, {} N/s, {} left, {}", share_text(asked_ - to_do_ + done, asked_),
-                  rate_text(rate), duration_text(left), counted(mismatches, "mismatch"));
+  // The rate so far says nothing of work that is stuck.
+  const std::string outlook =
+      elapsed - done_at_ > kStandstill
+          ? fmt::format("nothing finished for {}", duration_text(elapsed - done_at_))
+          : fmt::format("{} N/s, {} left", rate_text(rate), duration_text(left));
+  std::string line = fmt::format("{} checked, {}, {}", share_text(asked_ - to_do_ + done, asked_),
+                                 outlook, counted(mismatches, "mismatch"));
   if (terminal_) {
     draw_line(std::move(line));
   } else {

@@ -30,6 +30,8 @@ class Progress {
   bool terminal_;
   bool warned_of_length_ = false;
   Seconds next_;
+  Count done_ = 0;
+  Seconds done_at_{};  ///< When that last grew.
   std::size_t drawn_ = 0;
 };
 

@@ -3,7 +3,7 @@
 #include "ledger/file.hpp"
 #include "model/standing.hpp"
 #include "os/console.hpp"
-#include "os/deadline.hpp"
+#include "os/resources.hpp"
 #include "report/sweep_summary.hpp"
 #include "report/text_report.hpp"
 #include "run/estimate.hpp"
@@ -62,6 +62,8 @@ class SweepRun {
       step();
     } catch (const Abandoned&) {
       return;  // by a signal or the time limit, which the report names
+    } catch (const GivenUp& reason) {
+      given_up_ = reason.what();
     } catch (const BadInput&) {
       if (!refusal_) refusal_ = std::current_exception();
     } catch (const AuditFailure& failure) {
@@ -93,16 +95,24 @@ class SweepRun {
     save();  // so that a file that cannot be written shows before any work is done
 
     const Stopwatch watch;
+    cpu_at_start_ = process_cpu_time();
     attempt([&] {
       remote_.share_out(plan_, driver);
       supervise(driver, watch);
     });
     driver.stop_or_leave_behind();
     attempt([&] { remote_.finish(leg_); });
-    leg_.note_time(watch.elapsed());
+    note_time(watch);
     attempt([&] { leg_.record(origin.host, driver.harvest()); });
     for (const std::exception_ptr& error : driver.errors())
       attempt([&] { std::rethrow_exception(error); });
+  }
+
+  // Other ranks do not say how much CPU time they have used.
+  void note_time(const Stopwatch& watch) {
+    leg_.note_time(watch.elapsed(), remote_.checked_by_rank(leg_.checked()).empty()
+                                        ? std::optional{process_cpu_time() - cpu_at_start_}
+                                        : std::nullopt);
   }
 
   void supervise(Driver& driver, const Stopwatch& watch) {
@@ -114,7 +124,7 @@ class SweepRun {
     Seconds next_save = kSaveEvery;
     while (!remote_.serve(driver, kWatchEvery, leg_) && driver.errors().empty()) {
       leg_.record(host, driver.harvest());
-      leg_.note_time(watch.elapsed());
+      note_time(watch);
       if (deadline_.reached() || remote_.stop_reason()) return;
       progress.update(leg_.checked(), earlier_mismatches + leg_.mismatches(), watch.elapsed());
       if (watch.elapsed() >= next_save) {
@@ -127,12 +137,15 @@ class SweepRun {
   [[nodiscard]] std::string stop_reason(bool finished) const {
     if (refusal_ || !error_.empty()) return "an error";
     if (finished) return "finished";
+    if (!given_up_.empty()) return given_up_;
     return deadline_.reached().value_or(remote_.stop_reason().value_or("--fail-fast"));
   }
 
   [[nodiscard]] Summary summary_of(const Ledger& ledger) const {
     return summarise(ledger, options_.max_listed,
-                     {options_.program, options_.ledger.value_or("").string()});
+                     {.program = options_.program,
+                      .ledger = options_.ledger.value_or("").string(),
+                      .selection = options_.selection});
   }
 
   // Adds what this run knows and its ledger does not.
@@ -154,6 +167,8 @@ class SweepRun {
   const Summary before_;
   LegRecorder leg_;
   bool saved_ = false;
+  Seconds cpu_at_start_{};
+  std::string given_up_;
   std::string error_;
   std::exception_ptr refusal_;
 };
@@ -199,22 +214,32 @@ Plan plan_with_file(const SweepOptions& options, const ClaimFactory& make_claim,
 
 }  // namespace
 
-ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
-                   RemoteWorkers& remote) {
-  const Deadline deadline(options.time_limit);
+Summary sweep_to_summary(const SweepOptions& options, const ClaimFactory& make_claim,
+                         RemoteWorkers& remote, const Deadline& deadline) {
   const HostSet hosts = remote.hosts();
-  if (options.estimate) {
-    auto stored = options.ledger ? read_ledger_if_any(*options.ledger, warn) : std::nullopt;
-    return print_estimate(plan_sweep(options, make_claim, hosts, std::move(stored)), deadline,
-                          options.json);
-  }
   std::optional<LedgerFile> file;
   if (options.ledger) file.emplace(*options.ledger, warn);
   SweepRun run(options,
                file ? plan_with_file(options, make_claim, hosts, *file)
                     : plan_sweep(options, make_claim, hosts, std::nullopt),
                file ? &*file : nullptr, remote, deadline);
-  return print_summary(run.run(), options.json);
+  return run.run();
+}
+
+Plan plan_without_writing(const SweepOptions& options, const ClaimFactory& make_claim,
+                          const HostSet& hosts) {
+  auto stored = options.ledger ? read_ledger_if_any(*options.ledger, warn) : std::nullopt;
+  return plan_sweep(options, make_claim, hosts, std::move(stored));
+}
+
+ExitCode run_sweep(const SweepOptions& options, const ClaimFactory& make_claim,
+                   RemoteWorkers& remote) {
+  const Deadline deadline(options.time_limit);
+  if (options.estimate) {
+    return print_estimate(plan_without_writing(options, make_claim, remote.hosts()), deadline,
+                          options.json);
+  }
+  return print_summary(sweep_to_summary(options, make_claim, remote, deadline), options.json);
 }
 
 }  // namespace everyn

@@ -1,9 +1,11 @@
 #include "sweep/audited_claim.hpp"
 
+#include <map>
 #include <tuple>
 
 #include "base/clock.hpp"
 #include "base/contract.hpp"
+#include "model/input_text.hpp"
 
 namespace everyn {
 namespace {
@@ -21,7 +23,10 @@ constexpr Seconds kAssignmentTime{0.05};
 class AuditedWorker final : public Worker {
  public:
   AuditedWorker(const AuditedClaim& claim, const Inputs& inputs)
-      : inputs_(inputs), checker_(claim.checker()), auditor_(claim.auditor()) {}
+      : claim_(claim.info()),
+        inputs_(inputs),
+        checker_(claim.checker()),
+        auditor_(claim.auditor()) {}
 
   [[nodiscard]] WorkSize wanted() const override { return {size_ / 64, size_}; }
 
@@ -38,13 +43,12 @@ class AuditedWorker final : public Worker {
         finished.add(block, findings.tally, findings.listed);
       });
       replay_mismatches(finished, stop);
-    } catch (const Abandoned&) {
-      keep_a_mismatch(finished, findings, assignment.indices, done);
-      throw;
-    } catch (const AuditFailure&) {
-      keep_a_mismatch(finished, findings, assignment.indices, done);
+    } catch (...) {
+      done.remarks = checker_->take_remarks();
+      keep_mismatches(finished, findings, assignment.indices, done);
       throw;
     }
+    done.remarks = checker_->take_remarks();
     done.finished.add(std::move(finished));
     adapt_size(assignment.indices.size(), watch.elapsed());
   }
@@ -84,7 +88,12 @@ class AuditedWorker final : public Worker {
     Findings fast(findings.listed.capacity());
     Findings plain(0);
     fast.keeps_values = plain.keeps_values = true;
-    inputs_.check(sample, *checker_, fast, stop);
+    try {
+      inputs_.check(sample, *checker_, fast, stop);
+    } catch (...) {
+      findings.listed.add(fast.listed);
+      throw;
+    }
     findings.tally += fast.tally;
     findings.listed.add(fast.listed);
     inputs_.check(sample, *auditor_, plain, stop);
@@ -93,12 +102,16 @@ class AuditedWorker final : public Worker {
     const auto differs = std::ranges::mismatch(fast.values, plain.values).in1;
     if (differs != fast.values.end()) {
       const auto offset = static_cast<u64>(differs - fast.values.begin());
-      refuse_block(fmt::format("at N = {}", inputs_.at(sample.first + offset)));
+      refuse_block("at " + name_of_input(inputs_.at(sample.first + offset)));
     }
     if (fast.tally != plain.tally) {
-      refuse_block(
-          fmt::format("on {} values from N = {}", sample.size(), inputs_.at(sample.first)));
+      refuse_block(fmt::format("on {} values from {}", sample.size(),
+                               name_of_input(inputs_.at(sample.first))));
     }
+  }
+
+  [[nodiscard]] std::string name_of_input(u64 n) const {
+    return claim_.axes.empty() ? fmt::format("N = {}", n) : "input " + input_text(n, claim_);
   }
 
   void replay_mismatches(const Coverage& finished, const StopToken& stop) {
@@ -113,21 +126,26 @@ class AuditedWorker final : public Worker {
     auditor_->check(Range{mismatch.n, mismatch.n}, plain, stop);
     const auto essence = [](const Mismatch& m) { return std::tie(m.expected, m.actual, m.kind); };
     if (plain.listed.items().empty() || essence(plain.listed.items().front()) != essence(mismatch))
-      refuse_block(fmt::format("at N = {}", mismatch.n));
+      refuse_block("at " + name_of_input(mismatch.n));
     return plain;
   }
 
-  // Work that is given up may have met a mismatch. That one N is confirmed and recorded alone, so
-  // that the run cannot end by saying that it has seen none.
-  void keep_a_mismatch(const Coverage& finished, const Findings& in_hand, Range indices,
+  // Work that is given up may have met mismatches. The smallest are confirmed and recorded each
+  // alone, so that the run cannot end by saying that it has seen none.
+  void keep_mismatches(const Coverage& finished, const Findings& in_hand, Range indices,
                        WorkDone& done) {
-    const auto failed = std::ranges::find_if(
-        finished.tiles(), [](const Tile& tile) { return tile.first != nullptr; });
-    if (failed == finished.tiles().end() && in_hand.listed.items().empty()) return;
-    const Mismatch& seen =
-        failed != finished.tiles().end() ? *failed->first : in_hand.listed.items().front();
-    const Findings alone = replay(seen, StopToken());
-    done.finished.add({inputs_.index_of(seen.n, indices), 0}, alone.tally, alone.listed);
+    std::map<u64, Mismatch> seen;
+    for (const ListedMismatch& listed : finished.listed())
+      seen.emplace(listed.mismatch.n, listed.mismatch);
+    for (const Mismatch& mismatch : in_hand.listed.items()) seen.emplace(mismatch.n, mismatch);
+    const Stopwatch watch;
+    for (const auto& [n, mismatch] : seen) {
+      const Findings alone = replay(mismatch, StopToken());
+      done.finished.add({inputs_.index_of(n, indices), 0}, alone.tally, alone.listed);
+      // Whoever stopped the run waits only briefly for this.
+      if (done.finished.tiles().size() == kDefaultListed || watch.elapsed() > 3 * kAssignmentTime)
+        break;
+    }
   }
 
   void adapt_size(Count checked, Seconds took) {
@@ -142,6 +160,7 @@ class AuditedWorker final : public Worker {
     }
   }
 
+  const ClaimInfo& claim_;
   const Inputs& inputs_;
   std::unique_ptr<Checker> checker_;
   std::unique_ptr<Checker> auditor_;

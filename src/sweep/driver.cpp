@@ -279,7 +279,15 @@ SweepResult run_to_end(Driver& driver, Count job_size, const std::function<bool(
   }
   gather(0);
   result.left_in_doubt |= driver.left_in_doubt();
-  if (const auto errors = driver.errors(); !errors.empty()) result.error = errors.front();
+  for (const std::exception_ptr& error : driver.errors()) {
+    try {
+      std::rethrow_exception(error);
+    } catch (const GivenUp& reason) {
+      result.given_up = reason.what();
+    } catch (...) {
+      if (!result.error) result.error = error;
+    }
+  }
   return result;
 }
 

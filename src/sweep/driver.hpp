@@ -85,6 +85,7 @@ struct SweepResult {
   Coverage finished;  ///< Consolidated.
   std::vector<std::string> remarks{};
   bool left_in_doubt = false;
+  std::string given_up{};      ///< Why, if the claim ended the run.
   std::exception_ptr error{};  ///< The first, if a worker had one.
 
   void rethrow_error() const {

@@ -11,8 +11,8 @@ namespace {
 // It has one record of every kind.
 Ledger small_ledger(const std::string& host) {
   Ledger ledger = made_up_ledger({1, 1000}, {699, 702}, host, {.mismatches = {700}});
-  ledger.job.claim.maximum = "error";
-  ledger.job.claim.buckets = {"small", "large"};
+  ledger.job.claim.tolerance = Tolerance{ErrorUnit::relative, 1e-3};
+  ledger.job.claim.axes = {{ValueFormat::float64, 64, ledger.job.claim.domain}};
   Tile tile{.block = {8, 0}, .hosts = HostSet(Host("other"))};
   tile.tally.offer_maximum({INFINITY, 8});
   tile.tally.count_in_bucket(1);

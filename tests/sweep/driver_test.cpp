@@ -18,7 +18,7 @@ using CheckOne = std::function<u64(u64 n, Findings& findings, const StopToken& s
 class ScriptedClaim final : public AuditedClaim {
  public:
   ScriptedClaim(CheckOne fast, CheckOne plain)
-      : AuditedClaim({.domain = {0, kMaxU64}, .maximum = "rest", .buckets = {"even", "odd"}}),
+      : AuditedClaim({.domain = {0, kMaxU64}, .tolerance = Tolerance{}}),
         fast_(std::move(fast)),
         plain_(std::move(plain)) {}
 

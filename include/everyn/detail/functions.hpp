@@ -1,19 +1,35 @@
-// Turns a user's two functions into one inlined loop. Not for direct use: it may change.
+// Turns a user's two functions into loops that have them inlined. All else, such as measuring
+// errors, is compiled with the library, where the user's flags cannot change it. Not for direct
+// use.
 #pragma once
 
-#include <bit>
-#include <cstdint>
-#include <functional>
-#include <limits>
+#include <atomic>
+#include <cstddef>
 #include <optional>
-#include <type_traits>
-#include <utility>
+#include <vector>
+
+#include "everyn/detail/domains.hpp"
+#include "everyn/detail/signature.hpp"
 
 namespace everyn::detail {
 
 struct Access;
 
-enum class Format : std::uint8_t { unsigned_integer, signed_integer, float16, float32, float64 };
+/// Asks one function for its results on `count` inputs.
+struct Call {
+  const std::uint64_t* const* arguments = nullptr;  // for each argument, an array of its bits
+  std::size_t count = 0;
+  void* results = nullptr;
+  std::atomic<std::size_t>* in_hand = nullptr;  // gets the place of each input before its call
+  void* batch = nullptr;                        // room for the inputs of a batched function
+};
+
+struct Function {
+  std::function<void(const Call&)> map;
+  std::vector<Type> parameters;
+  Type result;
+  bool batched = false;
+};
 
 struct Sums {
   std::uint64_t wrapped = 0;  // of the reference's values, modulo 2^64
@@ -21,157 +37,175 @@ struct Sums {
   bool all_agree = true;
 };
 
-struct Functions {
-  std::function<Sums(std::uint64_t first, std::uint32_t count)> scan;
-  std::function<std::uint64_t(std::uint64_t n)> reference;
-  std::function<std::uint64_t(std::uint64_t n)> candidate;
-  bool (*same)(std::uint64_t expected, std::uint64_t actual);
-  Format input;
-  Format value;
-  std::uint64_t largest_input;
-  unsigned input_bits;
+/// Compares both functions while the bits of the last argument count up from `first`.
+using Scan =
+    std::function<Sums(const std::uint64_t* leading, std::uint64_t first, std::uint32_t count)>;
+
+/// How the functions read N, in a check that has no typed domain.
+struct PlainInput {
+  Type type;
+  std::uint64_t largest = 0;
   std::optional<std::uint64_t> converted_from;  // the least N that widening changes
 };
 
-// GCC 12 has _Float16, but does not count it as a floating-point type.
-template <class T>
-constexpr bool kIsFloat =
-#ifdef __FLT16_MAX__
-    std::is_same_v<T, _Float16> ||
-#endif
-    std::is_floating_point_v<T>;
-
-template <class T>
-constexpr bool kIsSignedInteger = std::is_integral_v<T> && std::is_signed_v<T>;
-
-template <class T>
-constexpr Format format_of() {
-  if (kIsFloat<T> && sizeof(T) == 2) return Format::float16;
-  if (kIsFloat<T>) return sizeof(T) == 4 ? Format::float32 : Format::float64;
-  return std::is_signed_v<T> ? Format::signed_integer : Format::unsigned_integer;
-}
-
-template <class Result, class Parameter>
-std::remove_cvref_t<Parameter> parameter_of(const std::function<Result(Parameter)>& function);
-
-// A generic lambda gets a std::uint64_t.
-template <class Function>
-struct InputOf {
-  using Type = std::uint64_t;
+struct Functions {
+  Function reference;
+  Function candidate;
+  Scan scan;  // empty unless the results can be compared as they are
+  PlainInput plain;
 };
-
-template <class Function>
-  requires requires(Function function) { parameter_of(std::function(function)); }
-struct InputOf<Function> {
-  using Type = decltype(parameter_of(std::function(std::declval<Function>())));
-};
-
-template <class Function>
-using Input = InputOf<Function>::Type;
-
-// The type whose bits N is, for a parameter of type Own. Both functions must see the same number,
-// so of two floats or two signed integers it is the narrower.
-template <class Own, class Other>
-using Source = std::conditional_t<((kIsFloat<Own> && kIsFloat<Other>) ||
-                                   (kIsSignedInteger<Own> && kIsSignedInteger<Other>)) &&
-                                      sizeof(Other) < sizeof(Own),
-                                  Other, Own>;
-
-template <class T>
-constexpr T input_from(std::uint64_t n) {
-  static_assert(sizeof(T) <= 8, "take an integer, a _Float16, a float or a double");
-  if constexpr (kIsFloat<T> && sizeof(T) == 2) {
-    return std::bit_cast<T>(static_cast<std::uint16_t>(n));
-  } else if constexpr (std::is_same_v<T, float>) {
-    return std::bit_cast<float>(static_cast<std::uint32_t>(n));
-  } else if constexpr (std::is_same_v<T, double>) {
-    return std::bit_cast<double>(n);
-  } else {
-    return static_cast<T>(n);
-  }
-}
-
-template <class T>
-constexpr std::uint64_t largest_input() {
-  return std::is_same_v<T, bool> ? 1 : ~std::uint64_t{0} >> (64 - 8 * sizeof(T));
-}
-
-template <class T>
-constexpr auto bits_of(T value) {
-  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8,
-                "return an integer, a bool, a float or a double");
-  if constexpr (std::is_floating_point_v<T>) {
-    // Tested on the bits, so that -ffast-math cannot remove the test.
-    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    const auto bits = std::bit_cast<Bits>(value);
-    const bool is_nan =
-        (bits & ~Bits{0} >> 1U) > std::bit_cast<Bits>(std::numeric_limits<T>::infinity());
-    return is_nan ? std::bit_cast<Bits>(std::numeric_limits<T>::quiet_NaN()) : bits;
-  } else if constexpr (std::is_signed_v<T>) {
-    return static_cast<std::uint64_t>(std::int64_t{value});
-  } else {
-    return +value + 0U;
-  }
-}
 
 // Non-zero if they differ. The same 64 bits are two values if only one type is signed and they
 // have the top bit set.
 template <class Expected, class Actual, class A, class B>
 constexpr auto difference(A expected, B actual) {
-  if constexpr (std::is_signed_v<Expected> != std::is_signed_v<Actual>) {
+  if constexpr (kIsSignedInteger<Expected> != kIsSignedInteger<Actual>) {
     return (expected ^ actual) | std::uint64_t{expected} >> 63U;
   } else {
     return expected ^ actual;
   }
 }
 
-template <class Reference, class Candidate>
-Functions functions_of(Reference reference, Candidate candidate) {
-  using Expected = std::remove_cvref_t<std::invoke_result_t<const Reference&, Input<Reference>>>;
-  using Actual = std::remove_cvref_t<std::invoke_result_t<const Candidate&, Input<Candidate>>>;
-  static_assert(std::is_same_v<Expected, Actual> ||
-                    (std::is_integral_v<Expected> && std::is_integral_v<Actual>),
-                "both functions must return integers, or the same floating-point type");
-  using ReferenceSource = Source<Input<Reference>, Input<Candidate>>;
-  using CandidateSource = Source<Input<Candidate>, Input<Reference>>;
-  const auto expected_at = [reference](std::uint64_t n) {
-    return bits_of(reference(static_cast<Input<Reference>>(input_from<ReferenceSource>(n))));
-  };
-  const auto actual_at = [candidate](std::uint64_t n) {
-    return bits_of(candidate(static_cast<Input<Candidate>>(input_from<CandidateSource>(n))));
-  };
+template <class... Types>
+std::vector<Type> types_of(List<Types...> /*list*/) {
+  return {kTypeOf<Types>...};
+}
 
-  // No branch and no early exit, so that the compiler can vectorise it.
-  const auto scan = [expected_at, actual_at](std::uint64_t first, std::uint32_t count) {
-    constexpr bool kNarrow = sizeof(ReferenceSource) <= 4 && sizeof(CandidateSource) <= 4;
+template <class Called, class Callable, std::size_t... kPlace>
+Function function_of(Callable callable, std::index_sequence<kPlace...> /*arguments*/) {
+  const auto map = [callable](const Call& call) {
+    const std::array<const std::uint64_t*, sizeof...(kPlace)> arguments{call.arguments[kPlace]...};
+    auto* const results = static_cast<Called::Result*>(call.results);
+    std::atomic<std::size_t>& in_hand = *call.in_hand;
+    for (std::size_t i = 0, count = call.count; i < count; ++i) {
+      // The fence keeps each call apart. So a crash is pinned to its input, and a result cannot
+      // depend on whether the compiler put it into a vector.
+      in_hand.store(i, std::memory_order_relaxed);
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      results[i] = Called::call(callable, arguments[kPlace][i]...);
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+    }
+  };
+  return {map, types_of(typename Called::ParameterTypes{}), kTypeOf<typename Called::Result>};
+}
+
+template <class Called, class In, class Out, class Callable>
+Function function_of(Batched<In, Out, Callable> batched, std::index_sequence<0> /*arguments*/) {
+  const auto map = [batched](const Call& call) {
+    using Given = decltype(only_type(typename Called::SourceTypes{}));
+    auto* const inputs = static_cast<In*>(call.batch);
+    for (std::size_t i = 0; i < call.count; ++i)
+      inputs[i] = static_cast<In>(from_bits<Given>(call.arguments[0][i]));
+    batched.function(std::span<const In>(inputs, call.count),
+                     std::span<Out>(static_cast<Out*>(call.results), call.count));
+  };
+  return {map, {kTypeOf<In>}, kTypeOf<Out>, true};
+}
+
+// No branch and no early exit, so that the compiler can vectorise it.
+template <class CalledReference, class CalledCandidate, class Reference, class Candidate,
+          std::size_t... kPlace>
+Scan scan_of(Reference reference, Candidate candidate, std::index_sequence<kPlace...> /*leading*/) {
+  return [reference, candidate]([[maybe_unused]] const std::uint64_t* leading, std::uint64_t first,
+                                std::uint32_t count) {
+    using Expected = CalledReference::Result;
+    using Actual = CalledCandidate::Result;
+    [[maybe_unused]] const std::array<std::uint64_t, sizeof...(kPlace)> fixed{leading[kPlace]...};
+    constexpr bool kNarrow = CalledReference::kNarrow && CalledCandidate::kNarrow;
     auto n = static_cast<std::conditional_t<kNarrow, std::uint32_t, std::uint64_t>>(first);
     Sums sums;
-    decltype(difference<Expected, Actual>(expected_at(0), actual_at(0))) differ = 0;
+    decltype(difference<Expected, Actual>(bits_of(Expected{}), bits_of(Actual{}))) differ = 0;
     for (; count != 0; --count, ++n) {
-      const auto expected = expected_at(n);
-      differ |= difference<Expected, Actual>(expected, actual_at(n));
+      const auto expected = bits_of(CalledReference::call(reference, fixed[kPlace]..., n));
+      const auto actual = bits_of(CalledCandidate::call(candidate, fixed[kPlace]..., n));
+      differ |= difference<Expected, Actual>(expected, actual);
       sums.wrapped += expected;
       sums.high += std::uint64_t{expected} >> 32U;
     }
     sums.all_agree = differ == 0;
     return sums;
   };
-  constexpr std::uint64_t kLargest =
-      largest_input<ReferenceSource>() & largest_input<CandidateSource>();
-  constexpr bool kConverts = !std::is_same_v<ReferenceSource, Input<Reference>> ||
-                             !std::is_same_v<CandidateSource, Input<Candidate>>;
-  constexpr std::uint64_t kConvertedFrom = kIsFloat<ReferenceSource> ? 0 : kLargest / 2 + 1;
-  return {scan,
-          expected_at,
-          actual_at,
-          [](std::uint64_t expected, std::uint64_t actual) {
-            return difference<Expected, Actual>(expected, actual) == 0;
-          },
-          format_of<ReferenceSource>(),
-          format_of<Expected>(),
-          kLargest,
-          static_cast<unsigned>(8 * sizeof(ReferenceSource)),
-          kConverts ? std::optional{kConvertedFrom} : std::nullopt};
+}
+
+template <class T>
+constexpr bool kIsBatched = false;
+
+template <class In, class Out, class Callable>
+constexpr bool kIsBatched<Batched<In, Out, Callable>> = true;
+
+template <class CalledReference, class CalledCandidate, std::size_t kArguments, class Reference,
+          class Candidate>
+Functions functions_of(const Reference& reference, const Candidate& candidate) {
+  Functions functions;
+  if constexpr (can_be_compared<CalledReference, CalledCandidate>()) {
+    using Expected = CalledReference::Result;
+    constexpr std::make_index_sequence<kArguments> kAll;
+    functions.reference = function_of<CalledReference>(reference, kAll);
+    functions.candidate = function_of<CalledCandidate>(candidate, kAll);
+    if constexpr (!kIsBatched<Reference> && !kIsBatched<Candidate> &&
+                  (!kIsFloat<Expected> ||
+                   std::is_same_v<Expected, typename CalledCandidate::Result>)) {
+      functions.scan = scan_of<CalledReference, CalledCandidate>(
+          reference, candidate, std::make_index_sequence<kArguments - 1>());
+    }
+  }
+  return functions;
+}
+
+/// For a typed domain.
+template <class... Arguments, class Reference, class Candidate>
+Functions functions_on(List<Arguments...> /*types*/, const Reference& reference,
+                       const Candidate& candidate) {
+  using Given = List<Arguments...>;
+  return functions_of<Signature<Reference, Given, typename ParametersOf<Reference, Given>::Types>,
+                      Signature<Candidate, Given, typename ParametersOf<Candidate, Given>::Types>,
+                      sizeof...(Arguments)>(reference, candidate);
+}
+
+/// The reference of a property. It reads its input as the predicate does.
+template <class Predicate, class... Parameters>
+auto always_true(List<Parameters...> /*parameters*/) {
+  if constexpr (std::is_invocable_v<const Predicate&, Parameters...>) {
+    constexpr bool kIsBool =
+        std::is_same_v<std::remove_cvref_t<std::invoke_result_t<const Predicate&, Parameters...>>,
+                       bool>;
+    static_assert(kIsBool, "everyn: a predicate must return a bool");
+  }
+  return [](Parameters... /*values*/) { return true; };
+}
+
+template <class Predicate, class... Arguments>
+auto always_true(const Values<Arguments...>& /*domain*/) {
+  return always_true<Predicate>(List<Arguments...>());
+}
+
+template <class Predicate, class PlainDomain>
+auto always_true(const PlainDomain& /*domain*/) {
+  return always_true<Predicate>(List<Input<Predicate>>());
+}
+
+/// For a plain domain, whose N each function reads in its own way.
+template <class Reference, class Candidate>
+Functions functions_on_n(const Reference& reference, const Candidate& candidate) {
+  using ForReference = Source<Input<Reference>, Input<Candidate>>;
+  using ForCandidate = Source<Input<Candidate>, Input<Reference>>;
+  constexpr bool kFits = sizeof(ForReference) <= 8 && sizeof(ForCandidate) <= 8;
+  static_assert(kFits, "everyn: take an integer, a _Float16, a float or a double");
+  Functions functions;
+  if constexpr (kFits) {
+    functions = functions_of<Signature<Reference, List<ForReference>, List<Input<Reference>>>,
+                             Signature<Candidate, List<ForCandidate>, List<Input<Candidate>>>, 1>(
+        reference, candidate);
+    constexpr std::uint64_t kLargest =
+        ~std::uint64_t{0} >>
+        (64 - std::min(kTypeOf<ForReference>.bits, kTypeOf<ForCandidate>.bits));
+    functions.plain = {kTypeOf<ForReference>, kLargest, std::nullopt};
+    if (!std::is_same_v<ForReference, Input<Reference>> ||
+        !std::is_same_v<ForCandidate, Input<Candidate>>) {
+      functions.plain.converted_from = kIsFloat<ForReference> ? 0 : kLargest / 2 + 1;
+    }
+  }
+  return functions;
 }
 
 }  // namespace everyn::detail

@@ -1,11 +1,12 @@
-#include "cli/output_file.hpp"
+#include "run/output_path.hpp"
 
 #include <array>
 
 #include "ledger/format.hpp"
+#include "os/replace_file.hpp"
 #include "text/text.hpp"
 
-namespace everyn::cli {
+namespace everyn {
 
 std::optional<Path> output_path(const Arguments& arguments, const std::string& option) {
   const auto path = arguments.text(option);
@@ -22,4 +23,4 @@ std::optional<Path> output_path(const Arguments& arguments, const std::string& o
   return path;
 }
 
-}  // namespace everyn::cli
+}  // namespace everyn

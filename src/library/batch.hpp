@@ -1,0 +1,36 @@
+// Which batch a batched function gets each N in. It follows from N alone, so a result that depends
+// on the batch is still the same for any threads, shards or resume, and a mismatch can be replayed.
+//
+// Most batches are runs of neighbouring N. Neighbours have nearly equal results, though, so two
+// swapped lanes could pass within a tolerance. Therefore some N get a batch to themselves, which is
+// filled up with inputs from all over the domain.
+#pragma once
+
+#include <cstddef>
+
+#include "base/types.hpp"
+
+namespace everyn {
+
+struct Batch {
+  static constexpr std::size_t kMostLength = 1024;
+  static constexpr std::size_t kAlignment = 64;
+
+  Range own;  ///< The N that take their results from this batch.
+  std::size_t first_place = 0;
+  std::size_t length = 1;
+  u64 seed = 0;
+
+  static Batch holding(u64 n, Range domain);
+
+  [[nodiscard]] bool is_run() const { return own.size() == length; }
+
+  /// The N at a place.
+  [[nodiscard]] u64 member(std::size_t place, Range domain) const;
+
+  /// How many bytes past a multiple of kAlignment the arrays start, for elements of this size.
+  [[nodiscard]] std::size_t input_offset(std::size_t element) const;
+  [[nodiscard]] std::size_t output_offset(std::size_t element) const;
+};
+
+}  // namespace everyn

@@ -1,0 +1,188 @@
+#include "library/batch_evaluator.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "library/batch.hpp"
+#include "model/input_text.hpp"
+
+namespace everyn {
+namespace {
+
+// An output that the function leaves unwritten keeps this, and so does the margin around it.
+constexpr std::byte kUnwritten{0xA5};
+constexpr std::size_t kMargin = 4 * Batch::kAlignment;
+
+// What a function writes this far past its output is noticed, or at least harms nothing else.
+struct alignas(Batch::kAlignment) BatchBuffer {
+  std::array<std::byte, 2 * (kMargin + Batch::kMostLength * Results::kMostBytes)> bytes{};
+
+  std::byte* start(std::size_t offset) { return &bytes[kMargin + offset]; }
+};
+
+bool margin_is_unwritten(const std::byte* margin) {
+  return margin[0] == kUnwritten && std::memcmp(margin, margin + 1, kMargin - 1) == 0;
+}
+
+class BatchEvaluator final : public Evaluator {
+ public:
+  explicit BatchEvaluator(Side& side)
+      : Evaluator(side),
+        domain_(side.check.info.domain),
+        input_bytes_(Results::bytes_of(side.function.parameters.front())),
+        output_bytes_(Results::bytes_of(side.function.result)) {}
+
+  Reach run(const Column& column, std::size_t from, std::size_t to) override {
+    for (std::size_t place = from; place < to;) {
+      const u64 n = column.n(place);
+      if (!batch_ || !batch_->own.contains(n)) {
+        batch_.reset();
+        const Batch batch = Batch::holding(n, domain_);
+        evaluate(batch);
+        batch_ = batch;
+      }
+      const auto trouble = troubles_.lower_bound(n);
+      if (trouble != troubles_.end() && trouble->first == n) return {place, trouble->second};
+      const u64 last = trouble != troubles_.end() ? trouble->first - 1 : batch_->own.last;
+      const std::size_t count = column.counts_up() ? std::min(last - n, to - place - 1) + 1 : 1;
+      std::memcpy(result_at(place), own_result(*batch_, n), count * output_bytes_);
+      place += count;
+    }
+    return {to};
+  }
+
+  [[nodiscard]] std::string circumstances(u64 n) const override {
+    const Batch batch = Batch::holding(n, domain_);
+    return fmt::format("element {} of {}", batch.first_place + (n - batch.own.first),
+                       shape_of(batch));
+  }
+
+ private:
+  [[nodiscard]] std::string shape_of(const Batch& batch) const {
+    return fmt::format("a batch of {}, with input and output {} and {} bytes past alignment",
+                       batch.length, batch.input_offset(input_bytes_),
+                       batch.output_offset(output_bytes_));
+  }
+
+  std::byte* own_result(const Batch& batch, u64 n) {
+    return &own_results_[(n - batch.own.first) * output_bytes_];
+  }
+
+  std::byte* output_of(const Batch& batch) {
+    return output_.start(batch.output_offset(output_bytes_));
+  }
+
+  void fill_arguments(const Batch& batch) {
+    const Axes& axes = side().check.axes;
+    if (!batch.is_run()) {
+      for (std::size_t place = 0; place < batch.length; ++place)
+        bits_[place] = axes.front().bits_at(batch.member(place, domain_));
+      return;
+    }
+    u64* bits = bits_.data();
+    for_each_row(axes, batch.own, [&](const Keys& keys, u64 count) {
+      count_up_arguments(axes.front(), keys.front(), {bits, count});
+      bits += count;
+    });
+  }
+
+  std::optional<Trouble> call(const Batch& batch) {
+    fill_arguments(batch);
+    std::byte* const output = output_of(batch);
+    const std::size_t bytes = batch.length * output_bytes_;
+    std::fill_n(output - kMargin, bytes + 2 * kMargin, kUnwritten);
+    const u64* const arguments = bits_.data();
+    const detail::Call call{&arguments, batch.length, output, nullptr,
+                            input_.start(batch.input_offset(input_bytes_))};
+    const auto name_batch = [&](std::size_t /*place*/) {
+      return "the batch of input " + input_text(batch.own.first, side().check.info);
+    };
+    auto trouble = caller().call([&] { side().function.map(call); }, std::cref(name_batch));
+    if (!trouble && !(margin_is_unwritten(output - kMargin) && margin_is_unwritten(output + bytes)))
+      trouble = Trouble{MismatchKind::output, caller().role() + " wrote outside its output"};
+    return trouble;
+  }
+
+  // Fills own_results_ and troubles_.
+  void evaluate(const Batch& batch) {
+    troubles_.clear();
+    if (has_known_culprit(batch)) {
+      evaluate_one_by_one(batch);
+      return;
+    }
+    std::optional<Trouble> trouble = call(batch);
+    if (!trouble) {
+      std::memcpy(own_result(batch, batch.own.first),
+                  output_of(batch) + batch.first_place * output_bytes_,
+                  static_cast<std::size_t>(batch.own.size()) * output_bytes_);
+      return;
+    }
+    if (!trouble->ends_run && trouble->kind != MismatchKind::output) {
+      evaluate_one_by_one(batch);
+      if (!troubles_.empty() || a_filler_is_to_blame(batch)) return;
+    }
+    // No input is to blame, so the batch's length or alignment is, and none of it has a result.
+    trouble->detail += " in " + shape_of(batch);
+    for_each_value(batch.own, [&](u64 n) { troubles_.emplace(n, *trouble); });
+  }
+
+  [[nodiscard]] bool has_known_culprit(const Batch& batch) const {
+    const SharedRecord<Trouble>& culprits = side().culprits;
+    if (culprits.size() == 0 || batch.is_run()) return culprits.has_any_in(batch.own);
+    for (std::size_t place = 0; place < batch.length; ++place) {
+      if (culprits.at(batch.member(place, domain_))) return true;
+    }
+    return false;
+  }
+
+  void evaluate_one_by_one(const Batch& batch) {
+    for_each_value(batch.own, [&](u64 n) {
+      const Batch alone{{n, n}};
+      auto trouble = side().culprits.at(n);
+      if (!trouble) trouble = call(alone);
+      std::memcpy(own_result(batch, n), output_of(alone), output_bytes_);
+      if (trouble) troubles_.emplace(n, noted(n, *trouble));
+    });
+  }
+
+  // True if one fails alone and also in its own batch, so that it will be reported for itself.
+  bool a_filler_is_to_blame(const Batch& batch) {
+    for (std::size_t place = 0; place < batch.length; ++place) {
+      const u64 filler = batch.member(place, domain_);
+      if (batch.own.contains(filler)) continue;
+      const auto trouble = call({{filler, filler}});
+      if (trouble && call(Batch::holding(filler, domain_))) {
+        noted(filler, *trouble);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  const Trouble& noted(u64 n, const Trouble& trouble) {
+    if (trouble.is_incident()) side().culprits.add(n, trouble);
+    if (trouble.kind == MismatchKind::hang) side().watchdog.note_hang();
+    return trouble;
+  }
+
+  Range domain_;
+  std::size_t input_bytes_;
+  std::size_t output_bytes_;
+  std::array<u64, Batch::kMostLength> bits_{};
+  BatchBuffer input_;
+  BatchBuffer output_;
+
+  // Of the last batch, which the next column may go on with.
+  std::optional<Batch> batch_;
+  std::array<std::byte, Batch::kMostLength * Results::kMostBytes> own_results_{};
+  std::map<u64, Trouble> troubles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Evaluator> make_batch_evaluator(Side& side) {
+  return std::make_unique<BatchEvaluator>(side);
+}
+
+}  // namespace everyn

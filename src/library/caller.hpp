@@ -1,0 +1,51 @@
+// The one place from which a user's code is called. It sets the floating-point modes, and turns
+// whatever ends a call early into a Trouble: an exception, a crash or a hang.
+#pragma once
+
+#include "model/mismatch.hpp"
+#include "os/float_modes.hpp"
+#include "os/watchdog.hpp"
+
+namespace everyn {
+
+struct Trouble {
+  MismatchKind kind = MismatchKind::crash;
+  std::string detail;
+  std::size_t place = 0;  ///< What Caller::in_hand() held.
+  bool ends_run = false;  ///< No more of the user's code may be called.
+
+  /// Whether the call had to be cut off. Such a call is never repeated, and a run takes only so
+  /// many.
+  [[nodiscard]] bool is_incident() const {
+    return kind == MismatchKind::crash || kind == MismatchKind::hang;
+  }
+};
+
+/// One thread uses it at a time.
+class Caller {
+ public:
+  /// `role` is "the candidate" or the like.
+  Caller(std::string role, const FloatModes& modes, Watchdog& watchdog);
+  Caller(const Caller&) = delete;
+  Caller& operator=(const Caller&) = delete;
+  ~Caller() { watchdog_.forget(guard_); }
+
+  /// Throws Abandoned if the run ends while the call is stuck.
+  std::optional<Trouble> call(const std::function<void()>& body,
+                              const Guard::Whereabouts& whereabouts);
+
+  std::atomic<std::size_t>& in_hand() { return guard_.in_hand(); }
+  [[nodiscard]] const std::string& role() const { return role_; }
+
+ private:
+  [[nodiscard]] Trouble trouble_of(const std::exception_ptr& thrown);
+  [[nodiscard]] Trouble trouble_of(Fault fault, const Guard::Whereabouts& whereabouts) const;
+
+  std::string role_;
+  FloatModes modes_;
+  FloatModes standard_ = FloatModes::standard();
+  Watchdog& watchdog_;
+  Guard guard_;
+};
+
+}  // namespace everyn

@@ -1,0 +1,132 @@
+#include "library/column_checker.hpp"
+
+#include "base/contract.hpp"
+#include "library/judge.hpp"
+#include "model/input_text.hpp"
+#include "os/console.hpp"
+#include "text/text.hpp"
+
+namespace everyn {
+namespace {
+
+class ColumnChecker final : public Checker {
+ public:
+  ColumnChecker(UserRun& run, Method method)
+      : run_(run),
+        method_(method),
+        column_(run.check.axes),
+        reference_(make_evaluator(run.reference)),
+        candidate_(make_evaluator(run.candidate)),
+        judge_(run.check, *reference_, *candidate_, method) {}
+
+  void check(Range values, Findings& findings, const StopToken& stop) override {
+    for_each_aligned_piece(values, Column::kBits, [&](Range piece) {
+      column_.fill(piece);
+      check_column(run_.incidents.has_any_in(piece), findings, stop);
+    });
+  }
+
+  void check(std::span<const u64> values, Findings& findings, const StopToken& stop) override {
+    for (std::size_t at = 0; at < values.size(); at += Column::kSize) {
+      column_.fill(values.subspan(at, std::min(Column::kSize, values.size() - at)));
+      check_column(run_.incidents.size() > 0, findings, stop);
+    }
+  }
+
+  std::vector<std::string> take_remarks() override { return std::exchange(remarks_, {}); }
+
+ private:
+  void check_column(bool may_hold_incidents, Findings& findings, const StopToken& stop) {
+    std::size_t from = 0;
+    for (std::size_t place = 0; may_hold_incidents && place < column_.size(); ++place) {
+      if (const auto known = run_.incidents.at(column_.n(place))) {
+        check_stretch(from, place, findings, stop);
+        judge_.count_unanswered(*known, findings);
+        from = place + 1;
+      }
+    }
+    check_stretch(from, column_.size(), findings, stop);
+  }
+
+  // Each function runs until it meets trouble, and goes on once the other has caught up.
+  void check_stretch(std::size_t from, std::size_t to, Findings& findings, const StopToken& stop) {
+    Reach candidate;
+    Reach reference;
+    while (from < to) {
+      stop.poll();
+      if (candidate.end <= from && !candidate.trouble)
+        candidate = candidate_->run(column_, from, to);
+      if (candidate.trouble && candidate.trouble->ends_run)
+        record({.n = column_.n(candidate.end)}, *candidate.trouble, findings);
+      if (reference.end <= from && !reference.trouble)
+        reference = reference_->run(column_, from, to);
+      const std::size_t end = std::min(candidate.end, reference.end);
+      judge_.judge(column_, from, end, findings);
+      if (end < to) record_trouble_at(end, reference, candidate, findings);
+      from = end + 1;
+    }
+  }
+
+  void record_trouble_at(std::size_t place, Reach& reference, Reach& candidate,
+                         Findings& findings) {
+    Mismatch mismatch{.n = column_.n(place)};
+    std::optional<Trouble> worst;
+    const auto take = [&](Reach& reach, const Evaluator& evaluator) -> std::optional<u64> {
+      if (reach.end > place) return comparable_bits(run_.check, evaluator.results().from(place));
+      if (!worst || (reach.trouble && (reach.trouble->ends_run ||
+                                       (reach.trouble->is_incident() && !worst->is_incident()))))
+        worst = reach.trouble;
+      reach.trouble.reset();
+      return std::nullopt;
+    };
+    mismatch.expected = take(reference, *reference_);
+    mismatch.actual = take(candidate, *candidate_);
+    if (!worst) break_contract("a function that stops early says why");
+    record(std::move(mismatch), *worst, findings);
+  }
+
+  void record(Mismatch mismatch, const Trouble& trouble, Findings& findings) {
+    mismatch.kind = trouble.kind;
+    mismatch.detail = trouble.detail;
+    const bool is_new = trouble.is_incident() && method_ != Method::plain;
+    // One that another thread meets at the same moment as the last stays unchecked.
+    if (is_new && !run_.incidents.add(mismatch.n, mismatch, kMostIncidents)) give_up(trouble);
+    judge_.count_unanswered(mismatch, findings);
+    if (is_new) {
+      // Said at once, because what the call has left behind may yet end the process.
+      remarks_.push_back(incident_text(mismatch, run_.check.info));
+      inform(printable(remarks_.back()));
+      if (trouble.kind == MismatchKind::hang) run_.watchdog.note_hang();
+    }
+    if (trouble.ends_run || (is_new && run_.incidents.size() == kMostIncidents)) give_up(trouble);
+  }
+
+  [[noreturn]] void give_up(const Trouble& last) {
+    run_.watchdog.call_off();
+    throw GivenUp(last.ends_run ? "a sanitizer that cannot go on after its report"
+                                : fmt::format("{} crashes or hangs", kMostIncidents));
+  }
+
+  UserRun& run_;
+  Method method_;
+  Column column_;
+  std::unique_ptr<Evaluator> reference_;
+  std::unique_ptr<Evaluator> candidate_;
+  Judge judge_;
+  std::vector<std::string> remarks_;
+};
+
+}  // namespace
+
+UserRun::UserRun(UserCheck examined, std::optional<Seconds> hang_limit)
+    : check(std::move(examined)),
+      watchdog(hang_limit),
+      reference{check, check.functions.reference, "the reference", check.reference_modes, watchdog},
+      candidate{check, check.functions.candidate, "the candidate", check.candidate_modes,
+                watchdog} {}
+
+std::unique_ptr<Checker> make_column_checker(UserRun& run, Method method) {
+  return std::make_unique<ColumnChecker>(run, method);
+}
+
+}  // namespace everyn

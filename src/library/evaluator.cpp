@@ -1,0 +1,32 @@
+#include "library/evaluator.hpp"
+
+#include "library/batch_evaluator.hpp"
+#include "model/input_text.hpp"
+
+namespace everyn {
+namespace {
+
+class ScalarEvaluator final : public Evaluator {
+ public:
+  using Evaluator::Evaluator;
+
+  Reach run(const Column& column, std::size_t from, std::size_t to) override {
+    const auto arguments = column.arguments_from(from);
+    const detail::Call call{arguments.data(), to - from, result_at(from), &caller().in_hand()};
+    const auto name_input = [&](std::size_t place) {
+      return "input " + input_text(column.n(from + place), side().check.info);
+    };
+    auto trouble = caller().call([&] { side().function.map(call); }, std::cref(name_input));
+    const std::size_t end = trouble ? from + trouble->place : to;
+    return {end, std::move(trouble)};
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Evaluator> make_evaluator(Side& side) {
+  if (side.function.batched) return make_batch_evaluator(side);
+  return std::make_unique<ScalarEvaluator>(side);
+}
+
+}  // namespace everyn

@@ -1,0 +1,60 @@
+// Gets one function's results for a column of inputs.
+#pragma once
+
+#include <memory>
+
+#include "library/caller.hpp"
+#include "library/column.hpp"
+#include "library/shared_record.hpp"
+#include "library/user_check.hpp"
+
+namespace everyn {
+
+/// One of the two functions of a check, with what all workers share about it.
+struct Side {
+  const UserCheck& check;
+  const detail::Function& function;
+  std::string role;
+  FloatModes modes;
+  Watchdog& watchdog;
+
+  /// The inputs that crash or hang a batched function, whichever batch they are in.
+  SharedRecord<Trouble> culprits{};
+};
+
+/// How far an evaluator got. There are results up to `end`, and any trouble is at `end` itself.
+struct Reach {
+  std::size_t end = 0;
+  std::optional<Trouble> trouble{};
+};
+
+class Evaluator {
+ public:
+  explicit Evaluator(Side& side) : side_(side), caller_(side.role, side.modes, side.watchdog) {}
+  virtual ~Evaluator() = default;
+
+  /// Works from `from` up to, but not including, `to`, and stops at the first trouble.
+  virtual Reach run(const Column& column, std::size_t from, std::size_t to) = 0;
+
+  /// What else a reader needs to know to reproduce the call for N.
+  [[nodiscard]] virtual std::string circumstances(u64 /*n*/) const { return ""; }
+
+  /// By place in the column.
+  [[nodiscard]] Results results() const { return {side_.function.result, results_.data()}; }
+
+ protected:
+  [[nodiscard]] Side& side() const { return side_; }
+  Caller& caller() { return caller_; }
+  std::byte* result_at(std::size_t place) {
+    return &results_[place * Results::bytes_of(side_.function.result)];
+  }
+
+ private:
+  Side& side_;
+  Caller caller_;
+  alignas(64) std::array<std::byte, Column::kSize * Results::kMostBytes> results_{};
+};
+
+std::unique_ptr<Evaluator> make_evaluator(Side& side);
+
+}  // namespace everyn

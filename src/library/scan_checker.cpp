@@ -1,0 +1,108 @@
+#include "library/scan_checker.hpp"
+
+#include "model/input_text.hpp"
+
+namespace everyn {
+namespace {
+
+class ScanChecker final : public Checker {
+ public:
+  explicit ScanChecker(UserRun& run)
+      : run_(run),
+        caller_("a function", run.check.candidate_modes, run.watchdog),
+        columns_(make_column_checker(run, Method::fastest)) {}
+
+  void check(Range values, Findings& findings, const StopToken& stop) override {
+    for_each_aligned_piece(values, kScanBits, [&](Range piece) {
+      stop.poll();
+      if (run_.incidents.has_any_in(piece)) {
+        columns_->check(piece, findings, stop);
+      } else if (!scan(piece, findings)) {
+        replay(piece, findings, stop);
+      }
+    });
+  }
+
+  void check(std::span<const u64> values, Findings& findings, const StopToken& stop) override {
+    columns_->check(values, findings, stop);
+  }
+
+  std::vector<std::string> take_remarks() override { return columns_->take_remarks(); }
+
+ private:
+  static constexpr unsigned kScanBits = 14;
+
+  // The sum of the reference's values. Nothing if any input differs or has trouble.
+  std::optional<u128> sum_if_all_agree(Range values) {
+    const Axes& axes = run_.check.axes;
+    u128 sum = 0;
+    bool all_agree = true;
+    const auto scan_row = [&](const Keys& keys, u64 count) {
+      Keys bits{};
+      const std::size_t last = axes.size() - 1;
+      for (std::size_t i = 0; i <= last; ++i) bits[i] = axes[i].bits_at(keys[i]);
+      // A sum has no order, so negative floats are scanned from their other end.
+      const u64 first = bits[last] - (axes[last].runs_backwards(keys[last]) ? count - 1 : 0);
+      const detail::Sums sums =
+          run_.check.functions.scan(bits.data(), first, static_cast<std::uint32_t>(count));
+      sum += total_of(sums);
+      all_agree &= sums.all_agree;
+    };
+    const auto scan_rows = [&] { for_each_row(axes, values, scan_row); };
+    const auto name_inputs = [&](std::size_t /*place*/) {
+      return "an input in " + inputs_range_text(values, run_.check.info);
+    };
+    trouble_ = caller_.call(std::cref(scan_rows), std::cref(name_inputs));
+    return all_agree && !trouble_ ? std::optional{sum} : std::nullopt;
+  }
+
+  bool scan(Range values, Findings& findings) {
+    const auto sum = sum_if_all_agree(values);
+    if (!sum) return false;
+    // The loop gives only a sum, so for an audit it runs once more on each value alone.
+    const std::size_t values_before = findings.values.size();
+    for (u64 i = 0; findings.keeps_values && i < values.size(); ++i) {
+      const auto value = sum_if_all_agree({values.first + i, values.first + i});
+      if (!value) {
+        findings.values.resize(values_before);
+        return false;
+      }
+      findings.note_value(static_cast<u64>(*value));
+    }
+    if (run_.check.has_sum) findings.tally.totals[0] += *sum;
+    findings.tally.digest += Digest::of(values.first, values.size(), *sum);
+    return true;
+  }
+
+  void replay(Range values, Findings& findings, const StopToken& stop) {
+    const Count before = findings.tally.mismatches;
+    const Seconds hang_limit = run_.watchdog.limit();
+    const Stopwatch watch;
+    columns_->check(values, findings, stop);
+    // The loop cannot show its progress, so many slow calls look like one that hangs.
+    const bool only_slow =
+        trouble_ && trouble_->kind == MismatchKind::hang && watch.elapsed() > hang_limit / 2;
+    const bool vanished = trouble_ && trouble_->is_incident() ? !run_.incidents.has_any_in(values)
+                                                              : findings.tally.mismatches == before;
+    if (vanished && !only_slow) {
+      throw AuditFailure(
+          "a mismatch in {} was gone when checked again{}; the functions must always give the same "
+          "answer for the same N",
+          inputs_range_text(values, run_.check.info),
+          trouble_ ? " (" + trouble_->detail + ")" : "");
+    }
+  }
+
+  UserRun& run_;
+  Caller caller_;
+  std::unique_ptr<Checker> columns_;
+  std::optional<Trouble> trouble_;  // of the last scan
+};
+
+}  // namespace
+
+std::unique_ptr<Checker> make_scan_checker(UserRun& run) {
+  return std::make_unique<ScanChecker>(run);
+}
+
+}  // namespace everyn

@@ -1,0 +1,13 @@
+// The command line of a program that is made with the library: one check, or a suite of them.
+#pragma once
+
+#include "library/user_claim.hpp"
+#include "options/command_line.hpp"
+#include "run/remote_workers.hpp"
+
+namespace everyn {
+
+/// A program whose one command is `sweep`. `path` is how it was started.
+Program user_program(const char* path, std::vector<NamedClaim> claims, RemoteWorkers& remote);
+
+}  // namespace everyn

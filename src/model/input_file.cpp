@@ -1,0 +1,95 @@
+#include "model/input_file.hpp"
+
+#include "model/input_reader.hpp"
+#include "model/input_text.hpp"
+#include "os/deadline.hpp"
+#include "text/decoder.hpp"
+#include "text/text.hpp"
+
+namespace everyn {
+namespace {
+
+class InputLines {
+ public:
+  InputLines(const Path& path, const ClaimInfo& claim)
+      : name_(quote(path.string())), claim_(claim) {}
+
+  // A line ends with LF, CR LF, or CR alone.
+  void feed(std::string_view text) {
+    for (const char c : text) {
+      const bool ends_pair = c == '\n' && after_return_;
+      after_return_ = c == '\r';
+      if (ends_pair) continue;
+      if (c == '\n' || c == '\r') {
+        end_line();
+      } else if (line_ += c; line_.size() > kMaxInputLineBytes) {
+        refuse(fmt::format("it is longer than {} bytes", grouped(kMaxInputLineBytes)));
+      }
+    }
+  }
+
+  std::vector<u64> finish() && {
+    end_line();
+    return std::move(values_);
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view why) const {
+    throw BadInput("{}, line {}: {}", name_, number_, why);
+  }
+
+  // Lists copied from C end their lines with a comma, and spreadsheets may quote or pad them.
+  std::string_view input_of_line() {
+    line_.resize(std::min({line_.size(), line_.find('#'), line_.find("//")}));
+    std::erase(line_, '"');
+    return trimmed(std::string_view(line_).substr(0, line_.find_last_not_of(",; \t") + 1));
+  }
+
+  void end_line() {
+    if (const std::string_view text = input_of_line(); !text.empty()) {
+      if (values_.size() == kMaxFileInputs)
+        refuse(fmt::format("a file may hold at most {} inputs", grouped(kMaxFileInputs)));
+      try {
+        values_.push_back(read_input(text, "input", claim_));
+      } catch (const BadInput& error) {
+        refuse(error.what());
+      }
+    }
+    line_.clear();
+    ++number_;
+  }
+
+  std::string name_;
+  const ClaimInfo& claim_;
+  std::string line_;
+  u64 number_ = 1;
+  bool after_return_ = false;
+  std::vector<u64> values_;
+};
+
+}  // namespace
+
+Inputs read_input_file(const Path& path, const ClaimInfo& claim, Range range) {
+  const FileDescriptor file = open_to_read(path);
+  InputLines lines(path, claim);
+  Decoder decoder;
+  std::vector<char> buffer(kReadBufferSize);
+  for (bool ended = false; !ended;) {
+    poll_deadline();
+    const std::string_view bytes = read_some(file, buffer, path);
+    lines.feed(decoder.decode(bytes));
+    ended = bytes.empty();
+  }
+  std::vector<u64> values = std::move(lines).finish();
+  if (values.empty()) throw BadInput("{} holds no inputs", quote(path.string()));
+  std::erase_if(values, [&](u64 n) { return !range.contains(n); });
+  if (values.empty()) {
+    throw BadInput("{} holds no inputs in {}", quote(path.string()),
+                   inputs_range_text(range, claim));
+  }
+  std::ranges::sort(values);
+  values.erase(std::ranges::unique(values).begin(), values.end());
+  return Inputs::file(range, std::move(values), path.string());
+}
+
+}  // namespace everyn

@@ -1,0 +1,13 @@
+// An option that names a file for a command to write.
+#pragma once
+
+#include "options/command_line.hpp"
+#include "os/files.hpp"
+
+namespace everyn {
+
+/// Throws BadInput if the file is a ledger, because `--html *.ledger` is an easy slip and would
+/// destroy a night's work.
+std::optional<Path> output_path(const Arguments& arguments, const std::string& option);
+
+}  // namespace everyn

@@ -1,0 +1,89 @@
+"""Checks that are built from an install with one compiler line, and with the flags that users have."""
+
+import json
+import re
+import shutil
+import unittest
+
+from harness import BUILD, Case
+
+MISUSES = {
+    "everyn::all<std::string>()": "all<T> takes",
+    "everyn::between(0, 1.0)": "same type",
+    "everyn::product(everyn::Domain{})": "product() takes",
+    'everyn::Check("", everyn::all<int>(), [](int, int) { return 1; }, [](int) { return 1; })': "one value per domain",
+    'everyn::Check("", everyn::all<double>(), [](double) { return 1; }, [](float) { return 1; })': "too narrow",
+    'everyn::Check("", everyn::all<int>(), [](int) { return 1; }, [](int) {})': "return an integer",
+    'everyn::Check("", everyn::all<int>(), [](int) { return 1.0; }, [](int) { return 1; })': "both floats",
+    'everyn::Check("", everyn::all<int>(), [](int) { return 1.0F; }, [](int) { return 1.0; })': "narrower type",
+    'everyn::property("", everyn::all<int>(), [](int n) { return n; })': "must return a bool",
+    "everyn::batched<float, float>([](float*, int) {})": "a batched function takes",
+}
+
+SANITIZED = """
+#include <everyn/everyn.hpp>
+int main(int argc, char** argv) {
+  const auto ints = everyn::between(0, 99999);
+  const std::vector<int> table(99999, 1);
+  return everyn::main(argc, argv, {
+      everyn::property("overflow", ints, [](int n) { return (n == 4242 ? 2147483647 : 0) + n != -1; }),
+      everyn::property("overrun", ints, [&](int n) { return table.data()[n] != 7; })});
+}
+"""
+
+FLUSHED = """
+#include <everyn/everyn.hpp>
+int main(int argc, char** argv) {
+  const auto twice = [](float x) { volatile float two = 2; return x * two; };
+  return everyn::main(argc, argv, everyn::Check("twice", everyn::between(0x1p-140F, 0x1p-130F), twice, twice));
+}
+"""
+
+VERIFIED = """
+#include <everyn/everyn.hpp>
+int main() {
+  const auto result = everyn::verify(everyn::property("p", everyn::between(-999, 999), [](int n) {
+    if (n == -77) *static_cast<volatile int*>(nullptr) = 1;
+    return true;
+  }));
+  return result.mismatches == 1 && !result.first_mismatches[0].exception.empty() ? 1 : 99;
+}
+"""
+
+
+@unittest.skipUnless(shutil.which("pkg-config"), "needs pkg-config")
+class Builds(Case):
+    def setUp(self):
+        super().setUp()
+        self.execute("cmake", "--install", BUILD, "--prefix", self.dir / "prefix")
+        self.env["PKG_CONFIG_PATH"] = str(next(self.dir.rglob("everyn.pc")).parent)
+
+    def compile(self, source, flags, code=0):
+        self.write("mine.cpp", source)
+        return self.execute("sh", "-c", f"c++ {flags} mine.cpp -o mine $(pkg-config --cflags --libs everyn)", code=code)
+
+    def test_each_misuse_is_one_error(self):
+        body = "".join(f"  (void){misuse};\n" for misuse in MISUSES)
+        errors = re.findall("error: (.*)", self.compile(f"#include <everyn/everyn.hpp>\nint main() {{\n{body}}}\n", "-fsyntax-only", 1).stderr)
+        self.assertEqual(len(errors), len(MISUSES), errors)
+        for message in MISUSES.values():
+            self.assertTrue(any(message in error for error in errors), message)
+
+    def test_sanitizers_are_pinned_to_their_input(self):
+        for flags, name, failing in (("-fsanitize=undefined -fsanitize-undefined-trap-on-error", "overflow", "4242"),
+                                     ("-fsanitize=address,undefined -fno-sanitize-recover=all", "overflow", "4242"),
+                                     (None, "overrun", "99999")):
+            if flags:
+                self.compile(SANITIZED, flags)
+            report = json.loads(self.execute("./mine", "--only", name, "--json", code=1).stdout)
+            self.assertEqual([(m["input"], m["kind"]) for m in report["first_mismatches"]], [(failing, "crash")])
+
+    def test_fast_math_flushes_the_candidate_but_not_the_reference_or_the_report(self):
+        self.compile(FLUSHED, "-O1 -ffast-math")
+        report = json.loads(self.execute("./mine", "--json", code=1).stdout)
+        self.assertEqual(report["mismatches"], report["checked"])
+        self.assert_fields(report["first_mismatches"][0], input="0x1p-140", expected="1.435e-42", actual="0")
+
+    def test_verify_names_a_crash_and_returns(self):
+        self.compile(VERIFIED, "")
+        self.assertIn("At input -77, the candidate crashed with SIGSEGV", self.execute("./mine", code=1).stderr)

@@ -1,0 +1,82 @@
+"""Crashes, hangs and suites in programs that are made with the library."""
+
+import json
+import xml.etree.ElementTree as xml
+
+from harness import BUILD, Case
+
+CHECKS = BUILD / "everyn-checks"
+ODD_NAME = 'a <"b"> & c/d'
+
+
+def kinds(report):
+    return [(int(mismatch["input"]), mismatch["kind"]) for mismatch in report["first_mismatches"]]
+
+
+class Suites(Case):
+    def only(self, name, *options, code=1):
+        return json.loads(self.execute(CHECKS, "--only", name, "--json", *options, code=code).stdout)
+
+    def test_each_crash_is_pinned_and_saved_and_the_sweep_goes_on(self):
+        expected = [(-700, "wrong"), (-5, "crash"), (1000, "crash"), (2000, "crash"), (3000, "crash"), (4000, "wrong")]
+        for inputs in ("range", "spread"):
+            report = self.only("crashes", "--inputs", inputs, "--ledger", inputs)
+            self.assertEqual((kinds(report), report["checked"]), (expected, "200001"))
+            self.assertEqual(kinds(self.json("report", inputs, code=1)), expected)
+        for mismatch, signal in zip(report["first_mismatches"][1:], ("SIGFPE", "SIGABRT", "SIGILL|SIGTRAP", "SIGSEGV")):
+            self.assertRegex(mismatch["detail"], signal)
+
+    def test_a_loop_and_a_sleep_are_both_hangs(self):
+        report = self.only("hangs", "--hang-limit", "1s")
+        self.assertEqual((kinds(report), report["checked"]), ([(20, "wrong"), (30000, "hang"), (30001, "hang")], "200001"))
+
+    def test_a_stop_during_a_hang_says_where_and_keeps_what_was_found(self):
+        done = self.execute(CHECKS, "--only", "hangs", "--time-limit", "2s", "--from", "0", "--threads", "1", "--json", code=1)
+        self.assertEqual(kinds(json.loads(done.stdout)), [(20, "wrong")])
+        self.assertIn("had not returned from", done.stderr)
+
+    def test_many_slow_calls_are_no_hang(self):
+        self.only("slow", "--hang-limit", "0.6s", "--threads", "1", code=0)
+
+    def test_it_stops_after_twenty_and_a_resume_goes_on(self):
+        for found in (20, 40):
+            report = self.only("often", "--ledger", "run.ledger")
+            self.assertEqual(report["mismatches"], str(found))
+            self.assertTrue(any("Stopped by 20 crashes" in note for note in report["notes"]))
+
+    def test_a_crash_is_named_even_if_smaller_mismatches_fill_the_list(self):
+        self.only("buried", "--ledger", "run.ledger")
+        self.assertIn("At input 90000, the candidate crashed", self.everyn("report", "run.ledger", code=1).stdout)
+
+    def test_a_crash_that_does_not_recur_or_an_exit_never_holds(self):
+        done = self.execute(CHECKS, "--only", "once", code=None)
+        self.assertIn(done.returncode, (1, 4))
+        self.assertIn("SIGABRT", done.stderr)
+        self.assertIn("called exit()", self.execute(CHECKS, "--only", "exits", code=4).stderr)
+
+    def test_a_crash_in_a_batch_is_pinned_to_its_input(self):
+        self.assertEqual(kinds(self.only("batch-crash")), [(777, "crash")])
+
+    def test_a_suite_has_one_verdict_and_a_junit_file(self):
+        two = [CHECKS, "--only", "fine", "--only", ODD_NAME]
+        self.assertIn("fails: 1 of 2 checks hold", self.execute(*two, "--junit", "out.xml", code=1).stdout)
+        suite = xml.parse(self.dir / "out.xml").find("testsuite")
+        self.assert_fields(suite.attrib, tests="2", failures="1", errors="0")
+        self.assertEqual([(case.get("name"), case[0].tag) for case in suite], [("fine", "system-out"), (ODD_NAME, "failure")])
+        report = json.loads(self.execute(*two, "--to", "6", "--json").stdout)
+        self.assertEqual((report["verdict"], [check["claim"] for check in report["checks"]]), ("holds", ["fine", ODD_NAME]))
+
+    def test_an_unfinished_or_dead_run_is_no_pass_in_junit(self):
+        for name, options, code in (("sin", ["--time-limit", "0.1"], 3), ("exits", [], 4)):
+            self.execute(CHECKS, "--only", "fine", "--junit", "out.xml")
+            self.execute(CHECKS, "--only", name, "--junit", "out.xml", *options, code=code)
+            self.assertEqual(xml.parse(self.dir / "out.xml").getroot().get("errors"), "1")
+
+    def test_each_check_of_a_suite_has_its_own_ledger(self):
+        self.execute(CHECKS, "--only", "fine", "--only", ODD_NAME, "--ledger", "run.ledger", code=1)
+        self.assertEqual({self.json("report", path, code=None)["claim"] for path in self.dir.glob("run.*.ledger")}, {"fine", ODD_NAME})
+
+    def test_bad_options_are_refused_before_any_check_runs(self):
+        self.assertEqual(self.execute(CHECKS, "--list").stdout.splitlines()[:2], ["fine", ODD_NAME])
+        self.assertIn("did you mean 'fine'", self.execute(CHECKS, "--only", "fin", code=2).stderr)
+        self.assertEqual(self.execute(CHECKS, "--only", "fine", "--only", "sin", "--to", "5", code=2).stdout, "")

@@ -1,0 +1,100 @@
+#include <everyn/everyn.hpp>
+#include <set>
+
+#include "library/batch.hpp"
+#include "support/support.hpp"
+
+namespace everyn::test {
+namespace {
+
+using Spoil = std::function<void(std::span<const float>, std::span<float>)>;
+
+// Neighbouring floats are well within the tolerance of each other.
+Result halved_and_then(const Spoil& spoil, float last = 1.0625F) {
+  const auto halve = [&](std::span<const float> in, std::span<float> out) {
+    for (std::size_t i = 0; i < in.size(); ++i) out[i] = in[i] / 2;
+    spoil(in, out);
+  };
+  return verify(Check(
+                    "halve", between(1.0F, last), [](double x) { return x / 2; },
+                    batched<float, float>(halve))
+                    .within_relative(1e-3));
+}
+
+TEST(Batched, RightCodeHolds) {
+  EXPECT_TRUE(halved_and_then([](auto /*in*/, auto /*out*/) {}));
+}
+
+TEST(Batched, TwoSwappedLanesAreFoundEvenWithinATolerance) {
+  const Result result = halved_and_then([](auto /*in*/, auto out) {
+    for (std::size_t i = 0; i + 8 <= out.size(); i += 8) std::swap(out[i + 2], out[i + 3]);
+  });
+  EXPECT_FALSE(result);
+  EXPECT_THAT(result.report, testing::ContainsRegex("element [0-9]+ of a batch of [0-9]+"));
+}
+
+TEST(Batched, ABadTailOrAlignmentIsFound) {
+  EXPECT_FALSE(halved_and_then([](auto /*in*/, auto out) {
+    if (out.size() % 16 == 15) out.back() = 0;
+  }));
+  EXPECT_FALSE(halved_and_then([](auto in, auto out) {
+    if (reinterpret_cast<std::uintptr_t>(in.data()) % 32 == 12) out.front() = 0;
+  }));
+}
+
+TEST(Batched, EveryLengthOfTailIsFoundInADomainOfBytes) {
+  for (std::size_t tail = 1; tail < 16; ++tail) {
+    const auto copy = [tail](std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
+      std::ranges::copy(in.first(in.size() % 16 == tail ? in.size() - 1 : in.size()), out.begin());
+    };
+    EXPECT_FALSE(verify(Check(
+        "copy", all<std::uint8_t>(), [](unsigned n) { return n; },
+        batched<std::uint8_t, std::uint8_t>(copy))))
+        << tail;
+  }
+}
+
+TEST(Batched, AWritePastTheOutputIsAFailure) {
+  const Result result = halved_and_then([](auto /*in*/, auto out) {
+    if (out.size() % 4 == 3) *std::to_address(out.end()) = 0;
+  });
+  ASSERT_FALSE(result.first_mismatches.empty());
+  EXPECT_THAT(result.first_mismatches[0].exception, HasSubstr("wrote outside its output"));
+}
+
+TEST(Batched, AnExceptionIsPinnedToItsInputInLargeAndSmallDomains) {
+  for (const float last : {1.0625F, 1.0001F}) {
+    const Result result = halved_and_then(
+        [](auto in, auto /*out*/) {
+          if (std::ranges::count(in, 1 + 0x1p-14F) > 0) throw std::domain_error("no");
+        },
+        last);
+    ASSERT_EQ(result.mismatches, 1);
+    EXPECT_EQ(result.first_mismatches[0].n, 0x3F800200);
+  }
+}
+
+TEST(Batched, TroubleThatNoSingleInputHasIsNotLost) {
+  const Result result = halved_and_then([](auto in, auto /*out*/) {
+    if (in.size() == 33) throw std::length_error("33");
+  });
+  ASSERT_FALSE(result.first_mismatches.empty());
+  EXPECT_THAT(result.first_mismatches[0].exception, HasSubstr("33 in a batch of 33"));
+}
+
+TEST(Batched, EachNHasOneBatchWhoseMembersLieInTheDomain) {
+  EXPECT_TRUE(rc::check([] {
+    const Range domain = any_range(300'000);
+    const u64 n = any_in(domain.first, domain.last);
+    const Batch batch = Batch::holding(n, domain);
+    RC_ASSERT(batch.own.contains(n) && batch.length <= Batch::kMostLength);
+    RC_ASSERT(batch.member(batch.first_place + (n - batch.own.first), domain) == n);
+    for (const u64 end : {batch.own.first, batch.own.last})
+      RC_ASSERT(Batch::holding(end, domain).own == batch.own);
+    for (std::size_t place = 0; place < batch.length; ++place)
+      RC_ASSERT(domain.contains(batch.member(place, domain)));
+  }));
+}
+
+}  // namespace
+}  // namespace everyn::test
