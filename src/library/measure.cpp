@@ -80,7 +80,7 @@ double error_of(Wide reference, u64 rounded, u64 actual_bits, FloatFormat floats
   if (floats.is_nan(rounded) || floats.is_nan(actual_bits))
     return rounded == actual_bits ? 0 : kInfinity;
   const Wide actual = floats.value_of(actual_bits);
-  const Wide size = reference < 0 ? -reference : reference;
+  const Wide size = reference > 0 ? reference : 0 - reference;  // never -0, as it may divide
   const bool overflows = size > floats.value_of(floats.infinity() - 1);
   if (actual == reference || (overflows && actual_bits == rounded)) return 0;
   if (size == Wide{kInfinity}) return kInfinity;

@@ -94,7 +94,7 @@ std::string inputs_range_text(Range range, const ClaimInfo& claim) {
   }
   if (const Axis& axis = claim.axes.front();
       claim.axes.size() == 1 && is_float(axis.format) && range == Range{0, low_mask(axis.bits)}) {
-    return fmt::format("all bit patterns of a {}-bit float", axis.bits);
+    return fmt::format("the {}-bit floats", axis.bits);
   }
   if (range.first == range.last) return input_text(range.first, claim);
   return fmt::format("{} .. {}", input_text(range.first, claim), input_text(range.last, claim));

@@ -68,6 +68,7 @@ TEST(Errors, RelativeErrorsAndTheLimitItself) {
   EXPECT_TRUE(verify(of_constants(4.0, 5.0F).within_relative(0.25)));
   EXPECT_FALSE(verify(of_constants(4.0, 5.0F).within_relative(0.2499)));
   EXPECT_FALSE(verify(of_constants(0.0, 0x1p-149F).within_relative(1e30)));
+  EXPECT_FALSE(verify(of_constants(-0.0, 1.0).within_relative(1e30)));
   EXPECT_THAT(refusal_of([] { verify(of_constants(1.0, 1.0).within_ulps(std::nan(""))); }),
               HasSubstr("finite"));
 }
