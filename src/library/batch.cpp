@@ -15,9 +15,9 @@ constexpr Count kSmallDomain = Count{1} << 16U;
 // In a larger one, this many of each 1,024 do.
 constexpr u64 kAloneInGroup = 2;
 
-Batch batch_to_itself(u64 n) {
-  const u64 seed = mix(n);
-  const std::size_t length = 1 + seed % kShortLength;
+Batch batch_to_itself(u64 n, unsigned layout) {
+  const u64 seed = mix(mix(n) + layout);
+  const std::size_t length = 1 + mix(seed) % (seed % 8 == 0 ? 4 * kShortLength : kShortLength);
   // Tails go wrong most often, so one in four is tried at the very end.
   const std::size_t place = (seed >> 16U) % 4 == 0 ? length - 1 : (seed >> 24U) % length;
   return {{n, n}, place, length, seed};
@@ -37,9 +37,13 @@ std::size_t offset_from(u64 bits, std::size_t element) {
 
 }  // namespace
 
-Batch Batch::holding(u64 n, Range domain) {
+unsigned Batch::layouts_for(Range domain) {
+  return static_cast<unsigned>(std::max<Count>(kSmallDomain / domain.size(), 1));
+}
+
+Batch Batch::holding(u64 n, Range domain, unsigned layout) {
   const u64 start = n - n % kMostLength;
-  if (domain.size() <= kSmallDomain || n - start < kAloneInGroup) return batch_to_itself(n);
+  if (domain.size() <= kSmallDomain || n - start < kAloneInGroup) return batch_to_itself(n, layout);
   const u64 end = std::min(start + (kMostLength - 1), domain.last);
   for (u64 first = std::max(start + kAloneInGroup, domain.first);;) {
     const u64 seed = mix(first);

@@ -21,9 +21,18 @@ struct Batch {
   std::size_t length = 1;
   u64 seed = 0;
 
-  static Batch holding(u64 n, Range domain);
+  /// A tiny domain has too few N to meet every length and place, so each is tried in several
+  /// batches.
+  static unsigned layouts_for(Range domain);
+
+  static Batch holding(u64 n, Range domain, unsigned layout = 0);
 
   [[nodiscard]] bool is_run() const { return own.size() == length; }
+
+  /// What the output holds before the call. It varies, so that it is not always some right result.
+  [[nodiscard]] std::byte unwritten() const {
+    return std::byte{0xA5} ^ static_cast<std::byte>(seed >> 40U & 0x0FU);
+  }
 
   /// The N at a place.
   [[nodiscard]] u64 member(std::size_t place, Range domain) const;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <utility>
 
 #include "library/batch.hpp"
 #include "model/input_text.hpp"
@@ -10,8 +11,6 @@
 namespace everyn {
 namespace {
 
-// An output that the function leaves unwritten keeps this, and so does the margin around it.
-constexpr std::byte kUnwritten{0xA5};
 constexpr std::size_t kMargin = 4 * Batch::kAlignment;
 
 // What a function writes this far past its output is noticed, or at least harms nothing else.
@@ -21,8 +20,8 @@ struct alignas(Batch::kAlignment) BatchBuffer {
   std::byte* start(std::size_t offset) { return &bytes[kMargin + offset]; }
 };
 
-bool margin_is_unwritten(const std::byte* margin) {
-  return margin[0] == kUnwritten && std::memcmp(margin, margin + 1, kMargin - 1) == 0;
+bool margin_is_unwritten(const std::byte* margin, const Batch& batch) {
+  return margin[0] == batch.unwritten() && std::memcmp(margin, margin + 1, kMargin - 1) == 0;
 }
 
 class BatchEvaluator final : public Evaluator {
@@ -38,7 +37,7 @@ class BatchEvaluator final : public Evaluator {
       const u64 n = column.n(place);
       if (!batch_ || !batch_->own.contains(n)) {
         batch_.reset();
-        const Batch batch = Batch::holding(n, domain_);
+        const Batch batch = Batch::holding(n, domain_, layout_);
         evaluate(batch);
         batch_ = batch;
       }
@@ -52,8 +51,14 @@ class BatchEvaluator final : public Evaluator {
     return {to};
   }
 
+  [[nodiscard]] unsigned layouts() const override { return Batch::layouts_for(domain_); }
+
+  void use_layout(unsigned layout) override {
+    if (std::exchange(layout_, layout) != layout) batch_.reset();
+  }
+
   [[nodiscard]] std::string circumstances(u64 n) const override {
-    const Batch batch = Batch::holding(n, domain_);
+    const Batch batch = Batch::holding(n, domain_, layout_);
     return fmt::format("element {} of {}", batch.first_place + (n - batch.own.first),
                        shape_of(batch));
   }
@@ -91,7 +96,7 @@ class BatchEvaluator final : public Evaluator {
     fill_arguments(batch);
     std::byte* const output = output_of(batch);
     const std::size_t bytes = batch.length * output_bytes_;
-    std::fill_n(output - kMargin, bytes + 2 * kMargin, kUnwritten);
+    std::fill_n(output - kMargin, bytes + 2 * kMargin, batch.unwritten());
     const u64* const arguments = bits_.data();
     const detail::Call call{&arguments, batch.length, output, nullptr,
                             input_.start(batch.input_offset(input_bytes_))};
@@ -99,7 +104,8 @@ class BatchEvaluator final : public Evaluator {
       return "the batch of input " + input_text(batch.own.first, side().check.info);
     };
     auto trouble = caller().call([&] { side().function.map(call); }, std::cref(name_batch));
-    if (!trouble && !(margin_is_unwritten(output - kMargin) && margin_is_unwritten(output + bytes)))
+    if (!trouble && !(margin_is_unwritten(output - kMargin, batch) &&
+                      margin_is_unwritten(output + bytes, batch)))
       trouble = Trouble{MismatchKind::output, caller().role() + " wrote outside its output"};
     return trouble;
   }
@@ -167,6 +173,7 @@ class BatchEvaluator final : public Evaluator {
   }
 
   Range domain_;
+  unsigned layout_ = 0;
   std::size_t input_bytes_;
   std::size_t output_bytes_;
   std::array<u64, Batch::kMostLength> bits_{};

@@ -26,6 +26,8 @@ std::optional<Trouble> Caller::call(const std::function<void()>& body,
         }
       },
       whereabouts);
+  // A signal handler starts with modes of its own, and the jump out of it keeps them.
+  changes_modes_ |= !modes_.were_kept() && !fault;
   standard_.apply();
   if (fault) return trouble_of(*fault, whereabouts);
   if (thrown) return trouble_of(thrown);

@@ -34,6 +34,10 @@ class Caller {
   std::optional<Trouble> call(const std::function<void()>& body,
                               const Guard::Whereabouts& whereabouts);
 
+  /// Whether any call so far has left the floating-point modes changed. What ran after that in the
+  /// same call cannot be trusted.
+  [[nodiscard]] bool changes_modes() const { return changes_modes_; }
+
   std::atomic<std::size_t>& in_hand() { return guard_.in_hand(); }
   [[nodiscard]] const std::string& role() const { return role_; }
 
@@ -44,6 +48,7 @@ class Caller {
   std::string role_;
   FloatModes modes_;
   FloatModes standard_ = FloatModes::standard();
+  bool changes_modes_ = false;
   Watchdog& watchdog_;
   Guard guard_;
 };

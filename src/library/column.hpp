@@ -1,4 +1,4 @@
-// A few hundred inputs that are checked together. Each function runs over all of them, and then the
+// A thousand inputs that are checked together. Each function runs over all of them, and then the
 // results are compared. So the modes change rarely, and the measuring is done in vectors.
 #pragma once
 
@@ -12,7 +12,7 @@ namespace everyn {
 class Column {
  public:
   /// Few enough that the inputs and all that is made from them stay in the nearest cache.
-  static constexpr unsigned kBits = 9;
+  static constexpr unsigned kBits = 10;
   static constexpr std::size_t kSize = std::size_t{1} << kBits;
 
   explicit Column(Axes axes) : axes_(std::move(axes)), arguments_(axes_.size()) {}

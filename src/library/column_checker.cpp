@@ -33,7 +33,12 @@ class ColumnChecker final : public Checker {
     }
   }
 
-  std::vector<std::string> take_remarks() override { return std::exchange(remarks_, {}); }
+  std::vector<std::string> take_remarks() override {
+    for (const Evaluator* evaluator : {reference_.get(), candidate_.get()}) {
+      if (auto remark = evaluator->remark()) remarks_.push_back(std::move(*remark));
+    }
+    return std::exchange(remarks_, {});
+  }
 
  private:
   void check_column(bool may_hold_incidents, Findings& findings, const StopToken& stop) {
@@ -48,8 +53,39 @@ class ColumnChecker final : public Checker {
     check_stretch(from, column_.size(), findings, stop);
   }
 
-  // Each function runs until it meets trouble, and goes on once the other has caught up.
   void check_stretch(std::size_t from, std::size_t to, Findings& findings, const StopToken& stop) {
+    const unsigned layouts = std::max(reference_->layouts(), candidate_->layouts());
+    if (layouts == 1) {
+      run_and_judge(from, to, findings, stop);
+      return;
+    }
+    for (std::size_t place = from; place < to; ++place) {
+      use_layout(worst_layout(place, layouts, stop));
+      run_and_judge(place, place + 1, findings, stop);
+    }
+  }
+
+  void use_layout(unsigned layout) {
+    reference_->use_layout(layout);
+    candidate_->use_layout(layout);
+  }
+
+  // The first in which the input fails, or else the one with the largest error.
+  unsigned worst_layout(std::size_t place, unsigned layouts, const StopToken& stop) {
+    std::pair<double, unsigned> worst{0, 0};
+    for (unsigned layout = 0; layout < layouts && worst.first < HUGE_VAL; ++layout) {
+      stop.poll();
+      use_layout(layout);
+      const bool troubled = candidate_->run(column_, place, place + 1).trouble ||
+                            reference_->run(column_, place, place + 1).trouble;
+      const double badness = troubled ? HUGE_VAL : judge_.badness(place);
+      if (badness > worst.first) worst = {badness, layout};
+    }
+    return worst.second;
+  }
+
+  // Each function runs until it meets trouble, and goes on once the other has caught up.
+  void run_and_judge(std::size_t from, std::size_t to, Findings& findings, const StopToken& stop) {
     Reach candidate;
     Reach reference;
     while (from < to) {

@@ -36,6 +36,13 @@ class Evaluator {
   /// Works from `from` up to, but not including, `to`, and stops at the first trouble.
   virtual Reach run(const Column& column, std::size_t from, std::size_t to) = 0;
 
+  /// In how many ways each input should be tried. They are numbered from 0.
+  [[nodiscard]] virtual unsigned layouts() const { return 1; }
+  virtual void use_layout(unsigned /*layout*/) {}
+
+  /// What the report should say of the function, if anything.
+  [[nodiscard]] std::optional<std::string> remark() const;
+
   /// What else a reader needs to know to reproduce the call for N.
   [[nodiscard]] virtual std::string circumstances(u64 /*n*/) const { return ""; }
 

@@ -52,13 +52,11 @@ void Judge::judge(const Column& column, std::size_t from, std::size_t to, Findin
   const Stretch stretch{column, from, to - from};
   const Results expected = reference_.results().from(from);
   const Results actual = candidate_.results().from(from);
+  if (passes_screen(stretch, expected, actual, findings)) return;
   measure(check_, expected, actual, stretch.size, method_, measured_);
   add_values(stretch, findings);
 
-  const bool mixed_signs =
-      !is_float(check_.info.value_format) && expected.type.format != actual.type.format;
-  const u64 sign_mask = mixed_signs ? u64{1} << 63U : 0;
-  const u64 differing = count_differing(measured_, stretch.size, sign_mask);
+  const u64 differing = count_differing(measured_, stretch.size, sign_mask());
   const std::optional<Tolerance>& tolerance = check_.info.tolerance;
   if (tolerance) findings.tally.totals[0] += differing;
   if (tolerance ? add_errors(stretch, tolerance->unit, findings.tally) <= tolerance->limit
@@ -66,11 +64,27 @@ void Judge::judge(const Column& column, std::size_t from, std::size_t to, Findin
     return;
   }
   for (std::size_t i = 0; i < stretch.size; ++i) {
-    if (tolerance ? measured_.errors[i] > tolerance->limit
-                  : results_differ(measured_.expected[i], measured_.actual[i], sign_mask)) {
-      findings.mismatch(stretch.n(i), [&] { return mismatch_at(stretch, i); });
-    }
+    if (fails_at(i)) findings.mismatch(stretch.n(i), [&] { return mismatch_at(stretch, i); });
   }
+}
+
+double Judge::badness(std::size_t place) {
+  measure(check_, reference_.results().from(place), candidate_.results().from(place), 1, method_,
+          measured_);
+  return fails_at(0) ? HUGE_VAL : measured_.errors[0];
+}
+
+u64 Judge::sign_mask() const {
+  const bool mixed = !is_float(check_.info.value_format) &&
+                     reference_.results().type.format != candidate_.results().type.format;
+  return mixed ? u64{1} << 63U : 0;
+}
+
+bool Judge::fails_at(std::size_t place) const {
+  const std::optional<Tolerance>& tolerance = check_.info.tolerance;
+  return tolerance
+             ? measured_.errors[place] > tolerance->limit
+             : results_differ(measured_.expected[place], measured_.actual[place], sign_mask());
 }
 
 void Judge::count_unanswered(const Mismatch& mismatch, Findings& findings) const {
@@ -79,6 +93,33 @@ void Judge::count_unanswered(const Mismatch& mismatch, Findings& findings) const
   findings.note_value(value);
   findings.tally.digest += Digest::of(mismatch.n, 1, value);
   if (check_.has_sum) findings.tally.totals[0] += value;
+}
+
+// Once a tile has met a few thousand errors, few columns have a larger one.
+bool Judge::passes_screen(const Stretch& stretch, Results expected, Results actual,
+                          Findings& findings) const {
+  const std::optional<Tolerance>& tolerance = check_.info.tolerance;
+  Tally& tally = findings.tally;
+  const bool suits = method_ == Method::fastest && check_.rounding == Rounding::nearest &&
+                     expected.type == detail::kTypeOf<double> &&
+                     actual.type == detail::kTypeOf<float> && stretch.column.counts_up();
+  // It knows the histogram's first two buckets, and cannot say where an error ties with the
+  // largest.
+  if (!suits || !tolerance || tolerance->unit != ErrorUnit::ulp || !tally.maximum ||
+      tally.maximum->value > 1 || tally.maximum->n > stretch.n(0)) {
+    return false;
+  }
+  const std::span references(expected.as<double>(), stretch.size);
+  const auto screened =
+      screen(references, actual.as<float>(), std::min(tally.maximum->value, tolerance->limit));
+  if (!screened) return false;
+  tally.totals[0] += screened->misrounded;
+  tally.count_in_bucket(0, stretch.size - screened->above_half);
+  tally.count_in_bucket(1, screened->above_half);
+  tally.digest += Digest::of(stretch.n(0), stretch.size, screened->sum);
+  for (std::size_t i = 0; findings.keeps_values && i < stretch.size; ++i)
+    findings.note_value(detail::bits_of(static_cast<float>(references[i])));
+  return true;
 }
 
 void Judge::add_values(const Stretch& stretch, Findings& findings) const {
@@ -125,10 +166,12 @@ Mismatch Judge::mismatch_at(const Stretch& stretch, std::size_t place) const {
   if (mismatch.detail.empty()) mismatch.detail = reference_.circumstances(mismatch.n);
   if (const std::optional<Tolerance>& tolerance = check_.info.tolerance) {
     const double error = measured_.errors[place];
-    mismatch.annotations.push_back({"error",
-                                    {fmt::to_string(error)},
-                                    false,
-                                    "error " + error_text(error, tolerance->unit, 6)});
+    mismatch.annotations.push_back(
+        {"error",
+         {fmt::to_string(error)},
+         false,
+         fmt::format("{} from {}", error_text(error, tolerance->unit, 6),
+                     unrounded_text(reference_.results().from(stretch.from + place)))});
   }
   return mismatch;
 }

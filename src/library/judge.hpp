@@ -18,6 +18,9 @@ class Judge {
   /// Both evaluators have results from `from` up to, but not including, `to`.
   void judge(const Column& column, std::size_t from, std::size_t to, Findings& findings);
 
+  /// The error at one place, or infinity if it is a mismatch. It adds to no findings.
+  double badness(std::size_t place);
+
   /// Counts an input for which a function has no result.
   void count_unanswered(const Mismatch& mismatch, Findings& findings) const;
 
@@ -31,6 +34,10 @@ class Judge {
     [[nodiscard]] u64 n(std::size_t place) const { return column.n(from + place); }
   };
 
+  bool passes_screen(const Stretch& stretch, Results expected, Results actual,
+                     Findings& findings) const;
+  [[nodiscard]] u64 sign_mask() const;
+  [[nodiscard]] bool fails_at(std::size_t place) const;
   void add_values(const Stretch& stretch, Findings& findings) const;
   double add_errors(const Stretch& stretch, ErrorUnit unit, Tally& tally) const;
   [[nodiscard]] Mismatch mismatch_at(const Stretch& stretch, std::size_t place) const;

@@ -1,5 +1,7 @@
 #include "library/measure.hpp"
 
+#include <fmt/format.h>
+
 #include <cfloat>
 
 #include "base/tuning.hpp"
@@ -92,23 +94,26 @@ double error_of(Wide reference, u64 rounded, u64 actual_bits, FloatFormat floats
   return narrowed < error ? std::bit_cast<double>(std::bit_cast<u64>(narrowed) + 1) : narrowed;
 }
 
-// The same as error_of() and FloatFormat::rounded(), for floats, and with no branch.
+// One over the spacing of the floats in the reference's binade, with no branch.
+double ulps_in_one(double reference) {
+  // Less the bits of a power of two, these are the bits of 2^23 divided by that power.
+  constexpr u64 kSteps = u64{2 * 1023 + 23} << 52U;
+  const auto field =
+      static_cast<std::int64_t>(std::bit_cast<u64>(reference) & FloatFormat(64).infinity());
+  const auto binade = std::min(std::max(field, std::bit_cast<std::int64_t>(0x1p-126)),
+                               std::bit_cast<std::int64_t>(0x1p127));
+  return std::bit_cast<double>(kSteps - static_cast<u64>(binade));
+}
+
+// The same as error_of(), for floats, and with no branch.
 template <ErrorUnit kUnit, class Reference>
 void float_errors(const Reference* references, const float* actuals, std::size_t count,
                   Measurements& out) {
-  constexpr u64 kExponent = FloatFormat(64).infinity();
-  // Less the bits of a power of two, these are the bits of 2^23 divided by that power.
-  constexpr u64 kSteps = u64{2 * 1023 + 23} << 52U;
   for (std::size_t i = 0; i < count; ++i) {
     const double reference = references[i];
     const double size = std::abs(reference);
-    double binade = std::bit_cast<double>(std::bit_cast<u64>(reference) & kExponent);
-    binade = binade < 0x1p-126 ? 0x1p-126 : binade;
-    binade = binade > 0x1p127 ? 0x1p127 : binade;
     const double distance = std::abs(actuals[i] - reference);
-    double error = kUnit == ErrorUnit::ulp
-                       ? distance * std::bit_cast<double>(kSteps - std::bit_cast<u64>(binade))
-                       : distance / size;
+    double error = kUnit == ErrorUnit::ulp ? distance * ulps_in_one(reference) : distance / size;
     error = error < kInfinity ? error : kInfinity;
     error = distance == 0 ? 0 : error;
     const double unless_it_overflows = size <= FLT_MAX ? error : 0;
@@ -149,6 +154,38 @@ EVERYN_FOR_EACH_CPU void measure_floats(Results expected, const float* actuals, 
   }
 }
 
+// The counts are as narrow as the floats, so that a vector holds eight of them.
+EVERYN_FOR_EACH_CPU bool screen_into(Screened& screened, std::span<const double> references,
+                                     const float* actuals, double most_ulps) {
+  constexpr std::int32_t kMagnitude = 0x7FFFFFFF;
+  constexpr std::int32_t kFloatInfinity = 0x7F800000;
+  std::uint32_t wrapped = 0;
+  std::uint32_t high = 0;
+  std::uint32_t misrounded = 0;
+  std::uint32_t odd_ones_wrong = 0;
+  u64 above_half = 0;
+  u64 too_large = 0;
+  u64 overflows = 0;
+  for (std::size_t i = 0; i < references.size(); ++i) {
+    const double reference = references[i];
+    const std::uint32_t expected = detail::bits_of(static_cast<float>(reference));
+    const std::uint32_t actual = detail::bits_of(actuals[i]);
+    wrapped += expected;
+    high += expected >> 16U;
+    misrounded += static_cast<std::uint32_t>(expected != actual);
+    // Infinities and NaNs must be just right. Their errors below are then left out.
+    const std::int32_t larger = std::max(static_cast<std::int32_t>(expected & kMagnitude),
+                                         static_cast<std::int32_t>(actual & kMagnitude));
+    odd_ones_wrong |= (expected ^ actual) & -static_cast<std::uint32_t>(larger >= kFloatInfinity);
+    const double error = std::abs(actuals[i] - reference) * ulps_in_one(reference);
+    overflows += static_cast<u64>(error == kInfinity);
+    above_half += static_cast<u64>(error > 0.5);
+    too_large += static_cast<u64>(error > most_ulps);
+  }
+  screened = {(u64{high} << 16U) + (wrapped - (high << 16U)), misrounded, above_half - overflows};
+  return odd_ones_wrong == 0 && too_large == overflows;
+}
+
 }  // namespace
 
 void measure(const UserCheck& check, Results expected, Results actual, std::size_t count,
@@ -173,6 +210,22 @@ void measure(const UserCheck& check, Results expected, Results actual, std::size
                    FloatFormat(actual.type.bits), tolerance->unit);
     }
   });
+}
+
+std::optional<Screened> screen(std::span<const double> references, const float* actuals,
+                               double most_ulps) {
+  Screened screened;
+  return screen_into(screened, references, actuals, most_ulps) ? std::optional{screened}
+                                                               : std::nullopt;
+}
+
+std::string unrounded_text(Results results) {
+  std::string text;
+  with_floats(results, [&](auto value_at) {
+    using Shown = std::conditional_t<sizeof(value_at(0)) <= sizeof(double), double, long double>;
+    text = fmt::to_string(static_cast<Shown>(value_at(0)));
+  });
+  return text;
 }
 
 u64 comparable_bits(const UserCheck& check, Results results) {

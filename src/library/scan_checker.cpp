@@ -15,7 +15,7 @@ class ScanChecker final : public Checker {
   void check(Range values, Findings& findings, const StopToken& stop) override {
     for_each_aligned_piece(values, kScanBits, [&](Range piece) {
       stop.poll();
-      if (run_.incidents.has_any_in(piece)) {
+      if (caller_.changes_modes() || run_.incidents.has_any_in(piece)) {
         columns_->check(piece, findings, stop);
       } else if (!scan(piece, findings)) {
         replay(piece, findings, stop);
@@ -27,7 +27,11 @@ class ScanChecker final : public Checker {
     columns_->check(values, findings, stop);
   }
 
-  std::vector<std::string> take_remarks() override { return columns_->take_remarks(); }
+  std::vector<std::string> take_remarks() override {
+    std::vector<std::string> remarks = columns_->take_remarks();
+    if (unpinned_) remarks.push_back(*std::exchange(unpinned_, std::nullopt));
+    return remarks;
+  }
 
  private:
   static constexpr unsigned kScanBits = 14;
@@ -53,7 +57,7 @@ class ScanChecker final : public Checker {
       return "an input in " + inputs_range_text(values, run_.check.info);
     };
     trouble_ = caller_.call(std::cref(scan_rows), std::cref(name_inputs));
-    return all_agree && !trouble_ ? std::optional{sum} : std::nullopt;
+    return all_agree && !trouble_ && !caller_.changes_modes() ? std::optional{sum} : std::nullopt;
   }
 
   bool scan(Range values, Findings& findings) {
@@ -77,13 +81,24 @@ class ScanChecker final : public Checker {
   void replay(Range values, Findings& findings, const StopToken& stop) {
     const Count before = findings.tally.mismatches;
     const Seconds hang_limit = run_.watchdog.limit();
+    const bool crashed = trouble_ && trouble_->kind == MismatchKind::crash;
+    if (crashed && run_.incidents.size() == 0) {
+      // If the call held a lock, the replay will hang at some innocent input.
+      unpinned_ = fmt::format(
+          "First, {} at an input in {}. What went wrong after that may be its consequence.",
+          trouble_->detail, inputs_range_text(values, run_.check.info));
+    }
     const Stopwatch watch;
     columns_->check(values, findings, stop);
+    const auto pinned = run_.incidents.first_in(values);
+    if (crashed && pinned && pinned->kind == MismatchKind::crash) unpinned_.reset();
+    // Both functions ran in whatever modes one of them had left, so the loop's result says nothing.
+    if (!trouble_ && caller_.changes_modes()) return;
     // The loop cannot show its progress, so many slow calls look like one that hangs.
     const bool only_slow =
         trouble_ && trouble_->kind == MismatchKind::hang && watch.elapsed() > hang_limit / 2;
-    const bool vanished = trouble_ && trouble_->is_incident() ? !run_.incidents.has_any_in(values)
-                                                              : findings.tally.mismatches == before;
+    const bool vanished =
+        trouble_ && trouble_->is_incident() ? !pinned : findings.tally.mismatches == before;
     if (vanished && !only_slow) {
       throw AuditFailure(
           "a mismatch in {} was gone when checked again{}; the functions must always give the same "
@@ -96,7 +111,8 @@ class ScanChecker final : public Checker {
   UserRun& run_;
   Caller caller_;
   std::unique_ptr<Checker> columns_;
-  std::optional<Trouble> trouble_;  // of the last scan
+  std::optional<Trouble> trouble_;       // of the last scan
+  std::optional<std::string> unpinned_;  // a crash that the replay has not found again
 };
 
 }  // namespace

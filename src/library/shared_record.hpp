@@ -24,18 +24,16 @@ class SharedRecord {
     return true;
   }
 
-  [[nodiscard]] std::optional<Entry> at(u64 n) const {
+  [[nodiscard]] std::optional<Entry> first_in(Range range) const {
     if (size_ == 0) return std::nullopt;
     const std::scoped_lock lock(mutex_);
-    const auto found = entries_.find(n);
-    return found == entries_.end() ? std::nullopt : std::optional{found->second};
+    const auto found = entries_.lower_bound(range.first);
+    if (found == entries_.end() || found->first > range.last) return std::nullopt;
+    return found->second;
   }
 
-  [[nodiscard]] bool has_any_in(Range range) const {
-    if (size_ == 0) return false;
-    const std::scoped_lock lock(mutex_);
-    return entries_.lower_bound(range.first) != entries_.upper_bound(range.last);
-  }
+  [[nodiscard]] std::optional<Entry> at(u64 n) const { return first_in({n, n}); }
+  [[nodiscard]] bool has_any_in(Range range) const { return first_in(range).has_value(); }
 
  private:
   mutable std::mutex mutex_;

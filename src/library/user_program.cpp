@@ -77,13 +77,14 @@ class Suite {
     // What is wrong with the last check should not show only after hours of the others.
     for (const NamedClaim& claim : several() ? claims_ : NamedClaims())
       plan_without_writing(options_for(claim), claim.make, remote_.hosts());
-    // Likewise a report that cannot be written. And no earlier one may stand in for this run's.
-    if (junit_ && !is_stream(*junit_)) replace_file(*junit_, junit_report_of_unfinished_run(name_));
-
-    std::vector<Summary> results;
-    for (const NamedClaim& claim : claims_) {
-      results.push_back(sweep_to_summary(options_for(claim), claim.make, remote_, deadline));
-      if (several()) print_one_of_several(results.back());
+    std::vector<Summary> results(claims_.size());
+    for (std::size_t i = 0; i < claims_.size(); ++i)
+      results[i].job.claim = {.name = claims_[i].name, .candidate = {CandidateKind::function}};
+    for (std::size_t i = 0; i < claims_.size(); ++i) {
+      // If the process dies, the file tells how far it got, and no earlier one stands in for it.
+      if (junit_ && !is_stream(*junit_)) replace_file(*junit_, junit_report(name_, results));
+      results[i] = sweep_to_summary(options_for(claims_[i]), claims_[i].make, remote_, deadline);
+      if (several()) print_one_of_several(results[i]);
     }
     if (several()) {
       print(options_.json ? suite_json(results) : suite_text(name_, results));
@@ -119,6 +120,11 @@ class Suite {
 
 std::vector<Option> user_options() {
   std::vector<Option> options = common_sweep_options();
+  for (Option& option : options) {
+    if (option.name == "--from")
+      option.help = "First input, such as 1e9, -100, -1.5 or 0x1p-3 (the start of the domain)";
+    if (option.name == "--to") option.help = "Last input, included (the end of the domain)";
+  }
   options.insert(options.end(), {{"--hang-limit", "DURATION",
                                   "A call that lasts longer is a hang (10s; 1s after the first)"},
                                  {"--list", "", "Print the names of the checks"},

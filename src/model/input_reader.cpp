@@ -11,6 +11,9 @@
 namespace everyn {
 namespace {
 
+constexpr std::string_view kOutOfRange =
+    "in its type that would be 0 or infinity; if that is meant, write 0 or inf";
+
 /// A piece of typed text, with what is needed to refuse it.
 struct Typed {
   std::string_view text;
@@ -54,10 +57,10 @@ double read_size(const Typed& typed, std::string_view digits, std::chars_format 
   const auto [rest, error] = std::from_chars(std::to_address(digits.begin()), end, size, form);
   const std::string_view suffix(rest, end);
   if (error == std::errc::invalid_argument || digits.starts_with('-') || std::isnan(size) ||
-      (!suffix.empty() && suffix != "f" && suffix != "F")) {
+      (!suffix.empty() && (suffix.size() > 1 || suffix.find_first_of("fFlL") != 0))) {
     typed.refuse("write a number such as -1.5, 1e-3, 0x1.8p-3 or inf");
   }
-  if (error != std::errc()) typed.refuse("too large or too small for its type");
+  if (error != std::errc()) typed.refuse(kOutOfRange);
   return size;
 }
 
@@ -74,7 +77,7 @@ u64 read_float(const Typed& typed, unsigned width) {
                                                   : read_size<double>(typed, text, form);
   const u64 bits = floats.rounded(size, Rounding::nearest);
   if (floats.value_of(bits) != size) {
-    if (bits == 0 || bits == floats.infinity()) typed.refuse("too large or too small for its type");
+    if (bits == 0 || bits == floats.infinity()) typed.refuse(kOutOfRange);
     if (hexadecimal) typed.refuse(fmt::format("no {}-bit float has exactly that value", width));
   }
   return sign | bits;

@@ -33,6 +33,8 @@ std::optional<std::string> claim_difference(const ClaimInfo& held, const ClaimIn
     if (before != now) return fmt::format("{}, not {}", before, now);
     return fmt::format("another version of {} (its files, compiler or flags differ)", now);
   }
+  if (held.revision != asked.revision && held.revision.starts_with("executable "))
+    return "the results of another build of the program (Check::revision allows rebuilds)";
   if (held.revision != asked.revision) {
     return fmt::format("revision {} of the claim, not {}", quote(held.revision),
                        quote(asked.revision));

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 namespace everyn {
@@ -16,6 +17,23 @@ FloatModes FloatModes::rounding(int mode) const {
   const ModesInForce in_force(*this);
   std::fesetround(mode);
   return current();
+}
+
+bool FloatModes::were_kept() const {
+  const femode_t now = current().modes_;
+#ifdef __x86_64__
+  constexpr unsigned kStackFault = 0x40;
+  constexpr unsigned kExceptionFlags = 0x3F;
+  std::uint16_t status = 0;  // NOLINT(misc-const-correctness): the instruction writes it
+  asm volatile("fnstsw %0" : "=a"(status));
+  const bool spoilt = (status & kStackFault) != 0;
+  if (spoilt) asm volatile("fnclex");
+  asm volatile("emms");
+  return !spoilt && now.__control_word == modes_.__control_word &&
+         ((now.__mxcsr ^ modes_.__mxcsr) & ~kExceptionFlags) == 0;
+#else
+  return std::memcmp(&now, &modes_, sizeof now) == 0;
+#endif
 }
 
 bool FloatModes::flushes_subnormals() const {

@@ -24,6 +24,10 @@ class FloatModes {
 
   void apply() const { ::fesetmode(&modes_); }
 
+  /// False if code has changed this thread's modes since apply(), or has spoilt its x87 registers,
+  /// as MMX code without `emms` does. The registers are then mended.
+  [[nodiscard]] bool were_kept() const;
+
  private:
   femode_t modes_{};
 };

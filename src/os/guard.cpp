@@ -83,6 +83,9 @@ class FaultHandlers {
       action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
       ::sigaction(signal, &action, nullptr);
     }
+    [[maybe_unused]] static const int once = std::at_quick_exit([] {
+      if (running_guard != nullptr) running_guard->end_process("a function called quick_exit()");
+    });
     watch_sanitizer(RTLD_DEFAULT);
     // With GCC, UBSan beside ASan has a callback of its own.
     if (void* const ubsan = ::dlopen("libubsan.so.1", RTLD_LAZY | RTLD_NOLOAD))

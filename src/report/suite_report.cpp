@@ -85,10 +85,4 @@ std::string junit_report(std::string_view name, std::span<const Summary> checks)
       cases);
 }
 
-std::string junit_report_of_unfinished_run(std::string_view name) {
-  Summary nothing_yet;
-  nothing_yet.job.claim.name = name;
-  return junit_report(name, {&nothing_yet, 1});
-}
-
 }  // namespace everyn

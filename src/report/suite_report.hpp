@@ -17,7 +17,4 @@ std::string suite_json(std::span<const Summary> checks);
 /// A check that is not finished is an error there, because CI servers let a skipped test pass.
 std::string junit_report(std::string_view name, std::span<const Summary> checks);
 
-/// What stands in the file while the checks run, and stays there if the process dies.
-std::string junit_report_of_unfinished_run(std::string_view name);
-
 }  // namespace everyn

@@ -90,7 +90,8 @@ Job job_of(const Campaign& campaign, const Path& program) {
       try_sweep(campaign, program, {"--shard", fmt::format("{0}/{0}", kMaxU64), "--ledger", path});
   if (const auto ledger = read_ledger_if_any(path, warn)) return ledger->job;
   throw BadInput(
-      "{} wrote no ledger ({}); --everyn takes everyn or a program made with its library",
+      "{} wrote no ledger ({}); --everyn takes everyn or a program made with its library, and one "
+      "with several checks needs -- --only NAME",
       quote(program.string()), answer.complaint());
 }
 

@@ -15,7 +15,7 @@ constexpr Seconds kAssignmentTime{0.05};
 
 [[noreturn]] void refuse_block(std::string_view where) {
   throw AuditFailure(
-      "a replay on the plain simulator disagrees {}; nothing of that block was recorded. Suspect "
+      "a replay by plain code disagrees {}; nothing of that piece of work was recorded. Suspect "
       "the hardware, the compiler, or code whose answers vary",
       where);
 }

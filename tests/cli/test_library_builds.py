@@ -5,7 +5,7 @@ import re
 import shutil
 import unittest
 
-from harness import BUILD, Case
+from harness import BUILD, ROOT, Case
 
 MISUSES = {
     "everyn::all<std::string>()": "all<T> takes",
@@ -61,6 +61,10 @@ class Builds(Case):
     def compile(self, source, flags, code=0):
         self.write("mine.cpp", source)
         return self.execute("sh", "-c", f"c++ {flags} mine.cpp -o mine $(pkg-config --cflags --libs everyn)", code=code)
+
+    @unittest.skipUnless(shutil.which("clang++-14"), "needs clang++-14")
+    def test_the_headers_suit_an_older_clang(self):
+        self.execute("clang++-14", "-std=c++20", "-fsyntax-only", "-Iprefix/include", ROOT / "docs" / "examples" / "suite.cpp")
 
     def test_each_misuse_is_one_error(self):
         body = "".join(f"  (void){misuse};\n" for misuse in MISUSES)

@@ -54,6 +54,15 @@ class Suites(Case):
         self.assertIn("SIGABRT", done.stderr)
         self.assertIn("called exit()", self.execute(CHECKS, "--only", "exits", code=4).stderr)
 
+    def test_a_quick_exit_keeps_the_finished_checks_in_junit(self):
+        self.execute(CHECKS, "--only", ODD_NAME, "--only", "quick-exit", "--junit", "out.xml", code=4)
+        cases = xml.parse(self.dir / "out.xml").find("testsuite")
+        self.assertEqual([(case.get("name"), case[0].tag) for case in cases], [(ODD_NAME, "failure"), ("quick-exit", "error")])
+
+    def test_a_crash_under_a_lock_is_told_before_the_hangs_that_follow(self):
+        report = self.only("locked", "--hang-limit", "0.2s", "--threads", "1")
+        self.assertIn("SIGABRT", json.dumps(report))
+
     def test_a_crash_in_a_batch_is_pinned_to_its_input(self):
         self.assertEqual(kinds(self.only("batch-crash")), [(777, "crash")])
 

@@ -10,6 +10,8 @@
 #include "formula/formula.hpp"
 #include "ledger/format.hpp"
 #include "ledger/join.hpp"
+#include "model/input_reader.hpp"
+#include "model/input_text.hpp"
 #include "os/fingerprint.hpp"
 #include "report/html_report.hpp"
 #include "report/json_report.hpp"
@@ -40,6 +42,16 @@ inline int exercise_parsers(std::string_view text) {
   });
   require("a duration is positive and finite",
           [&] { return std::isnormal(parse_duration(text, "T").count()); });
+  const Axis floats{ValueFormat::float32, 32, {0, low_mask(32)}};
+  const Axis shorts{ValueFormat::signed_number, 16, {5, 60'000}};
+  for (const Axes& axes : {Axes{floats}, Axes{shorts, floats}}) {
+    require("a typed input reads back", [&] {
+      const ClaimInfo claim{.domain = domain_of(axes).value_or(Range{}), .axes = axes};
+      const u64 n = read_input(text, "input", claim);
+      return claim.domain.contains(n) &&
+             read_input(joined(argument_texts(n, claim), " "), "input", claim) == n;
+    });
+  }
   require("both evaluators agree", [&] {
     const formula::Formula formula{std::string(text)};
     const std::array<u64, 3> values{0, 12345, kMaxU64};

@@ -43,15 +43,27 @@ TEST(Batched, ABadTailOrAlignmentIsFound) {
 }
 
 TEST(Batched, EveryLengthOfTailIsFoundInADomainOfBytes) {
-  for (std::size_t tail = 1; tail < 16; ++tail) {
+  for (std::size_t tail = 0; tail < 64; ++tail) {
     const auto copy = [tail](std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
-      std::ranges::copy(in.first(in.size() % 16 == tail ? in.size() - 1 : in.size()), out.begin());
+      std::ranges::copy(
+          in.first(in.size() > 64 && in.size() % 64 == tail ? in.size() - 1 : in.size()),
+          out.begin());
     };
     EXPECT_FALSE(verify(Check(
-        "copy", all<std::uint8_t>(), [](unsigned n) { return n; },
-        batched<std::uint8_t, std::uint8_t>(copy))))
+                            "copy", all<std::uint8_t>(), [](unsigned n) { return n; },
+                            batched<std::uint8_t, std::uint8_t>(copy)),
+                        {.fail_fast = true}))
         << tail;
   }
+}
+
+TEST(Batched, AnOutputThatIsNeverWrittenIsFoundWhateverItShouldBe) {
+  const auto nothing = [](std::span<const std::uint8_t> /*in*/, std::span<std::uint8_t> /*out*/) {};
+  EXPECT_EQ(verify(Check(
+                       "skip", all<std::uint8_t>(), [](unsigned n) { return n; },
+                       batched<std::uint8_t, std::uint8_t>(nothing)))
+                .mismatches,
+            256);
 }
 
 TEST(Batched, AWritePastTheOutputIsAFailure) {

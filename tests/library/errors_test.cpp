@@ -116,6 +116,32 @@ TEST(Errors, TheVectorsMeasureAsThePlainCodeDoes) {
   }
 }
 
+TEST(Errors, TheScreenPassesExactlyWhatMeasuringWould) {
+  const std::array special{0.0,         0x1p-150,        0x1p-149,       1.0,     1 + 0x1p-24,
+                           1 + 0x1p-23, double{FLT_MAX}, 0x1.ffffffp127, 0x1p128, DBL_MAX,
+                           kInf,        std::nan("")};
+  const UserCheck user = examine(of_constants(0.0, 0.0F).within_ulps(1), FloatModes::standard());
+  Measurements plain;
+  for (std::size_t i = 0; i < 4 * special.size() * special.size(); ++i) {
+    const std::vector<double> references(20,
+                                         special[i / 4 % special.size()] * (i % 2 == 0 ? 1 : -1));
+    const std::vector<float> actuals(
+        20, static_cast<float>(special[i / 4 / special.size()] * (i % 4 < 2 ? 1 : -1)));
+    measure(user, {detail::kTypeOf<double>, reinterpret_cast<const std::byte*>(references.data())},
+            {detail::kTypeOf<float>, reinterpret_cast<const std::byte*>(actuals.data())}, 1,
+            Method::plain, plain);
+    const auto screened = screen(references, actuals.data(), 1);
+    if (std::abs(references[0]) <= FLT_MAX || plain.errors[0] == 0) {
+      ASSERT_EQ(screened.has_value(), plain.errors[0] <= 1) << references[0] << ' ' << actuals[0];
+    }
+    if (!screened) continue;
+    EXPECT_LE(plain.errors[0], 1);
+    EXPECT_EQ(screened->sum, 20 * plain.expected[0]);
+    EXPECT_EQ(screened->misrounded, plain.expected[0] != plain.actual[0] ? 20 : 0);
+    EXPECT_EQ(screened->above_half, plain.errors[0] > 0.5 ? 20 : 0);
+  }
+}
+
 TEST(Errors, TiesGoToTheSmallestInputOnAnyThreads) {
   Check check(
       "ties", between(-50'000, 50'000), [](int /*n*/) { return 1.0; },
@@ -125,6 +151,24 @@ TEST(Errors, TiesGoToTheSmallestInputOnAnyThreads) {
   EXPECT_EQ(tally.totals[0], 100);
   EXPECT_THAT(tally.histogram, ElementsAre(99'901, 0, 0, 100));
   EXPECT_THAT(verify(check).report, HasSubstr("3 ULP, at -49007"));
+}
+
+TEST(Errors, AModeThatTheCandidateLeavesBehindReachesNoOtherCall) {
+  const auto third = [](float x) {
+    const volatile float kept_apart = x;
+    const volatile float result = kept_apart / 3;
+    return +result;
+  };
+  const auto upward = [&](float x) { return std::fesetround(FE_UPWARD), third(x); };
+  const auto leaking_late = [&](float x) {
+    const float result = third(x);
+    return std::fesetround(FE_UPWARD), result;
+  };
+  const auto domain = between(1.0F, 1 + 0x1p-23F * 29'999);
+  const Result wrong = verify(Check("before", domain, third, upward));
+  EXPECT_EQ(wrong.mismatches, 10'000);
+  EXPECT_THAT(wrong.report, HasSubstr("the candidate leaves the floating-point modes"));
+  EXPECT_TRUE(verify(Check("after", domain, third, leaking_late)));
 }
 
 TEST(Errors, OnlyTheCandidateRunsInTheRoundingMode) {

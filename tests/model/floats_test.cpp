@@ -149,8 +149,8 @@ TEST(InputReader, RefusesWhatWouldBeAnotherInputThanWasMeant) {
   };
   EXPECT_THAT(refusal("0x3F800000", floats), HasSubstr("not as bits"));
   EXPECT_THAT(refusal("0x1.0000001p0", floats), HasSubstr("exactly"));
-  EXPECT_THAT(refusal("1e39", floats), HasSubstr("too large"));
-  EXPECT_THAT(refusal("1e-60", floats), HasSubstr("too small"));
+  EXPECT_THAT(refusal("1e39", floats), HasSubstr("0 or infinity"));
+  EXPECT_THAT(refusal("1e-60", floats), HasSubstr("0 or infinity"));
   for (const char* bad : {"1,5", "--1", "1.5x", "", "1 2", "nan(0x0)"})
     EXPECT_THAT(refusal(bad, floats), HasSubstr("write a number")) << bad;
   const ClaimInfo ints = claim_on({whole_axis(ValueFormat::signed_number, 32)});

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <everyn/everyn.hpp>
+#include <mutex>
 #include <thread>
 
 namespace {
@@ -65,6 +66,7 @@ std::vector<Check> all_checks() {
   const auto ints = between(-100'000, 100'000);
   const auto sine = [](double x) { return std::sin(x); };
   static std::atomic<bool> first_time{true};
+  static std::mutex mutex;
   return {
       Check("fine", ints, same, same),
       Check("a <\"b\"> & c/d", ints, same, [](int n) { return n == 7 ? 0 : n; }),
@@ -75,6 +77,12 @@ std::vector<Check> all_checks() {
       Check("once", ints, same,
             [](int n) { return aborts_if(n == 5 && first_time.exchange(false), n); }),
       Check("exits", ints, same, [](int n) { return n == 5 ? (std::exit(0), 0) : n; }),
+      Check("quick-exit", ints, same, [](int n) { return n == 5 ? (std::quick_exit(0), 0) : n; }),
+      Check("locked", ints, same,
+            [](int n) {
+              const std::scoped_lock lock(mutex);
+              return aborts_if(n == 777, n);
+            }),
       Check("slow", between(0, 40), same,
             [](int n) {
               return std::this_thread::sleep_for(std::chrono::milliseconds(n > 10 ? 30 : 0)), n;

@@ -75,7 +75,7 @@ template <class Called, class Callable, std::size_t... kPlace>
 Function function_of(Callable callable, std::index_sequence<kPlace...> /*arguments*/) {
   const auto map = [callable](const Call& call) {
     const std::array<const std::uint64_t*, sizeof...(kPlace)> arguments{call.arguments[kPlace]...};
-    auto* const results = static_cast<Called::Result*>(call.results);
+    auto* const results = static_cast<typename Called::Result*>(call.results);
     std::atomic<std::size_t>& in_hand = *call.in_hand;
     for (std::size_t i = 0, count = call.count; i < count; ++i) {
       // The fence keeps each call apart. So a crash is pinned to its input, and a result cannot
@@ -108,8 +108,8 @@ template <class CalledReference, class CalledCandidate, class Reference, class C
 Scan scan_of(Reference reference, Candidate candidate, std::index_sequence<kPlace...> /*leading*/) {
   return [reference, candidate]([[maybe_unused]] const std::uint64_t* leading, std::uint64_t first,
                                 std::uint32_t count) {
-    using Expected = CalledReference::Result;
-    using Actual = CalledCandidate::Result;
+    using Expected = typename CalledReference::Result;
+    using Actual = typename CalledCandidate::Result;
     [[maybe_unused]] const std::array<std::uint64_t, sizeof...(kPlace)> fixed{leading[kPlace]...};
     constexpr bool kNarrow = CalledReference::kNarrow && CalledCandidate::kNarrow;
     auto n = static_cast<std::conditional_t<kNarrow, std::uint32_t, std::uint64_t>>(first);
@@ -138,7 +138,7 @@ template <class CalledReference, class CalledCandidate, std::size_t kArguments, 
 Functions functions_of(const Reference& reference, const Candidate& candidate) {
   Functions functions;
   if constexpr (can_be_compared<CalledReference, CalledCandidate>()) {
-    using Expected = CalledReference::Result;
+    using Expected = typename CalledReference::Result;
     constexpr std::make_index_sequence<kArguments> kAll;
     functions.reference = function_of<CalledReference>(reference, kAll);
     functions.candidate = function_of<CalledCandidate>(candidate, kAll);

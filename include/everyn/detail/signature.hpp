@@ -87,8 +87,8 @@ struct Signature<Function, List<Sources...>, List<Parameters...>> {
 /// Says in one line what is wrong with a pair of signatures, and is then false.
 template <class Reference, class Candidate>
 constexpr bool can_be_compared() {
-  using Expected = Reference::Result;
-  using Actual = Candidate::Result;
+  using Expected = typename Reference::Result;
+  using Actual = typename Candidate::Result;
   constexpr bool kCallable = Reference::kCallable && Candidate::kCallable;
   constexpr bool kKeepsFloats = Reference::kKeepsFloats && Candidate::kKeepsFloats;
   constexpr bool kNumbers = (is_integer<Expected>() || kIsFloat<Expected>) && kIsSweepable<Actual>;
