@@ -8,38 +8,65 @@
 namespace everyn::compare {
 namespace {
 
-std::vector<double> logarithms(std::vector<double> values) {
-  for (double& value : values) value = std::log(value);
-  return values;
+// A time of zero has no ratio, so that side counts as one that lacks the benchmark.
+void settle_untimed(Row& row) {
+  if (row.before) {
+    row.finding = Finding::vanished;
+    row.note = "its new time is zero or not a number";
+  } else if (row.after) {
+    row.finding = Finding::added;
+    row.note = "its baseline time is zero or not a number";
+  } else {
+    row.finding = Finding::skipped;
+    row.note = "its time is zero or not a number";
+  }
 }
 
-std::optional<double> typical(const Benchmark& benchmark) {
-  return benchmark.seconds.empty() ? benchmark.aggregate_median : median(benchmark.seconds);
-}
-
-Match match_one(const Benchmark* before, const Benchmark* after) {
-  const auto ran = [](const Benchmark* b) { return b != nullptr && !b->failure && !b->skipped; };
+Match match_one(const Benchmark* before, const Benchmark* after, const Rules& rules) {
+  // One bad repetition of the baseline must not hide a slowdown that the others would show.
+  const bool ran_before =
+      before != nullptr && (!before->seconds.empty() || (!before->failure && !before->skipped));
+  const bool ran_after = after != nullptr && !after->failure && !after->skipped;
+  const bool fails_now = after != nullptr && after->failure;
+  const bool failed_before = before != nullptr && before->failure;
   Row row{.name = (before != nullptr ? before : after)->name};
-  if (ran(before)) row.before = typical(*before);
-  if (ran(after)) row.after = typical(*after);
-  if (ran(before) && ran(after)) return {row, before, after};
+  if (ran_before) row.before = before->typical();
+  if (ran_after) row.after = after->typical();
+  if (row.before && row.after) row.change = *row.after / *row.before - 1;
+  if (fails_now) row.note = (failed_before ? "fails on both sides: " : "fails: ") + *after->failure;
+  if (failed_before && !fails_now) row.note = "the baseline fails: " + *before->failure;
 
-  if (after != nullptr && after->failure) {
-    const bool failed_before = before != nullptr && before->failure;
+  if (rules.ignores(row.name)) {
+    row.finding = Finding::ignored;
+  } else if (ran_before && ran_after) {
+    if (!row.change) settle_untimed(row);
+    return {row, before, after};
+  } else if (fails_now) {
     row.finding = failed_before ? Finding::skipped : Finding::failed;
-    row.note = (failed_before ? "fails on both sides: " : "") + *after->failure;
-  } else if (ran(before)) {
+    if (!failed_before) row.note = *after->failure;
+  } else if (ran_before) {
     row.finding = Finding::vanished;
   } else {
-    row.finding = ran(after) ? Finding::added : Finding::skipped;
+    row.finding = ran_after ? Finding::added : Finding::skipped;
   }
   return {row};
 }
 
+Finding finding_for(Interval log_interval, double threshold) {
+  if (log_interval.low > std::log1p(threshold)) return Finding::slower;
+  if (!(log_interval.high <= std::log1p(threshold))) return Finding::inconclusive;
+  return std::expm1(log_interval.high) < -threshold ? Finding::faster : Finding::same;
+}
+
 }  // namespace
 
-bool Comparison::has(Finding finding) const {
-  return std::ranges::count(rows, finding, &Row::finding) > 0;
+bool Rules::ignores(const std::string& name) const {
+  return std::ranges::any_of(ignored,
+                             [&](const NamePattern& pattern) { return pattern.matches(name); });
+}
+
+std::size_t Comparison::count(Finding finding) const {
+  return static_cast<std::size_t>(std::ranges::count(rows, finding, &Row::finding));
 }
 
 ExitCode Comparison::exit_code() const {
@@ -52,80 +79,76 @@ ExitCode Comparison::exit_code() const {
   return undecided || !compared_any ? ExitCode::incomplete : ExitCode::holds;
 }
 
-std::vector<Match> match_benchmarks(const Results& before, const Results& after) {
+std::vector<Match> match_benchmarks(const Results& before, const Results& after,
+                                    const Rules& rules) {
+  std::vector<Match> matches;
+  if (const auto disagreement = sweep_disagreement(before, after)) {
+    matches.push_back({Row{.name = "sweep", .finding = Finding::failed, .note = *disagreement}});
+    return matches;
+  }
   std::map<std::string_view, const Benchmark*> unmatched;
   for (const Benchmark& benchmark : after.benchmarks) unmatched[benchmark.name] = &benchmark;
-  std::vector<Match> matches;
   for (const Benchmark& benchmark : before.benchmarks) {
     const auto partner = unmatched.extract(benchmark.name);
-    matches.push_back(match_one(&benchmark, partner ? partner.mapped() : nullptr));
+    matches.push_back(match_one(&benchmark, partner ? partner.mapped() : nullptr, rules));
   }
-  for (const auto& [name, benchmark] : unmatched) matches.push_back(match_one(nullptr, benchmark));
-  if (before.sweep_identity && after.sweep_identity &&
-      before.sweep_identity != after.sweep_identity) {
-    matches = {{{.name = "sweep",
-                 .finding = Finding::failed,
-                 .note = fmt::format("the results differ: {}, then {}", *before.sweep_identity,
-                                     *after.sweep_identity)}}};
-  }
+  for (const auto& [name, benchmark] : unmatched)
+    matches.push_back(match_one(nullptr, benchmark, rules));
   return matches;
 }
 
-std::vector<std::string> context_differences(const Results& before, const Results& after) {
-  std::vector<std::string> differences;
-  for (const auto& [key, value] : before.context) {
-    const auto other = after.context.find(key);
-    if (other == after.context.end() || other->second == value) continue;
-    differences.push_back(
-        key == "caches" ? "the CPU's caches"
-                        : fmt::format("{} {}, then {}", key, quote(value), quote(other->second)));
+std::vector<std::string> context_differences(const Results& before, const Results& after,
+                                             const std::vector<Match>& matches) {
+  std::vector<std::string> differences = setting_differences(before, after);
+  const auto redefined = std::ranges::find_if(matches, [](const Match& match) {
+    return match.timed() && match.before->definition != match.after->definition;
+  });
+  if (redefined != matches.end()) {
+    differences.push_back(fmt::format("threads, as in {}, are timed by {}, then by {}",
+                                      quote(redefined->row.name), redefined->before->definition,
+                                      redefined->after->definition));
   }
+  for (const std::string& mixed : before.mixed_context)
+    differences.push_back("among the baseline's files, " + mixed);
+  for (const std::string& mixed : after.mixed_context)
+    differences.push_back("among the new files, " + mixed);
   return differences;
 }
 
-void judge(Row& row, std::optional<Interval> log_interval, std::size_t samples, std::size_t least,
-           const Rules& rules) {
-  row.finding = Finding::inconclusive;
-  row.samples_needed.reset();
-  if (!log_interval || !row.change) {
-    row.samples_needed = std::max(least, samples + 1);
-    return;
-  }
-  const Interval interval{std::expm1(log_interval->low), std::expm1(log_interval->high)};
-  row.interval = interval;
-  if (interval.low > rules.threshold) {
-    row.finding = Finding::slower;
-  } else if (interval.high <= rules.threshold) {
-    row.finding = interval.high < -rules.threshold ? Finding::faster : Finding::same;
-  } else {
-    // An interval narrows with the square root of the number of samples.
-    const double narrowing = (interval.high - interval.low) / 2 /
-                             std::abs(std::midpoint(interval.low, interval.high) - rules.threshold);
-    row.samples_needed = 1 + static_cast<std::size_t>(std::min(
-                                 static_cast<double>(samples) * narrowing * narrowing, 1e6));
-  }
+double alpha_for_each(std::ptrdiff_t tests) {
+  return kAlpha / static_cast<double>(std::max<std::ptrdiff_t>(tests, 1));
 }
 
-Comparison compare_results(const Results& before, const Results& after, const Rules& rules) {
-  Comparison comparison{.rules = rules, .context_differences = context_differences(before, after)};
-  std::vector<Match> matches = match_benchmarks(before, after);
-  const auto tested =
-      std::ranges::count_if(matches, [](const Match& match) { return match.before != nullptr; });
-  const double alpha =
-      kAlpha / static_cast<double>(std::max<std::ptrdiff_t>(tested, 1));  // Bonferroni
-  const std::size_t least = samples_needed(alpha);
-  for (auto& [row, old_side, new_side] : matches) {
-    if (old_side != nullptr) {
-      if (row.before && row.after) row.change = *row.after / *row.before - 1;
-      const std::size_t samples = std::min(old_side->seconds.size(), new_side->seconds.size());
-      judge(row,
-            shift_interval(logarithms(old_side->seconds), logarithms(new_side->seconds), alpha),
-            samples, least, rules);
-      if (samples == 0) row.note = "no single repetition has a time";
-    }
-    comparison.rows.push_back(std::move(row));
+void judge(Row& row, const Evidence& evidence, const Rules& rules) {
+  const std::size_t samples = std::min(evidence.before, evidence.after);
+  row.evidence = evidence;
+  if (!evidence.log_interval) {
+    row.finding = Finding::inconclusive;
+    row.samples_needed = std::max(evidence.least, samples + 1);
+    return;
   }
-  return comparison;
+  const auto [low, high] = *evidence.log_interval;
+  row.interval = {std::expm1(low), std::expm1(high)};
+  row.finding = finding_for({low, high}, rules.threshold);
+  // More samples narrow neither a stated noise nor the spread that a single run may have.
+  if (row.finding != Finding::inconclusive || evidence.basis == Basis::noise ||
+      evidence.basis == Basis::history || evidence.basis == Basis::instructions) {
+    return;
+  }
+  // An interval narrows with the square root of the number of samples.
+  const double narrowing =
+      (high - low) / 2 / std::abs(std::midpoint(low, high) - std::log1p(rules.threshold));
+  row.samples_needed = 1 + static_cast<std::size_t>(std::fmin(
+                               static_cast<double>(samples) * narrowing * narrowing, 1e6));
+}
+
+bool steadier_in_cpu_time(const Benchmark& before, const Benchmark& after) {
+  if (std::min({before.seconds.size(), after.seconds.size(), before.cpu_seconds.size(),
+                after.cpu_seconds.size()}) < 3)
+    return false;
+  constexpr double kMuchLess = 0.7;  // which halves the samples needed
+  return relative_spread(before.cpu_seconds) + relative_spread(after.cpu_seconds) <
+         kMuchLess * (relative_spread(before.seconds) + relative_spread(after.seconds));
 }
 
 }  // namespace everyn::compare

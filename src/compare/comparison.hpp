@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/errors.hpp"
+#include "compare/name_pattern.hpp"
 #include "compare/results.hpp"
 #include "compare/statistics.hpp"
 #include "text/duration.hpp"
@@ -15,35 +16,67 @@ inline constexpr double kAlpha = 0.05;
 
 struct Rules {
   double threshold = 0.03;
+  std::optional<double> noise{};  ///< How far two runs of the same code can differ, as stated.
+  std::vector<NamePattern> ignored{};
   bool cpu_time = false;
   bool allow_missing = false;
   bool allow_other_context = false;
+
+  [[nodiscard]] bool ignores(const std::string& name) const;
 };
 
+/// From the worst to the least noteworthy.
 enum class Finding : std::uint8_t {
+  failed,
+  slower,
+  vanished,
+  inconclusive,
   faster,
   same,
-  slower,
-  inconclusive,
-  failed,
-  vanished,
   added,
-  skipped
+  skipped,
+  ignored
 };
 
 constexpr auto names_of(Finding /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"faster", "same", "slower", "inconclusive", "failed", "vanished", "new", "skipped"});
+  return std::to_array<std::string_view>({"failed", "slower", "vanished", "inconclusive", "faster",
+                                          "same", "new", "skipped", "ignored"});
 }
+
+/// What an interval rests on.
+enum class Basis : std::uint8_t {
+  repetitions,
+  files,
+  history,
+  aggregates,
+  noise,
+  pairs,
+  instructions
+};
+
+constexpr auto names_of(Basis /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"repetitions", "files", "history", "aggregates", "noise", "pairs", "instructions"});
+}
+
+struct Evidence {
+  Basis basis = Basis::repetitions;
+  std::size_t before = 0;  ///< How many samples.
+  std::size_t after = 0;
+  std::optional<Interval> log_interval{};  ///< Nothing if they are too few.
+  std::size_t least = 1;                   ///< How many a side any interval needs.
+};
 
 struct Row {
   std::string name;
   Finding finding = Finding::inconclusive;
-  std::optional<double> before{};  ///< Medians, in seconds or instructions.
+  std::optional<double> before{};  ///< In seconds or instructions.
   std::optional<double> after{};
   std::optional<double> change{};  ///< 0.05 is 5% more time.
   std::optional<Interval> interval{};
+  std::optional<Evidence> evidence{};
   std::optional<std::size_t> samples_needed{};
+  bool steadier_in_cpu_time = false;
   std::string note{};
 };
 
@@ -58,32 +91,41 @@ struct Comparison {
   Mode mode = Mode::files;
   std::vector<Row> rows{};
   std::vector<std::string> context_differences{};
+  std::vector<std::string> notes{};
   std::size_t pairs = 0;
   Seconds seconds{};
 
-  [[nodiscard]] bool has(Finding finding) const;
+  [[nodiscard]] std::size_t count(Finding finding) const;
+  [[nodiscard]] bool has(Finding finding) const { return count(finding) > 0; }
   [[nodiscard]] bool context_blocks() const {
     return !context_differences.empty() && !rules.allow_other_context;
   }
   [[nodiscard]] ExitCode exit_code() const;
 };
 
-/// A row and the two sides' benchmarks, which are null where the row's finding is already settled.
+/// A row and the two sides' benchmarks. These are null unless both ran.
 struct Match {
   Row row;
   const Benchmark* before = nullptr;
   const Benchmark* after = nullptr;
+
+  /// Whether there are two times to compare. If not, the row has its finding.
+  [[nodiscard]] bool timed() const { return before != nullptr && row.before && row.after; }
 };
 
-/// Pairs benchmarks by name, and settles those that failed, were skipped or are on one side only.
-std::vector<Match> match_benchmarks(const Results& before, const Results& after);
-std::vector<std::string> context_differences(const Results& before, const Results& after);
+/// Pairs benchmarks by name, and settles all that have no two times to compare.
+std::vector<Match> match_benchmarks(const Results& before, const Results& after,
+                                    const Rules& rules);
+std::vector<std::string> context_differences(const Results& before, const Results& after,
+                                             const std::vector<Match>& matches);
 
-/// Sets the finding from an interval of log ratios that `samples` samples gave, of which any
-/// interval needs `least`.
-void judge(Row& row, std::optional<Interval> log_interval, std::size_t samples, std::size_t least,
-           const Rules& rules);
+/// Each of `tests` intervals may miss with this chance (Bonferroni).
+double alpha_for_each(std::ptrdiff_t tests);
 
-Comparison compare_results(const Results& before, const Results& after, const Rules& rules);
+/// Sets the row's finding.
+void judge(Row& row, const Evidence& evidence, const Rules& rules);
+
+/// Whether their CPU times vary much less than the times that were compared.
+bool steadier_in_cpu_time(const Benchmark& before, const Benchmark& after);
 
 }  // namespace everyn::compare

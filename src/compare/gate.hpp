@@ -12,11 +12,11 @@ struct Commands {
 };
 
 /// Runs them in pairs, in alternating order so that drift cancels, until every benchmark is
-/// decided, one is slower, or the time is up.
+/// decided, one is slower, or the time is up. Commands that print no JSON are timed as a whole.
 Comparison run_pairs(const Commands& commands, const Rules& rules, const Deadline& deadline);
 
-/// Runs each once under Valgrind and compares the instructions executed. Each must do a fixed
-/// amount of work; it need not print results.
+/// Runs each under Valgrind and compares the instructions executed. Each must do a fixed amount of
+/// work; it need not print results.
 Comparison count_instructions(const Commands& commands, const Rules& rules,
                               const Deadline& deadline);
 

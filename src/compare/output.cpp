@@ -1,7 +1,10 @@
 #include "compare/output.hpp"
 
 #include <cmath>
+#include <span>
 
+#include "compare/advice.hpp"
+#include "compare/wording.hpp"
 #include "report/text_report.hpp"
 #include "text/json.hpp"
 #include "text/names.hpp"
@@ -14,36 +17,6 @@ constexpr std::size_t kDrawingColumn = 5;
 std::string_view verdict_of(const Comparison& comparison) {
   if (comparison.exit_code() == ExitCode::holds) return "holds";
   return comparison.exit_code() == ExitCode::fails ? "fails" : "incomplete";
-}
-
-std::string headline_of(const Comparison& comparison) {
-  const std::string threshold = fmt::format("{:g}%", 100 * comparison.rules.threshold);
-  if (comparison.has(Finding::failed)) return "Regression: something newly fails.";
-  if (comparison.exit_code() == ExitCode::fails)
-    return fmt::format("Regression: slower by more than {}.", threshold);
-  if (comparison.exit_code() == ExitCode::holds)
-    return fmt::format("No regression: nothing is slower by more than {}.", threshold);
-  return "No decision.";
-}
-
-std::vector<std::string> remarks_on(const Comparison& c) {
-  std::vector<std::string> remarks;
-  if (c.mode == Mode::pairs)
-    remarks.push_back(fmt::format("{} in {}.", counted(c.pairs, "pair"), duration_text(c.seconds)));
-  for (const std::string& difference : c.context_differences)
-    remarks.push_back(fmt::format("The set-ups differ: {}.", difference));
-  if (c.context_blocks())
-    remarks.emplace_back("Add --allow-different-context to compare them all the same.");
-  if (c.has(Finding::vanished) && !c.rules.allow_missing)
-    remarks.emplace_back("A benchmark has vanished; --allow-missing accepts that.");
-  if (c.has(Finding::inconclusive) && !c.context_blocks()) {
-    remarks.emplace_back(
-        c.mode == Mode::files
-            ? "Run both again with more --benchmark_repetitions, and without the flags that keep "
-              "only aggregates."
-            : "Raise --time-limit, or make each command shorter so that more pairs fit.");
-  }
-  return remarks;
 }
 
 std::string amount_text(std::optional<double> amount, Mode mode) {
@@ -82,18 +55,24 @@ double reach_of(const Comparison& comparison) {
   return std::min(reach, 6 * least);
 }
 
+std::string_view sample_noun(const Row& row) {
+  const Basis basis = row.evidence.value_or(Evidence()).basis;
+  if (basis == Basis::pairs) return "pair";
+  return basis == Basis::files ? "file" : "repetition";
+}
+
 TextTable table_of(const Comparison& c) {
   const double reach = reach_of(c);
   const auto percent = [](double change) { return fmt::format("{:+.1f}%", 100 * change); };
   TextTable table{{"benchmark", "baseline", "new", "change", "interval",
-                   fmt::format("{:<12}0{:>12}", percent(-reach), percent(reach)), "verdict", ""}};
-  for (const Row& row : c.rows) {
+                   fmt::format("{:<12}0{:>12}", percent(-reach), percent(reach)), "verdict",
+                   "rests on", ""}};
+  for (const Row& row : worst_first(c)) {
     std::vector<std::string> notes;
     if (!row.note.empty()) notes.push_back(printable(row.note));
     if (row.samples_needed) {
-      notes.push_back(
-          fmt::format("needs {} {}", row.interval ? "about" : "at least",
-                      counted(*row.samples_needed, c.mode == Mode::files ? "repetition" : "pair")));
+      notes.push_back(fmt::format("needs {} {}", row.interval ? "about" : "at least",
+                                  counted(*row.samples_needed, sample_noun(row))));
     }
     table.push_back({printable(row.name), amount_text(row.before, c.mode),
                      amount_text(row.after, c.mode), row.change ? percent(*row.change) : "-",
@@ -101,7 +80,7 @@ TextTable table_of(const Comparison& c) {
                                                 percent(row.interval->high))
                                   : "-",
                      drawing_of(row, c.rules.threshold, reach), std::string(name_of(row.finding)),
-                     joined(notes, "; ")});
+                     row.evidence ? evidence_text(*row.evidence) : "", joined(notes, "; ")});
   }
   return table;
 }
@@ -119,54 +98,101 @@ std::string markdown_text(std::string_view text) {
   return escaped;
 }
 
-}  // namespace
+using Cells = std::vector<std::string>;
 
-std::string comparison_text(const Comparison& comparison) {
-  std::string text = aligned_text(table_of(comparison)) + '\n' + headline_of(comparison) + '\n';
-  for (const std::string& remark : remarks_on(comparison)) text += remark + '\n';
+std::string markdown_table(const Cells& heading, std::span<const Cells> rows) {
+  const auto line = [](const Cells& cells) {
+    std::string text;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (i != kDrawingColumn) text += fmt::format("| {} ", markdown_text(cells[i]));
+    }
+    return text + "|\n";
+  };
+  if (rows.empty()) return "";
+  std::string text = '\n' + line(heading) + line(Cells(heading.size(), "---"));
+  for (const Cells& cells : rows) text += line(cells);
   return text;
 }
 
+Json row_json(const Row& row) {
+  const auto number = [](std::optional<double> value, double scale = 1) {
+    return value ? Json(*value * scale) : Json();
+  };
+  const auto& evidence = row.evidence;
+  return {
+      {"name", row.name},
+      {"verdict", name_of(row.finding)},
+      {"baseline", number(row.before)},
+      {"new", number(row.after)},
+      {"change_percent", number(row.change, 100)},
+      {"interval_percent",
+       row.interval ? Json::array({100 * row.interval->low, 100 * row.interval->high}) : Json()},
+      {"basis", evidence ? Json(name_of(evidence->basis)) : Json()},
+      {"samples",
+       evidence ? Json::array({decimal(evidence->before), decimal(evidence->after)}) : Json()},
+      {"samples_needed", decimal_or_null(row.samples_needed)},
+      {"note", row.note}};
+}
+
+Json rows_json(std::span<const Row> rows) {
+  Json list = Json::array();
+  for (const Row& row : rows) list.push_back(row_json(row));
+  return list;
+}
+
+}  // namespace
+
+std::string comparison_text(const Comparison& comparison) {
+  const std::string summary = headline_of(comparison) + '\n' + counts_text(comparison) + '\n';
+  std::string text = summary;
+  for (const std::string& obstacle : obstacles_of(comparison)) text += obstacle + '\n';
+  if (!comparison.rows.empty()) text += '\n' + aligned_text(table_of(comparison));
+  if (const auto remarks = remarks_on(comparison); !remarks.empty())
+    text += '\n' + joined(remarks, "\n") + '\n';
+  // A long table pushes the first lines off a terminal.
+  return comparison.rows.size() > 2 * kWorstRows ? text + '\n' + summary : text;
+}
+
 std::string comparison_markdown(const Comparison& comparison) {
-  std::string text = fmt::format("**{}**\n\n", headline_of(comparison));
-  TextTable table = table_of(comparison);
-  table.insert(table.begin() + 1, std::vector<std::string>(table.front().size(), "---"));
-  for (std::vector<std::string>& cells : table) {
-    cells.erase(cells.begin() + kDrawingColumn);
-    for (const std::string& cell : cells) text += fmt::format("| {} ", markdown_text(cell));
-    text += "|\n";
+  std::string text =
+      fmt::format("**{}**\n\n{}\n", headline_of(comparison), counts_text(comparison));
+  const auto add_paragraphs = [&](const std::vector<std::string>& lines) {
+    for (const std::string& line : lines) text += fmt::format("\n{}\n", markdown_text(line));
+  };
+  add_paragraphs(obstacles_of(comparison));
+  const TextTable table = table_of(comparison);
+  const std::span<const Cells> rows = std::span(table).subspan(1);
+  const std::size_t shown = rows.size() <= kWorstRows ? rows.size() : count_of_worst(comparison);
+  text += markdown_table(table.front(), rows.first(shown));
+  if (shown < rows.size()) {
+    text += fmt::format("\n<details><summary>{}</summary>\n{}\n</details>\n",
+                        counted(rows.size() - shown, shown > 0 ? "more benchmark" : "benchmark"),
+                        markdown_table(table.front(), rows.subspan(shown)));
   }
-  for (const std::string& remark : remarks_on(comparison))
-    text += fmt::format("\n{}\n", markdown_text(remark));
+  add_paragraphs(remarks_on(comparison));
   return text;
 }
 
 std::string comparison_json(const Comparison& c) {
-  const auto number = [](std::optional<double> value, double scale = 1) {
-    return value ? Json(*value * scale) : Json();
-  };
-  Json rows = Json::array();
-  for (const Row& row : c.rows) {
-    rows.push_back(
-        {{"name", row.name},
-         {"verdict", name_of(row.finding)},
-         {"baseline", number(row.before)},
-         {"new", number(row.after)},
-         {"change_percent", number(row.change, 100)},
-         {"interval_percent",
-          row.interval ? Json::array({100 * row.interval->low, 100 * row.interval->high}) : Json()},
-         {"samples_needed", decimal_or_null(row.samples_needed)},
-         {"note", row.note}});
-  }
+  Json counts = Json::object();
+  for (const std::string_view name : names_of(Finding{}))
+    counts[std::string(name)] = decimal(c.count(parse_name<Finding>(name, "finding")));
+  const std::vector<Row> sorted = worst_first(c);
+  const auto advice = advice_on(c);
   return json_document({{"schema", kJsonSchema},
                         {"method", "compare"},
                         {"mode", name_of(c.mode)},
                         {"verdict", verdict_of(c)},
+                        {"counts", counts},
+                        {"advice", advice ? Json(*advice) : Json()},
+                        {"worst", rows_json(std::span(sorted).first(count_of_worst(c)))},
                         {"threshold_percent", 100 * c.rules.threshold},
+                        {"noise_percent", c.rules.noise ? Json(100 * *c.rules.noise) : Json()},
                         {"confidence", 1 - kAlpha},
                         {"unit", c.mode == Mode::instructions ? "instructions" : "seconds"},
-                        {"benchmarks", rows},
+                        {"benchmarks", rows_json(c.rows)},
                         {"context_differences", c.context_differences},
+                        {"notes", remarks_on(c)},
                         {"pairs", decimal(c.pairs)},
                         {"seconds", c.seconds.count()}});
 }

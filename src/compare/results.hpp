@@ -1,4 +1,5 @@
-// What one file or one command measured: Google Benchmark's JSON, or `everyn sweep --json`.
+// What one file or one command measured, in one form for all the formats that the gate reads:
+// Google Benchmark's JSON, hyperfine's, and that of `everyn sweep --json`.
 #pragma once
 
 #include <map>
@@ -12,25 +13,55 @@ namespace everyn::compare {
 
 inline constexpr std::size_t kMaxResultBytes = std::size_t{256} << 20U;
 inline constexpr std::size_t kMaxRepetitions = 2000;
-inline constexpr std::size_t kMaxJsonDepth = 64;
+
+/// What is left of repetitions that were not kept, in seconds.
+struct Aggregates {
+  std::optional<double> mean{};
+  std::optional<double> median{};
+  std::optional<double> deviation{};
+  std::size_t count = 2;  ///< Where a file does not say, the fewest that have a deviation.
+};
 
 struct Benchmark {
   std::string name;
-  std::vector<double> seconds{};  ///< For each repetition: per iteration, or per N for a sweep.
-  std::optional<double> aggregate_median{};
+  std::vector<double> seconds{};      ///< For each repetition: per iteration, or per N for a sweep.
+  std::vector<double> cpu_seconds{};  ///< The same in CPU time, where known. It only guides advice.
+  Aggregates aggregates{};
   std::optional<std::string> failure{};
   bool skipped = false;
   double iterations = 0;
+  std::string definition{};  ///< What its time means, where versions of the tool disagree.
+
+  /// The median. Nothing if every time was zero or not a number.
+  [[nodiscard]] std::optional<double> typical() const;
+
+  /// Takes all of another run of this benchmark as one repetition.
+  void add_run(const Benchmark& run);
+};
+
+using Settings = std::map<std::string, std::string>;
+
+struct Sweep {
+  Settings job;         ///< What was asked for. Only sweeps of one job must agree.
+  std::string outcome;  ///< The digest and the count.
 };
 
 struct Results {
-  std::vector<Benchmark> benchmarks;
-  std::map<std::string, std::string>
-      context;                                ///< What must be the same for times to be comparable.
-  std::optional<std::string> sweep_identity;  ///< A sweep's digest and counts.
+  std::vector<Benchmark> benchmarks{};  ///< Their names are distinct.
+  Settings context{};                   ///< What must be the same for times to be comparable.
+  std::optional<Sweep> sweep{};
+  std::size_t files = 1;                     ///< With more than one, each repetition is a file.
+  std::vector<std::string> mixed_context{};  ///< How those files' set-ups differ.
+  std::vector<std::string> notes{};
 };
 
-/// Throws BadInput, naming `source`.
+/// Text before and after the JSON is passed over. Throws BadInput, naming `source`.
 Results read_results(std::string_view bytes, const std::string& source, bool cpu_time);
+
+/// The settings that both have and that differ, and all that differs between two sweeps' jobs.
+std::vector<std::string> setting_differences(const Results& before, const Results& after);
+
+/// Nothing unless they are sweeps of one job with different results.
+std::optional<std::string> sweep_disagreement(const Results& before, const Results& after);
 
 }  // namespace everyn::compare

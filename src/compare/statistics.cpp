@@ -53,6 +53,17 @@ double median(std::vector<double> values) {
   return std::midpoint(middle.low, middle.high);
 }
 
+double relative_spread(std::vector<double> values) {
+  const double middle = median(values);
+  for (double& value : values) value = std::abs(value / middle - 1);
+  return median(std::move(values));
+}
+
+std::vector<double> logarithms(std::vector<double> values) {
+  for (double& value : values) value = std::log(value);
+  return values;
+}
+
 std::optional<std::size_t> critical_u(std::size_t n, std::size_t m, double alpha) {
   std::size_t rejected = 0;
   if (std::min(n, m) <= 12 || std::max(n, m) <= kLargestExact) {

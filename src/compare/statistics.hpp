@@ -16,6 +16,12 @@ struct Interval {
 /// `values` is not empty.
 double median(std::vector<double> values);
 
+/// The median distance from the median, as a share of it. `values` are positive, and there are
+/// some.
+double relative_spread(std::vector<double> values);
+
+std::vector<double> logarithms(std::vector<double> values);
+
 /// The largest U at which the two-sided Mann-Whitney test rejects. Exact up to 50 samples a side
 /// or 12 on one side, else by the normal approximation. Nothing if even U = 0 would not.
 std::optional<std::size_t> critical_u(std::size_t n, std::size_t m, double alpha);

@@ -1,7 +1,7 @@
 import json
 import random
 
-from harness import EVERYN, Case
+from harness import Case
 
 NOISE = random.Random(7)
 
@@ -12,7 +12,15 @@ def rows(name, nanoseconds, count=12, noise=0.003, unit=("ns", 1)):
              "time_unit": unit[0], "a_counter": float("nan")} for t in times]
 
 
-class Compare(Case):
+def aggregates(name, mean, deviation, **fields):
+    return [{"name": f"{name}_{kind}", "run_name": name, "run_type": "aggregate", "aggregate_name": kind, "iterations": 10,
+             "repetitions": 10, "real_time": time, "cpu_time": time, **fields}
+            for kind, time in (("mean", mean), ("median", mean), ("stddev", deviation), ("cv", deviation / mean))]
+
+
+class Gate(Case):
+    """What all the tests of the gate share."""
+
     def results(self, name, benchmarks, **context):
         return self.write(name, json.dumps({"context": {"library_build_type": "release", **context}, "benchmarks": benchmarks}))
 
@@ -20,6 +28,20 @@ class Compare(Case):
         report = self.json("compare", self.results("a.json", before), self.results("b.json", after), *options, code=code)
         return {row["name"]: row["verdict"] for row in report["benchmarks"]}
 
+    def row(self, *arguments, code):
+        return self.json("compare", *arguments, code=code)["benchmarks"][0]
+
+    def advice(self, *arguments):
+        return self.json("compare", *arguments, code=3)["advice"]
+
+    def folder(self, name, runs):
+        (self.dir / name).mkdir()
+        for i, benchmarks in enumerate(runs):
+            self.results(f"{name}/{i}.json", benchmarks)
+        return name
+
+
+class Compare(Gate):
     def test_each_verdict(self):
         before = rows("a", 1000) + rows("b", 1000) + rows("c", 1000) + rows("d", 1000, noise=0.2)
         after = rows("a", 800) + rows("b", 1000, unit=("us", 1e3)) + rows("c", 1050) + rows("d", 1030, noise=0.2) + rows("e", 1)
@@ -42,7 +64,7 @@ class Compare(Case):
         self.assertEqual(self.verdicts(kept, rows("y", 5), "--allow-missing", code=3), {"kept": "vanished", "y": "new"})
 
     def test_another_set_up_decides_nothing_unless_allowed(self):
-        for key in ("cpu", "kernel", "library_build_type"):
+        for key in ("cpu", "kernel", "library_build_type", "signature"):
             files = [self.results(f"{t}.json", rows("a", t), **{key: str(t)}) for t in (1, 2)]
             self.assertIn(key, self.everyn("compare", *files, code=3).stdout)
             self.everyn("compare", *files, "--allow-different-context", code=1)
@@ -57,17 +79,80 @@ class Compare(Case):
         for text in ("", good.read_text()[:-9], "[]", '{"benchmarks": 3}', '{"benchmarks": [{"name": "a"}]}', "[" * 10**6):
             self.refused("compare", good, self.write("bad.json", text), naming="bad.json")
 
-    def test_commands_run_in_alternating_pairs_until_decided(self):
-        for name, time in (("old", 100), ("new", 105)):
-            self.results(name, rows("a", time, 1))
-        report = self.json("compare", "--run", "printf A >>order; cat old", "printf B >>order; cat new", code=1)
-        self.assertEqual((self.dir / "order").read_text(), ("ABBA" * 9)[:2 * int(report["pairs"])])
-        self.assertEqual(self.json("compare", "--run", "cat old", "cat old")["benchmarks"][0]["verdict"], "same")
-        self.everyn("compare", "--run", "cat old", "sleep 60", "--time-limit", "0.3", code=3)
+    def test_aggregates_are_judged_by_mean_deviation_and_count(self):
+        before = self.results("before.json", aggregates("a", 100, 1))
+        row = self.row(before, self.results("b.json", aggregates("a", 110, 1.1)), code=1)
+        self.assert_fields(row, basis="aggregates", samples=["10", "10"])
+        # 1.1 exp(+-2.262 sqrt(2 * 0.01^2 / 10)) - 1, where 2.262 is Student's t for 9 degrees of freedom.
+        self.assertEqual([round(end, 2) for end in row["interval_percent"]], [8.89, 11.12])
+        self.assertIn("aggregates of 10 + 12", self.everyn("compare", before, self.results("b.json", rows("a", 100))).stdout)
+        self.assertEqual(self.row(before, self.results("b.json", aggregates("a", 100, 1, repetitions=0)), code=0)["samples"], ["10", "10"])
 
-    def test_a_sweep_that_is_faster_and_wrong_fails(self):
-        sweep = f"'{EVERYN}' sweep --to 999 --json"
-        self.write("wrong.json", json.dumps({**self.json("sweep", "--to", "999"), "digest": "0" * 16, "per_second": 1e15}))
-        self.assertIn("the results differ", self.everyn("compare", "--run", sweep, "cat wrong.json", code=1).stdout)
-        self.everyn("compare", "--run", sweep, "exit 9", code=1)
-        self.refused("compare", "--run", "exit 9", sweep, naming="exit status 9")
+    def test_a_stated_noise_gives_single_repetitions_a_verdict(self):
+        one = {time: self.results(f"{time}.json", rows("a", time, 1, noise=0)) for time in (100, 104, 200)}
+        self.assertIn("--noise PERCENT", self.advice(one[100], one[200]))
+        self.assert_fields(self.row(one[100], one[200], "--noise", "5%", code=1), verdict="slower", basis="noise")
+        self.assertIn("at most 3%", self.everyn("compare", one[100], one[100], "--noise", "3").stdout)
+        self.assertIn("--threshold 7 ", self.advice(one[100], one[104], "--noise", "2"))
+        self.everyn("compare", one[100], one[104], "--noise", "2", "--threshold", "7")
+        self.refused("compare", one[100], one[100], "--noise", "much", naming="--noise 'much'")
+        self.refused("compare", "--run", "true", "true", "--noise", "1", naming="--noise")
+
+    def test_a_stated_noise_never_narrows_an_interval(self):
+        self.assertEqual(self.verdicts(rows("a", 100), rows("a", 106), "--noise", "10", code=3), {"a": "inconclusive"})
+        unsteady = rows("a", 100, 1) + rows("a", 120, 1)
+        self.assertEqual(self.verdicts(unsteady, unsteady, "--noise", "1", code=3), {"a": "inconclusive"})
+
+    def test_the_files_of_a_folder_are_its_repetitions(self):
+        old, new = (self.folder(str(time), [rows("a", time, 1) for _ in range(5)]) for time in (100, 110))
+        self.write("100/.gitkeep", "")
+        self.assert_fields(self.row(old, new, code=1), basis="files", samples=["5", "5"])
+        self.assert_fields(self.row(old, self.results("b.json", rows("a", 110)), code=1), basis="history", samples=["5", "1"])
+        self.assertEqual(self.row("b.json", old, code=0)["verdict"], "faster")
+        self.assertEqual(self.row(old, "110/0.json", "--noise", "2", code=1)["basis"], "noise")
+        self.results("110/other.json", rows("a", 110, 1), library_build_type="debug")
+        self.assertIn("among the new files, library_build_type", self.everyn("compare", old, new, code=3).stdout)
+        self.write("110/cut.json", "{")
+        self.refused("compare", old, new, naming="cut.json")
+        self.refused("compare", old, self.folder("empty", []), naming="has no files")
+
+    def test_a_folder_is_no_more_evidence_than_its_distinct_files(self):
+        old, new = (self.folder(str(time), [rows("a", time), rows("a", time)] * 3) for time in (100, 200))
+        text = self.everyn("compare", old, new, code=3).stdout
+        self.assertIn("needs at least 4 files", text)
+        self.assertIn("leaves 2 of the 6 in '200'", text)
+
+    def test_ignored_benchmarks_are_shown_and_do_not_count(self):
+        before, after = rows("a", 9) + rows("flaky/1", 9) + rows("gone", 9), rows("a", 9) + rows("flaky/1", 90)
+        self.assertEqual(self.verdicts(before, after, "--ignore", "y/[0-9]$", "--ignore", "^go", code=0),
+                         {"a": "same", "flaky/1": "ignored", "gone": "ignored"})
+        self.assertIn("--ignore 'typo' set aside 0 benchmarks", self.everyn("compare", "a.json", "b.json", "--ignore", "typo", code=1).stdout)
+        self.assertIn("Narrow --ignore", self.advice("a.json", "b.json", "--ignore", "."))
+        for pattern in ("(", "", r"\d"):
+            self.refused("compare", "a.json", "b.json", "--ignore", pattern, naming="--ignore")
+
+    def test_every_format_opens_with_the_counts_and_the_worst_rows(self):
+        files = [self.results(f"{t}.json", [row for i in range(200) for row in rows(f"b{i}", t if i == 141 else 100)]) for t in (100, 150)]
+        lines = self.everyn("compare", *files, code=1).stdout.splitlines()
+        self.assertEqual(lines[1], "200 benchmarks: 1 slower, 199 same.")
+        self.assertRegex(lines[4], "b141 .* slower +12 \\+ 12 repetitions")
+        shown, folded = self.everyn("compare", *files, "--markdown", code=1).stdout.split("<details><summary>199 more benchmarks")
+        self.assertIn(lines[1], shown)
+        self.assertEqual((shown.count("| b141 |"), shown.count("| same |"), folded.count("| same |")), (1, 0, 199))
+        report = self.json("compare", *files, code=1)
+        self.assertEqual((report["counts"]["same"], report["worst"]), ("199", [report["benchmarks"][141]]))
+
+    def test_the_advice_gets_a_decision(self):
+        def loaded(name):
+            return [{**row, "real_time": row["cpu_time"] * (1 + i / 10)} for i, row in enumerate(rows(name, 100))]
+
+        self.verdicts(loaded("a"), loaded("a"), code=3)
+        self.assertIn("Add --cpu-time", self.advice("a.json", "b.json"))
+        self.everyn("compare", "a.json", "b.json", "--cpu-time")
+
+        mixed = [row for i in range(10) for row in rows(str(i), 100)] + rows("f<int>(1.5)", 100, noise=0.2)
+        self.verdicts(mixed, mixed, code=3)
+        self.everyn("compare", "a.json", "b.json", "--ignore", self.advice("a.json", "b.json").split("'")[1])
+
+        self.verdicts(rows("a", 100, 3), rows("a", 100, 3), code=3)
+        self.assertIn("4 repetitions each", self.advice("a.json", "b.json"))

@@ -1,7 +1,7 @@
 import shutil
 import unittest
 
-from harness import EVERYN, Case
+from harness import EVERYN, FIXTURES, Case
 
 
 class Instructions(Case):
@@ -10,11 +10,41 @@ class Instructions(Case):
         if not shutil.which("valgrind"):
             raise unittest.SkipTest("needs Valgrind")
 
+    def setUp(self):
+        super().setUp()
+        self.execute("cc", "-O1", "-pthread", FIXTURES / "compare" / "work.c", "-o", "work")
+
+    def row(self, before, after, code):
+        return self.json("compare", "--run", "--instructions", before, after, code=code)["benchmarks"][0]
+
+    def cannot_count(self, before, after, naming):
+        self.refused("compare", "--run", "--instructions", before, after, naming=naming)
+
     def test_more_work_is_a_regression_and_the_same_work_is_not(self):
-        loop = "i=0; while [ $i -lt %d ]; do i=$((i+1)); done"
-        for count, code, verdict in ((2000, 0, "same"), (2200, 1, "slower")):
-            report = self.json("compare", "--run", "--instructions", loop % 2000, loop % count, code=code)
-            self.assertEqual(report["benchmarks"][0]["verdict"], verdict)
+        self.assert_fields(self.row("./work 1000000", "./work 1000000 clock", 0), verdict="same", basis="instructions")
+        self.assertEqual(self.row("./work 1000000", "./work 1100000", 1)["verdict"], "slower")
+
+    def test_a_fork_does_not_count_its_parents_work_again(self):
+        row = self.row("./work 4000000 fork", "./work 4000000 system", 0)
+        self.assertAlmostEqual(row["change_percent"], 1.5, delta=1.4)
+        halves = self.row("./work 8000000", "./work 4000000 thread", 0)
+        self.assertAlmostEqual(halves["new"] / row["baseline"], 2, delta=0.05)
+
+    def test_work_before_an_exec_counts(self):
+        self.assertGreater(self.row("./work 100000 exec", "./work 2000000 exec", 1)["change_percent"], 500)
+
+    def test_processes_that_cannot_be_followed_are_refused(self):
+        for kind in ("raw-fork", "raw-exec"):
+            self.cannot_count(f"./work 9 {kind}", "true", naming="forks or execs without")
+
+    def test_work_that_depends_on_the_clock_is_refused(self):
+        self.cannot_count("./work 1000 timed", "./work 2000 timed", naming="depends on the clock")
+
+    def test_a_failure_of_valgrind_is_no_regression(self):
+        self.cannot_count("true", "case $LD_PRELOAD in *vgpreload*) exit 7; esac", naming="works, but under Valgrind")
+        self.assertEqual(self.row("true", "exit 7", 1)["verdict"], "failed")
 
     def test_sweeps_must_still_agree(self):
-        self.everyn("compare", "--run", "--instructions", *(f"'{EVERYN}' sweep --to {to} --json" for to in (999, 9)), code=1)
+        sweep = self.everyn("sweep", "--to", "999", "--json").stdout
+        self.write("wrong.json", sweep.replace('"digest": "', '"digest": "0'))
+        self.assertIn("the results differ", self.row(f"'{EVERYN}' sweep --to 999 --json", "cat wrong.json", 1)["note"])

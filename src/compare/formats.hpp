@@ -1,0 +1,26 @@
+// One reader for each format of results, and what they share. Each throws BadInput, or the JSON
+// library's exception if a field is missing or has the wrong type.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "compare/results.hpp"
+
+namespace everyn::compare {
+
+using Document = nlohmann::json;
+
+Results read_google_benchmark(const Document& document, bool cpu_time);
+Results read_hyperfine(const Document& document, bool cpu_time);
+Results read_sweep(const Document& document, bool cpu_time);
+
+/// A time of `unit` seconds each, in seconds. Nothing for zero and for what was not a number.
+std::optional<double> seconds_in(const Document& time, double unit, const Benchmark& of);
+
+/// Does nothing if there is no time.
+void add_repetition(Benchmark& benchmark, std::optional<double> seconds);
+
+/// The fields of `from` that describe the machine and the build.
+Settings context_in(const Document& from);
+
+}  // namespace everyn::compare

@@ -1,0 +1,46 @@
+#include "compare/moments.hpp"
+
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+#include <numeric>
+
+namespace everyn::compare {
+namespace {
+
+Interval student_interval(double centre, double variance, std::size_t count, double alpha) {
+  const boost::math::students_t distribution(static_cast<double>(count - 1));
+  const double reach = quantile(complement(distribution, alpha / 2)) * std::sqrt(variance);
+  return {centre - reach, centre + reach};
+}
+
+double variance_of_mean(const Moments& moments) {
+  return moments.deviation * moments.deviation / static_cast<double>(moments.count);
+}
+
+}  // namespace
+
+Moments moments_of(const std::vector<double>& values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return {mean, std::sqrt(squares / (count - 1)), values.size()};
+}
+
+Interval log_ratio_interval(const Moments& before, const Moments& after, double alpha) {
+  // To first order, the error of a logarithm is the relative error of its argument.
+  const auto of_logarithm = [](const Moments& m) {
+    return variance_of_mean(m) / (m.mean * m.mean);
+  };
+  return student_interval(std::log(after.mean / before.mean),
+                          of_logarithm(before) + of_logarithm(after),
+                          std::min(before.count, after.count), alpha);
+}
+
+Interval shift_from_history(const Moments& history, const Moments& run, double alpha) {
+  const double variance =
+      history.deviation * history.deviation + variance_of_mean(history) + variance_of_mean(run);
+  return student_interval(run.mean - history.mean, variance, history.count, alpha);
+}
+
+}  // namespace everyn::compare

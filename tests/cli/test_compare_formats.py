@@ -1,0 +1,97 @@
+import json
+
+from harness import FIXTURES
+from test_compare import Gate, aggregates, rows
+
+SWEEP = json.loads((FIXTURES / "compare" / "sweep.json").read_text())
+
+
+def tagged(benchmarks, **fields):
+    return [{**row, **fields} for row in benchmarks]
+
+
+def unlabelled(benchmarks):
+    """As Google Benchmark 1.4 writes them."""
+    return [{key: row[key] for key in ("name", "iterations", "real_time", "cpu_time")} for row in benchmarks]
+
+
+class GoogleBenchmark(Gate):
+    def test_namesakes_are_kept_apart(self):
+        before = tagged(rows("a", 100), family_index=0) + tagged(rows("a", 1000), family_index=1)
+        after = tagged(rows("a", 1000), family_index=8) + tagged(rows("a", 1000), family_index=7)
+        self.assertEqual(self.verdicts(before, after, code=1), {"a": "slower", "a #2": "same"})
+        before, after = ([row for t in times for row in unlabelled(rows("a", t) + aggregates("a", t, 1))] for times in ((900, 100), (900, 900)))
+        self.assertEqual(self.verdicts(before, after, code=1), {"a": "same", "a #2": "slower"})
+
+    def test_old_aggregates_are_known_by_name(self):
+        fits = [{"name": "a_BigO", "cpu_coefficient": 4, "real_coefficient": 4, "big_o": "N"}, {"name": "a_RMS", "rms": 0.02}]
+        before, after = (unlabelled(rows("a", 100) + aggregates("a", 100, spread) + rows("rolling_mean", 5)) + fits for spread in (1, 2))
+        self.assertEqual(self.verdicts(before, after, code=0), {"a": "same", "rolling_mean": "same"})
+
+    def test_old_aggregates_do_not_pass_iterations_off_as_repetitions(self):
+        for name, count in (("a", "2"), ("a/repeats:5", "5")):
+            old = self.results("a.json", unlabelled(aggregates(name, 100, 0.01, iterations=10**6)))
+            self.assertEqual(self.row(old, old, code=0)["samples"], [count, count])
+
+    def test_slips_of_real_files_are_read(self):
+        good = self.results("good.json", tagged(rows("a", 100), skipped=3.0), num_cpus=2, executable="PATH")
+        text = good.read_bytes()
+        for variant in (b'loading {x} "a\n{"log": 1}\n' + text + b"\ndone\n", text.replace(b"PATH", rb"C:\users\x64\b.exe"),
+                        text.replace(b"PATH", b"caf\xe9"), text.replace(b'"num_cpus": 2', b'"num_cpus": 2.0'),
+                        text.replace(b"NaN", b"-nan(ind)"), text.decode().encode("utf-16")):
+            self.assertEqual(self.row(good, self.write("variant.json", variant), code=0)["verdict"], "same")
+
+    def test_threads_were_timed_otherwise_before_1_9(self):
+        def files(name, *versions):
+            return [self.results(f"{i}.json", rows(name, time), **({"library_version": version} if version else {}))
+                    for i, (time, version) in enumerate(zip((100, 400), versions))]
+
+        for old in (None, "v1.8.5"):
+            self.assertIn("before 1.9.0", self.everyn("compare", *files("a/threads:4", old, "v1.9.0"), code=3).stdout)
+        self.everyn("compare", *files("a/threads:4", None, "v1.9.0"), "--cpu-time", code=1)
+        self.everyn("compare", *files("a/threads:4", "v1.9.1", "v1.10.0"), code=1)
+        self.everyn("compare", *files("a/threads:1", None, "v1.9.0"), code=1)
+
+
+class Hyperfine(Gate):
+    def export(self, name, seconds, count=10, **fields):
+        times = [seconds * (1 + i % 10 / 1000) for i in range(count)]
+        row = {"command": "./tool", "mean": seconds, "user": 0.05, "system": 0.01, "times": times, "exit_codes": [0] * count}
+        return self.write(name, json.dumps({"results": [{**row, **fields}]}))
+
+    def test_its_times_are_repetitions(self):
+        old = self.export("old.json", 0.1)
+        self.assert_fields(self.row(old, self.export("new.json", 0.2, 4000), code=1), name="./tool", samples=["10", "2000"])
+        self.assertAlmostEqual(self.row(old, "new.json", "--cpu-time", "--noise", "1", code=0)["new"], 0.06)
+        self.assertEqual(self.row(old, self.export("new.json", 0.01, exit_codes=[0, 1]), code=1)["verdict"], "failed")
+        self.assertIn("--command-name", self.advice(old, self.export("new.json", 0.1, command="./other")))
+
+
+class Sweeps(Gate):
+    def sweep(self, name, **fields):
+        return self.write(name, json.dumps({**SWEEP, **fields}))
+
+    def test_another_job_is_another_set_up(self):
+        old = self.sweep("old.json")
+        for key in ("claim", "from", "to", "parameters", "seed", "tolerance", "rounding", "inputs_from"):
+            report = self.json("compare", old, self.sweep("new.json", digest="1", **{key: "7"}), "--noise", "1", code=3)
+            self.assertRegex(report["context_differences"][0], f"^{key} ")
+        self.everyn("compare", old, "new.json", "--noise", "1", "--allow-different-context")
+        self.everyn("compare", old, self.sweep("new.json", digest="1", formula="n"), code=1)
+
+    def test_cpu_time_is_never_wall_time(self):
+        old, new = (self.sweep(f"{seconds}.json", cpu_seconds=seconds) for seconds in (1, 2))
+        self.assertEqual(self.row(old, new, "--noise", "1", code=0)["verdict"], "same")
+        self.assertAlmostEqual(self.row(old, new, "--noise", "1", "--cpu-time", code=1)["new"] * int(SWEEP["checked"]), 2)
+        self.refused("compare", self.sweep("older.json"), new, "--cpu-time", naming="'" + str(self.dir / "older.json") + "': this sweep has no cpu_seconds")
+
+    def test_folders_of_sweeps_get_a_verdict_unless_one_disagrees(self):
+        for folder, rate in (("old", 1000), ("new", 900)):
+            (self.dir / folder).mkdir()
+            for i in range(4):
+                self.sweep(f"{folder}/{i}.json", per_second=rate + i)
+        self.assertEqual(self.row("old", "new", code=1)["verdict"], "slower")
+        self.everyn("compare", "new", "old")
+        self.sweep("old/9.json", digest="1")
+        self.assertEqual(self.row("new", "old", code=1)["verdict"], "failed")
+        self.assertIn("the results differ", self.everyn("compare", "old", "new", code=3).stdout)

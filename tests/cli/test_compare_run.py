@@ -1,0 +1,56 @@
+import json
+
+from harness import EVERYN
+from test_compare import Gate, rows
+
+
+class Commands(Gate):
+    def test_commands_run_in_alternating_pairs_until_decided(self):
+        for name, time in (("old", 100), ("new", 105)):
+            self.results(name, rows("a", time, 1))
+        report = self.json("compare", "--run", "printf A >>order; cat old", "printf B >>order; cat new", code=1)
+        self.assertEqual((self.dir / "order").read_text(), ("ABBA" * 9)[:2 * int(report["pairs"])])
+        self.assertEqual(self.json("compare", "--run", "cat old", "cat old")["benchmarks"][0]["verdict"], "same")
+        self.everyn("compare", "--run", "cat old", "sleep 60", "--time-limit", "0.3", code=3)
+
+    def test_a_sweep_that_is_faster_and_wrong_fails(self):
+        sweep = f"'{EVERYN}' sweep --to 999 --json"
+        self.write("wrong.json", json.dumps({**self.json("sweep", "--to", "999"), "digest": "0" * 16, "per_second": 1e15}))
+        self.assertIn("the results differ", self.everyn("compare", "--run", sweep, "cat wrong.json", code=1).stdout)
+        self.everyn("compare", "--run", sweep, "exit 9", code=1)
+        self.refused("compare", "--run", "exit 9", sweep, naming="exit status 9")
+
+    def test_commands_that_print_no_json_are_timed(self):
+        # The threshold is so wide that only a verdict on the wrong thing could fail it.
+        report = self.json("compare", "--run", "echo '[1/2] {done}'", "true", "--threshold", "1000")
+        self.assert_fields(report["benchmarks"][0], name="command", basis="pairs")
+        self.assertIn("timed as a whole", report["notes"][0])
+        loop = "i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done"
+        self.assertEqual(self.row("--run", "true", loop, "--cpu-time", code=1)["verdict"], "slower")
+
+    def test_output_that_may_hold_results_is_never_timed(self):
+        whole = self.results("whole", rows("a", 1)).read_text()
+        for text in (whole[:-9], "starting\n" + whole[:40], whole[1:], "{", '{"other": 1}', '[{"name": "a"}]', whole * 2):
+            self.write("printed", text)
+            self.refused("compare", "--run", "cat printed", "cat printed", naming="the output of 'cat printed'")
+        self.refused("compare", "--run", "cat whole", "true", naming="'true' prints no results")
+        self.write("table", "Benchmark   Time   CPU   Iterations\n------\nparse   1 ns   1 ns   9\n")
+        self.refused("compare", "--run", "cat table", "cat table", naming="--benchmark_format=json")
+
+    def test_a_new_command_that_dies_while_printing_is_a_regression(self):
+        self.write("half", self.results("whole", rows("a", 1)).read_text()[:-2])
+        self.assertEqual(self.row("--run", "cat whole", "cat half; kill -ABRT $$", code=1)["verdict"], "failed")
+
+    def test_a_time_of_zero_does_not_block_the_gate(self):
+        self.results("zero", rows("empty", 0) + rows("a", 1))
+        for how in (["--run", "cat zero", "cat zero"], ["zero", "zero"]):
+            self.assert_fields(self.row(*how, code=0), verdict="skipped", note="its time is zero or not a number")
+        self.results("some", rows("empty", 1) + rows("a", 1))
+        self.assertEqual(self.row("some", "zero", code=3)["verdict"], "vanished")
+        once = "if [ -e ran ]; then cat some; else touch ran; cat zero; fi"
+        self.assertEqual(self.row("--run", "cat some", once, code=0)["verdict"], "same")
+
+    def test_an_ignored_benchmark_does_not_stop_the_pairs(self):
+        self.results("old", rows("a", 1, noise=0) + rows("b", 1))
+        self.results("new", rows("a", 1, noise=0) + [{"name": "b", "error_occurred": True}])
+        self.assertEqual(self.json("compare", "--run", "cat old", "cat new", "--ignore", "b")["counts"]["ignored"], "1")
