@@ -14,7 +14,7 @@ namespace {
 
 constexpr Seconds kDefaultGateTime{110};
 
-std::optional<double> read_percentage(const Arguments& arguments, const std::string& option) {
+std::optional<double> read_gate_percentage(const Arguments& arguments, const std::string& option) {
   const auto typed = arguments.text(option);
   if (!typed) return std::nullopt;
   std::string_view text = trimmed(*typed);
@@ -31,8 +31,8 @@ std::optional<double> read_percentage(const Arguments& arguments, const std::str
 
 compare::Rules read_gate_rules(const Arguments& arguments) {
   compare::Rules rules;
-  rules.threshold = read_percentage(arguments, "--threshold").value_or(rules.threshold);
-  rules.noise = read_percentage(arguments, "--noise");
+  rules.threshold = read_gate_percentage(arguments, "--threshold").value_or(rules.threshold);
+  rules.noise = read_gate_percentage(arguments, "--noise");
   for (const std::string& pattern : arguments.all("--ignore")) rules.ignored.emplace_back(pattern);
   rules.cpu_time = arguments.has("--cpu-time");
   rules.allow_missing = arguments.has("--allow-missing");

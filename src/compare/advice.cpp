@@ -45,9 +45,6 @@ std::string more_time(const Comparison& c, const Undecided& undecided) {
   // The estimate is rough, and a run stops as soon as it can, so a generous limit costs nothing.
   const double seconds = 2 * c.seconds.count() * static_cast<double>(undecided.samples_needed) /
                          static_cast<double>(c.pairs);
-  if (seconds > 3600 && undecided.without_interval == 0)
-    return fmt::format("The change is too near the threshold to settle in an hour; {}.",
-                       raise_threshold(undecided));
   return fmt::format("Allow time for about {}: add --time-limit {:.0f}s.",
                      counted(undecided.samples_needed, "pair"), std::ceil(seconds));
 }
@@ -65,9 +62,6 @@ std::string more_samples(const Undecided& undecided) {
     return "One repetition shows nothing of the noise. State it with --noise PERCENT: how far two "
            "runs of the same code can differ.";
   }
-  if (undecided.samples_needed > kMaxRepetitions && undecided.without_interval == 0)
-    return fmt::format("The change is too near the threshold for more repetitions to settle; {}.",
-                       raise_threshold(undecided));
   return fmt::format("Measure both sides again, with {} each.",
                      counted(std::min(undecided.samples_needed, kMaxRepetitions),
                              evidence.basis == Basis::files ? "file" : "repetition"));
@@ -87,6 +81,11 @@ std::string advice_on_undecided(const Comparison& c) {
       return fmt::format("All the others are decided. To set these aside, add --ignore {}.",
                          shell_word(pattern_for(undecided.names)));
     }
+    const std::size_t samples = std::min(undecided.thinnest.before, undecided.thinnest.after);
+    if (undecided.samples_needed > 10 * samples &&
+        undecided.widest_change < 1.5 * c.rules.threshold)
+      return fmt::format("The change is too near the threshold to settle soon; {}.",
+                         raise_threshold(undecided));
   }
   return c.mode == Mode::pairs ? more_time(c, undecided) : more_samples(undecided);
 }

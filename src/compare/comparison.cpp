@@ -1,7 +1,6 @@
 #include "compare/comparison.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "text/text.hpp"
 
@@ -22,32 +21,38 @@ void settle_untimed(Row& row) {
   }
 }
 
+bool ran_well(const Benchmark* benchmark) {
+  return benchmark != nullptr && !benchmark->failure && !benchmark->skipped;
+}
+
+bool has_failed(const Benchmark* benchmark) { return benchmark != nullptr && benchmark->failure; }
+
+std::string failure_note(const Benchmark* before, const Benchmark* after) {
+  if (after != nullptr && after->failure)
+    return (has_failed(before) ? "fails on both sides: " : "fails: ") + *after->failure;
+  return before != nullptr && before->failure ? "the baseline fails: " + *before->failure : "";
+}
+
 Match match_one(const Benchmark* before, const Benchmark* after, const Rules& rules) {
   // One bad repetition of the baseline must not hide a slowdown that the others would show.
-  const bool ran_before =
-      before != nullptr && (!before->seconds.empty() || (!before->failure && !before->skipped));
-  const bool ran_after = after != nullptr && !after->failure && !after->skipped;
-  const bool fails_now = after != nullptr && after->failure;
-  const bool failed_before = before != nullptr && before->failure;
-  Row row{.name = (before != nullptr ? before : after)->name};
+  const bool ran_before = before != nullptr && (ran_well(before) || !before->seconds.empty());
+  Row row{.name = (before != nullptr ? before : after)->name, .note = failure_note(before, after)};
   if (ran_before) row.before = before->typical();
-  if (ran_after) row.after = after->typical();
+  if (ran_well(after)) row.after = after->typical();
   if (row.before && row.after) row.change = *row.after / *row.before - 1;
-  if (fails_now) row.note = (failed_before ? "fails on both sides: " : "fails: ") + *after->failure;
-  if (failed_before && !fails_now) row.note = "the baseline fails: " + *before->failure;
 
   if (rules.ignores(row.name)) {
     row.finding = Finding::ignored;
-  } else if (ran_before && ran_after) {
+  } else if (ran_before && ran_well(after)) {
     if (!row.change) settle_untimed(row);
     return {row, before, after};
-  } else if (fails_now) {
-    row.finding = failed_before ? Finding::skipped : Finding::failed;
-    if (!failed_before) row.note = *after->failure;
+  } else if (has_failed(after)) {
+    row.finding = has_failed(before) ? Finding::skipped : Finding::failed;
+    if (row.finding == Finding::failed) row.note = after->failure.value_or("");
   } else if (ran_before) {
     row.finding = Finding::vanished;
   } else {
-    row.finding = ran_after ? Finding::added : Finding::skipped;
+    row.finding = ran_well(after) ? Finding::added : Finding::skipped;
   }
   return {row};
 }
@@ -135,11 +140,15 @@ void judge(Row& row, const Evidence& evidence, const Rules& rules) {
       evidence.basis == Basis::history || evidence.basis == Basis::instructions) {
     return;
   }
-  // An interval narrows with the square root of the number of samples.
-  const double narrowing =
-      (high - low) / 2 / std::abs(std::midpoint(low, high) - std::log1p(rules.threshold));
-  row.samples_needed = 1 + static_cast<std::size_t>(std::fmin(
-                               static_cast<double>(samples) * narrowing * narrowing, 1e6));
+  // An interval narrows around the change with the square root of the number of samples, until
+  // the end that lies beyond the threshold has reached it. A change that seems to lie on the
+  // threshold is mostly an accident of few samples, so the estimate stops short of that.
+  constexpr double kMostGrowth = 25;
+  const double change = std::log1p(row.change.value_or(0));
+  const double threshold = std::log1p(rules.threshold);
+  const double narrowing = ((change <= threshold ? high : low) - change) / (threshold - change);
+  const double growth = std::fmax(1, std::fmin(narrowing * narrowing, kMostGrowth));
+  row.samples_needed = 1 + static_cast<std::size_t>(static_cast<double>(samples) * growth);
 }
 
 bool steadier_in_cpu_time(const Benchmark& before, const Benchmark& after) {

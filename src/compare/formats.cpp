@@ -36,6 +36,9 @@ std::optional<double> seconds_in(const Document& time, double unit, const Benchm
   constexpr double kShortest = 1e-30;
   constexpr double kLongest = 1e30;
   if (time.is_null()) return std::nullopt;
+  if (!time.is_number())
+    throw BadInput("{} has the time {}, which is not a number", quote(of.name),
+                   quote(setting_text(time)));
   const double seconds = time.get<double>() * unit;
   if (seconds < 0) throw BadInput("{} has a negative time", quote(of.name));
   if (seconds > kLongest) throw BadInput("{} has a time of {} s", quote(of.name), seconds);

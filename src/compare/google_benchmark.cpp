@@ -50,13 +50,18 @@ std::string era_of(const Document& context) {
                                    : "Google Benchmark since 1.9.0";
 }
 
+std::string name_in(const Document& row) {
+  return row.at(!row.contains("name") && row.contains("run_name") ? "run_name" : "name")
+      .get<std::string>();
+}
+
 struct Label {
   std::string benchmark;
   std::optional<std::string> aggregate{};  ///< Nothing for a repetition.
 };
 
 Label label_of(const Document& row, const std::set<std::string>& names) {
-  const auto name = row.at("name").get<std::string>();
+  const auto name = name_in(row);
   const std::size_t cut = std::min(name.rfind('_'), name.size());
   const std::string stem = name.substr(0, cut);
   const std::string suffix = name.substr(std::min(cut + 1, name.size()));
@@ -134,7 +139,7 @@ Place place_of(const Document& row, const Label& label, const Namesakes& known) 
 Results read_google_benchmark(const Document& document, bool cpu_time) {
   const auto& rows = document.at("benchmarks").get_ref<const Document::array_t&>();
   std::set<std::string> names;
-  for (const Document& row : rows) names.insert(row.at("name").get<std::string>());
+  for (const Document& row : rows) names.insert(name_in(row));
 
   std::vector<std::string> order;
   std::map<std::string, Namesakes> by_name;

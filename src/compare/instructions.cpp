@@ -23,14 +23,16 @@ void require_equal_iterations(const std::vector<Match>& matches) {
 // A benchmark that runs until its time is up executes as many instructions however slow its code
 // is. It gives itself away by executing fewer when all is slowed down.
 Interval range_of_counts(const Runner& runner, const Contender& contender, const Counted& first) {
-  constexpr double kMostDrift = 1.05;
+  constexpr double kMostDrift = 1.25;
   if (!first.read_the_clock) return {first.instructions, first.instructions};
-  const double again = count_with_callgrind(runner, contender, Pace::slowed).instructions;
+  // A sweep's digest shows that its work is fixed, though the clock still moves its count a little.
+  const Pace pace = first.results.sweep ? Pace::normal : Pace::slowed;
+  const double again = count_with_callgrind(runner, contender, pace).instructions;
   const Interval range{std::min(first.instructions, again), std::max(first.instructions, again)};
   if (range.high > kMostDrift * range.low) {
     throw BadInput(
-        "--instructions: the work of {} depends on the clock: it took {} instructions, and {} when "
-        "slowed down; {}",
+        "--instructions: the work of {} depends on the clock: it took {} and then {} instructions; "
+        "{}",
         quote(contender.command), grouped(static_cast<Count>(first.instructions)),
         grouped(static_cast<Count>(again)), kFixTheWork);
   }

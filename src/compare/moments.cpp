@@ -29,11 +29,15 @@ Moments moments_of(const std::vector<double>& values) {
 
 Interval log_ratio_interval(const Moments& before, const Moments& after, double alpha) {
   // To first order, the error of a logarithm is the relative error of its argument.
-  const auto of_logarithm = [](const Moments& m) {
-    return variance_of_mean(m) / (m.mean * m.mean);
+  const auto variance = [](const Moments& side, const Moments& other) {
+    double spread = side.deviation / side.mean;
+    // A few repetitions often miss the rare slow one, so they may not claim to be steadier than
+    // many.
+    if (side.count < other.count) spread = std::max(spread, other.deviation / other.mean);
+    return spread * spread / static_cast<double>(side.count);
   };
   return student_interval(std::log(after.mean / before.mean),
-                          of_logarithm(before) + of_logarithm(after),
+                          variance(before, after) + variance(after, before),
                           std::min(before.count, after.count), alpha);
 }
 

@@ -109,6 +109,7 @@ class Tracks {
                                        .before = track.before.typical(),
                                        .after = track.after.typical(),
                                        .change = std::expm1(median(track.log_ratios))});
+      if (track.before.failure) row.note = "the baseline fails: " + *track.before.failure;
       const std::size_t pairs = track.log_ratios.size();
       judge(row,
             {Basis::pairs, pairs, pairs, running_median_interval(track.log_ratios, alpha),

@@ -63,6 +63,9 @@ class Compare(Gate):
         self.assertEqual(self.verdicts(before, kept, "--allow-missing", code=0)["x"], "vanished")
         self.assertEqual(self.verdicts(kept, rows("y", 5), "--allow-missing", code=3), {"kept": "vanished", "y": "new"})
 
+    def test_one_failure_of_the_baseline_does_not_hide_a_slowdown(self):
+        self.assertEqual(self.verdicts(rows("a", 5) + [{"name": "a", "error_occurred": True}], rows("a", 9), code=1), {"a": "slower"})
+
     def test_another_set_up_decides_nothing_unless_allowed(self):
         for key in ("cpu", "kernel", "library_build_type", "signature"):
             files = [self.results(f"{t}.json", rows("a", t), **{key: str(t)}) for t in (1, 2)]
@@ -153,6 +156,11 @@ class Compare(Gate):
         mixed = [row for i in range(10) for row in rows(str(i), 100)] + rows("f<int>(1.5)", 100, noise=0.2)
         self.verdicts(mixed, mixed, code=3)
         self.everyn("compare", "a.json", "b.json", "--ignore", self.advice("a.json", "b.json").split("'")[1])
+
+        steady = rows("a", 100)
+        self.verdicts(steady, [{**row, "real_time": row["real_time"] * 1.03} for row in steady], code=3)
+        self.assertIn("with --threshold 4 this passes", self.advice("a.json", "b.json"))
+        self.everyn("compare", "a.json", "b.json", "--threshold", "4")
 
         self.verdicts(rows("a", 100, 3), rows("a", 100, 3), code=3)
         self.assertIn("4 repetitions each", self.advice("a.json", "b.json"))

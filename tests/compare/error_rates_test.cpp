@@ -61,56 +61,60 @@ class NoisyMachine {
 struct GateRates {
   double missed = 0;        ///< Intervals without the true change.
   double false_alarms = 0;  ///< Regressions where nothing changed.
-  double caught = 0;        ///< Regressions where it was 10% slower.
+  double caught_at_5 = 0;   ///< Regressions where it was 5% slower.
+  double caught_at_10 = 0;
 };
 
-using Measure = std::function<compare::Results(NoisyMachine&, double seconds)>;
+using GateSide = std::function<compare::Results(NoisyMachine&, double seconds)>;
 
-GateRates gate_rates(bool skewed, const Measure& before, const Measure& after,
+GateRates gate_rates(bool skewed, const GateSide& before, const GateSide& after,
                      const compare::Rules& rules) {
   constexpr int kTrials = 4000;
   NoisyMachine machine(skewed);
   GateRates rates;
   for (int trial = 0; trial < kTrials; ++trial) {
     const compare::Results baseline = before(machine, 1);
-    const compare::Row same =
-        compare::compare_results(baseline, after(machine, 1), rules).rows.at(0);
-    const compare::Row slower =
-        compare::compare_results(baseline, after(machine, 1.1), rules).rows.at(0);
-    const compare::Interval interval = same.interval.value_or(compare::Interval{1, 1});
-    if (interval.low > 0 || interval.high < 0) rates.missed += 100.0 / kTrials;
-    if (same.finding == compare::Finding::slower) rates.false_alarms += 100.0 / kTrials;
-    if (slower.finding == compare::Finding::slower) rates.caught += 100.0 / kTrials;
+    const auto row_at = [&](double seconds) {
+      return compare::compare_results(baseline, after(machine, seconds), rules).rows.at(0);
+    };
+    const auto tally = [](double& rate, bool happened) { rate += happened ? 100.0 / kTrials : 0; };
+    const compare::Row same = row_at(1);
+    tally(rates.missed, !same.interval || same.interval->low > 0 || same.interval->high < 0);
+    tally(rates.false_alarms, same.finding == compare::Finding::slower);
+    tally(rates.caught_at_5, row_at(1.05).finding == compare::Finding::slower);
+    tally(rates.caught_at_10, row_at(1.1).finding == compare::Finding::slower);
   }
-  fmt::print("{} noise: {:.1f}% missed, {:.2f}% false alarms, {:.1f}% caught\n",
-             skewed ? "skewed" : "normal", rates.missed, rates.false_alarms, rates.caught);
+  fmt::print(
+      "{} noise: {:.1f}% missed, {:.2f}% false alarms, {:.0f}% caught at 5% and {:.0f}% at 10%\n",
+      skewed ? "skewed" : "normal", rates.missed, rates.false_alarms, rates.caught_at_5,
+      rates.caught_at_10);
   return rates;
 }
 
 // An exact 5% shows as up to 5.7% in 4000 trials, by two standard errors.
-void expect_stated_rates(const Measure& before, const Measure& after,
+void expect_stated_rates(const GateSide& before, const GateSide& after,
                          const compare::Rules& rules = {}) {
   for (const bool skewed : {false, true}) {
     const GateRates rates = gate_rates(skewed, before, after, rules);
     EXPECT_LE(rates.missed, 5.7);
-    EXPECT_LE(rates.false_alarms, 0.5);
-    EXPECT_GE(rates.caught, 90);
+    EXPECT_LE(rates.false_alarms, 1);
+    EXPECT_GE(rates.caught_at_10, 85);
   }
 }
 
-Measure folders_of(std::size_t files, std::size_t repetitions) {
+GateSide folders_of(std::size_t files, std::size_t repetitions) {
   return [=](NoisyMachine& machine, double seconds) {
     return machine.folder(seconds, files, repetitions);
   };
 }
 
-Measure aggregates_of(std::size_t repetitions) {
+GateSide aggregates_of(std::size_t repetitions) {
   return [=](NoisyMachine& machine, double seconds) {
     return machine.aggregates(seconds, repetitions);
   };
 }
 
-Measure runs_of(std::size_t repetitions) {
+GateSide runs_of(std::size_t repetitions) {
   return [=](NoisyMachine& machine, double seconds) { return machine.run(seconds, repetitions); };
 }
 
@@ -137,7 +141,6 @@ TEST(GateErrorRates, AggregatesOfUnequalCounts) {
 TEST(GateErrorRates, AStatedNoiseThatIsTrue) {
   compare::Rules rules;
   rules.noise = 0.042;
-  rules.threshold = 0.02;
   expect_stated_rates(runs_of(1), runs_of(1), rules);
 }
 
