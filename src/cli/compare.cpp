@@ -34,7 +34,7 @@ compare::Rules read_gate_rules(const Arguments& arguments) {
   rules.threshold = read_gate_percentage(arguments, "--threshold").value_or(rules.threshold);
   rules.noise = read_gate_percentage(arguments, "--noise");
   for (const std::string& pattern : arguments.all("--ignore")) rules.ignored.emplace_back(pattern);
-  rules.cpu_time = arguments.has("--cpu-time");
+  rules.cpu_time = arguments.has("--cpu-time") && !arguments.has("--instructions");
   rules.allow_missing = arguments.has("--allow-missing");
   rules.allow_other_context = arguments.has("--allow-different-context");
   return rules;

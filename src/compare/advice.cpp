@@ -13,6 +13,7 @@ struct Undecided {
   std::size_t steadier_in_cpu_time = 0;
   std::size_t without_interval = 0;
   std::size_t samples_needed = 0;
+  bool any_looks_slower = false;
   double widest_change = 0;  ///< The highest upper end of an interval.
   Evidence thinnest{};       ///< That with the fewest samples.
 };
@@ -28,6 +29,7 @@ Undecided undecided_in(const Comparison& comparison) {
       undecided.thinnest = *row.evidence;
     undecided.names.push_back(row.name);
     undecided.steadier_in_cpu_time += row.steadier_in_cpu_time ? 1 : 0;
+    undecided.any_looks_slower |= row.change > comparison.rules.threshold;
     undecided.without_interval += row.interval ? 0U : 1U;
     undecided.samples_needed = std::max(undecided.samples_needed, row.samples_needed.value_or(0));
     if (row.interval)
@@ -36,9 +38,10 @@ Undecided undecided_in(const Comparison& comparison) {
   return undecided;
 }
 
-std::string raise_threshold(const Undecided& undecided) {
-  return fmt::format("with --threshold {:.0f} this passes",
-                     std::floor(100 * undecided.widest_change) + 1);
+std::string raise_threshold(const Comparison& c, const Undecided& undecided) {
+  return fmt::format("with --threshold {:.0f} {}this passes",
+                     std::floor(100 * undecided.widest_change) + 1,
+                     c.missing_blocks() ? "--allow-missing " : "");
 }
 
 std::string more_time(const Comparison& c, const Undecided& undecided) {
@@ -49,11 +52,11 @@ std::string more_time(const Comparison& c, const Undecided& undecided) {
                      counted(undecided.samples_needed, "pair"), std::ceil(seconds));
 }
 
-std::string more_samples(const Undecided& undecided) {
+std::string more_samples(const Comparison& c, const Undecided& undecided) {
   const Evidence& evidence = undecided.thinnest;
   if (evidence.basis == Basis::noise)
     return fmt::format("The change is within the noise of the threshold; {}.",
-                       raise_threshold(undecided));
+                       raise_threshold(c, undecided));
   if (evidence.basis == Basis::history) {
     return fmt::format("One run cannot settle this. Give each side a folder of at least {}.",
                        counted(evidence.least, "file"));
@@ -72,22 +75,26 @@ std::string advice_on_undecided(const Comparison& c) {
   const std::size_t count = undecided.names.size();
   if (count == 0) return "Allow time for both commands to end: raise --time-limit.";
   if (c.mode == Mode::instructions)
-    return fmt::format("The counts vary from run to run; {}.", raise_threshold(undecided));
+    return fmt::format("The counts vary from run to run; {}.", raise_threshold(c, undecided));
   // No clock makes up for too few samples.
   if (undecided.without_interval == 0) {
     if (2 * undecided.steadier_in_cpu_time >= count)
       return "Add --cpu-time: CPU time varies much less here than wall time, as on a busy machine.";
-    if (count <= 3 && 10 * count <= c.count(Finding::same) + c.count(Finding::faster)) {
-      return fmt::format("All the others are decided. To set these aside, add --ignore {}.",
-                         shell_word(pattern_for(undecided.names)));
+    // A benchmark that looks slower may be the very regression that the gate is there for.
+    if (count <= 3 && 10 * count <= c.passed() && !undecided.any_looks_slower) {
+      if (const std::string pattern = pattern_for(undecided.names);
+          pattern.size() <= kMaxPatternLength && printable(pattern) == pattern) {
+        return fmt::format("All the others are decided. Add --ignore {} to set these aside.",
+                           shell_word(pattern));
+      }
     }
     const std::size_t samples = std::min(undecided.thinnest.before, undecided.thinnest.after);
     if (undecided.samples_needed > 10 * samples &&
         undecided.widest_change < 1.5 * c.rules.threshold)
       return fmt::format("The change is too near the threshold to settle soon; {}.",
-                         raise_threshold(undecided));
+                         raise_threshold(c, undecided));
   }
-  return c.mode == Mode::pairs ? more_time(c, undecided) : more_samples(undecided);
+  return c.mode == Mode::pairs ? more_time(c, undecided) : more_samples(c, undecided);
 }
 
 }  // namespace
@@ -98,8 +105,7 @@ std::optional<std::string> advice_on(const Comparison& c) {
     return "Measure both with one set-up, or add --allow-different-context to compare them all the "
            "same.";
   if (c.has(Finding::inconclusive)) return advice_on_undecided(c);
-  if (c.has(Finding::same) || c.has(Finding::faster))
-    return "A benchmark has vanished; --allow-missing accepts that.";
+  if (c.passed() > 0) return "A benchmark has vanished; --allow-missing accepts that.";
   if (c.has(Finding::vanished) && c.has(Finding::added))
     return "No benchmark is on both sides. Give them the same names, as hyperfine's --command-name "
            "does.";

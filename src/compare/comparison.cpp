@@ -21,38 +21,37 @@ void settle_untimed(Row& row) {
   }
 }
 
-bool ran_well(const Benchmark* benchmark) {
-  return benchmark != nullptr && !benchmark->failure && !benchmark->skipped;
+// One repetition that failed must not hide a slowdown that the others would show.
+bool has_run(const Benchmark& benchmark) {
+  return benchmark.typical() || (benchmark.failures.empty() && !benchmark.skipped);
 }
 
-bool has_failed(const Benchmark* benchmark) { return benchmark != nullptr && benchmark->failure; }
-
-std::string failure_note(const Benchmark* before, const Benchmark* after) {
-  if (after != nullptr && after->failure)
-    return (has_failed(before) ? "fails on both sides: " : "fails: ") + *after->failure;
-  return before != nullptr && before->failure ? "the baseline fails: " + *before->failure : "";
+std::string failure_note(const Benchmark& before, const Benchmark& after) {
+  if (!after.failures.empty())
+    return (before.failures.empty() ? "fails: " : "fails on both sides: ") + after.failures.back();
+  return before.failures.empty() ? "" : "the baseline fails: " + before.failures.back();
 }
 
-Match match_one(const Benchmark* before, const Benchmark* after, const Rules& rules) {
-  // One bad repetition of the baseline must not hide a slowdown that the others would show.
-  const bool ran_before = before != nullptr && (ran_well(before) || !before->seconds.empty());
-  Row row{.name = (before != nullptr ? before : after)->name, .note = failure_note(before, after)};
-  if (ran_before) row.before = before->typical();
-  if (ran_well(after)) row.after = after->typical();
+Match match_one(const std::string& name, const Benchmark& before, const Benchmark& after,
+                const Rules& rules) {
+  const bool fails_more = after.failure_rate() > before.failure_rate();
+  const bool ran_after = has_run(after) && !fails_more && (!after.skipped || before.skipped);
+  Row row{.name = name, .before = before.typical(), .note = failure_note(before, after)};
+  if (ran_after) row.after = after.typical();
   if (row.before && row.after) row.change = *row.after / *row.before - 1;
 
-  if (rules.ignores(row.name)) {
+  if (rules.ignores(name)) {
     row.finding = Finding::ignored;
-  } else if (ran_before && ran_well(after)) {
+  } else if (fails_more) {
+    row.finding = Finding::failed;
+    row.note = (before.failures.empty() ? "" : "fails more often: ") + after.failures.back();
+  } else if (has_run(before) && ran_after) {
     if (!row.change) settle_untimed(row);
-    return {row, before, after};
-  } else if (has_failed(after)) {
-    row.finding = has_failed(before) ? Finding::skipped : Finding::failed;
-    if (row.finding == Finding::failed) row.note = after->failure.value_or("");
-  } else if (ran_before) {
+    return {row, &before, &after};
+  } else if (has_run(before)) {
     row.finding = Finding::vanished;
   } else {
-    row.finding = ran_well(after) ? Finding::added : Finding::skipped;
+    row.finding = ran_after ? Finding::added : Finding::skipped;
   }
   return {row};
 }
@@ -78,10 +77,8 @@ ExitCode Comparison::exit_code() const {
   if (has(Finding::failed)) return ExitCode::fails;
   if (context_blocks()) return ExitCode::incomplete;  // times from unlike set-ups decide nothing
   if (has(Finding::slower)) return ExitCode::fails;
-  const bool compared_any = has(Finding::same) || has(Finding::faster);
-  const bool undecided =
-      has(Finding::inconclusive) || (has(Finding::vanished) && !rules.allow_missing);
-  return undecided || !compared_any ? ExitCode::incomplete : ExitCode::holds;
+  const bool undecided = has(Finding::inconclusive) || missing_blocks();
+  return undecided || passed() == 0 ? ExitCode::incomplete : ExitCode::holds;
 }
 
 std::vector<Match> match_benchmarks(const Results& before, const Results& after,
@@ -91,14 +88,16 @@ std::vector<Match> match_benchmarks(const Results& before, const Results& after,
     matches.push_back({Row{.name = "sweep", .finding = Finding::failed, .note = *disagreement}});
     return matches;
   }
+  static const Benchmark absent{.name = "", .skipped = true};
   std::map<std::string_view, const Benchmark*> unmatched;
   for (const Benchmark& benchmark : after.benchmarks) unmatched[benchmark.name] = &benchmark;
   for (const Benchmark& benchmark : before.benchmarks) {
     const auto partner = unmatched.extract(benchmark.name);
-    matches.push_back(match_one(&benchmark, partner ? partner.mapped() : nullptr, rules));
+    matches.push_back(
+        match_one(benchmark.name, benchmark, partner ? *partner.mapped() : absent, rules));
   }
   for (const auto& [name, benchmark] : unmatched)
-    matches.push_back(match_one(nullptr, benchmark, rules));
+    matches.push_back(match_one(benchmark->name, absent, *benchmark, rules));
   return matches;
 }
 
@@ -155,6 +154,11 @@ bool steadier_in_cpu_time(const Benchmark& before, const Benchmark& after) {
   if (std::min({before.seconds.size(), after.seconds.size(), before.cpu_seconds.size(),
                 after.cpu_seconds.size()}) < 3)
     return false;
+  // The CPU time of a benchmark that mostly waits is steady, and blind to what it measures.
+  constexpr double kLeastBusy = 0.1;
+  for (const Benchmark* side : {&before, &after}) {
+    if (median(side->cpu_seconds) < kLeastBusy * median(side->seconds)) return false;
+  }
   constexpr double kMuchLess = 0.7;  // which halves the samples needed
   return relative_spread(before.cpu_seconds) + relative_spread(after.cpu_seconds) <
          kMuchLess * (relative_spread(before.seconds) + relative_spread(after.seconds));

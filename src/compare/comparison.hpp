@@ -97,6 +97,10 @@ struct Comparison {
 
   [[nodiscard]] std::size_t count(Finding finding) const;
   [[nodiscard]] bool has(Finding finding) const { return count(finding) > 0; }
+  [[nodiscard]] std::size_t passed() const { return count(Finding::same) + count(Finding::faster); }
+  [[nodiscard]] bool missing_blocks() const {
+    return has(Finding::vanished) && !rules.allow_missing;
+  }
   [[nodiscard]] bool context_blocks() const {
     return !context_differences.empty() && !rules.allow_other_context;
   }

@@ -35,6 +35,7 @@ Results as_repetitions(const std::vector<Results>& runs) {
   all.files = runs.size();
   std::map<std::string, std::size_t> places;
   std::set<std::string> differences;
+  std::optional<std::string> dispute;
   for (const Results& run : runs) {
     for (const Benchmark& benchmark : run.benchmarks) {
       const auto [place, fresh] = places.try_emplace(benchmark.name, all.benchmarks.size());
@@ -50,12 +51,14 @@ Results as_repetitions(const std::vector<Results>& runs) {
     for (const std::string& difference : setting_differences(all, run))
       differences.insert(difference);
     if (const auto disagreement = sweep_disagreement(all, run)) {
-      all.benchmarks[places.at(run.benchmarks.front().name)].failure = *disagreement;
+      dispute = disagreement;
       differences.insert(*disagreement);
     }
     all.context.insert(run.context.begin(), run.context.end());
     if (!all.sweep) all.sweep = run.sweep;
   }
+  // It cannot be told which of the sweeps is wrong, so none of their times counts.
+  if (dispute) all.benchmarks[places.at("sweep")] = {.name = "sweep", .failures = {*dispute}};
   all.mixed_context.assign(differences.begin(), differences.end());
   return all;
 }

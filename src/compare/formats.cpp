@@ -68,20 +68,25 @@ Results read_hyperfine(const Document& document, bool cpu_time) {
     const auto field = [&](const char* key) {
       return row.contains(key) ? seconds_in(row[key], 1, benchmark) : std::nullopt;
     };
-    for (const Document& code : row.value("exit_codes", Document::array())) {
-      if (code != 0)
-        benchmark.failure = code.is_null() ? "a signal ended it" : "exit status " + code.dump();
+    const Document codes = row.value("exit_codes", Document::array());
+    for (const Document& code : codes) {
+      if (code == 0) continue;
+      benchmark.failures.push_back(code.is_null() ? "a signal ended it"
+                                                  : "exit status " + code.dump());
     }
-    if (cpu_time) {
+    // A run that failed has a time too, which must count neither alone nor in a mean.
+    if (!cpu_time && row.contains("times")) {
+      // It runs a quick command thousands of times, so these are thinned and not refused.
+      const auto& times = row["times"].get_ref<const Document::array_t&>();
+      for (std::size_t i = 0; i < times.size(); i += 1 + (times.size() - 1) / kMaxRepetitions) {
+        if (i >= codes.size() || codes.at(i) == 0)
+          add_repetition(benchmark, seconds_in(times[i], 1, benchmark));
+      }
+    } else if (benchmark.failures.empty() && cpu_time) {
       // Of CPU time hyperfine keeps only the mean, so that is one repetition.
       const double sum = row.at("user").get<double>() + row.at("system").get<double>();
       add_repetition(benchmark, seconds_in(sum, 1, benchmark));
-    } else if (row.contains("times")) {
-      // It runs a quick command thousands of times, so these are thinned and not refused.
-      const auto& times = row["times"].get_ref<const Document::array_t&>();
-      for (std::size_t i = 0; i < times.size(); i += 1 + (times.size() - 1) / kMaxRepetitions)
-        add_repetition(benchmark, seconds_in(times[i], 1, benchmark));
-    } else {
+    } else if (benchmark.failures.empty()) {
       benchmark.aggregates = {seconds_in(row.at("mean"), 1, benchmark), field("median"),
                               field("stddev")};
     }
@@ -106,9 +111,12 @@ Results read_sweep(const Document& document, bool cpu_time) {
     throw BadInput(
         "this sweep has no cpu_seconds, so its CPU time is not known; leave out --cpu-time");
   }
-  if (cpu) sweep.cpu_seconds = {*cpu};
-  add_repetition(sweep, cpu_time ? cpu : per_value(1, document.at("per_second").get<double>()));
-  if (text("verdict") != "holds") sweep.failure = "its verdict is " + text("verdict");
+  if (text("verdict") == "holds") {
+    if (cpu) sweep.cpu_seconds = {*cpu};
+    add_repetition(sweep, cpu_time ? cpu : per_value(1, document.at("per_second").get<double>()));
+  } else {
+    sweep.failures.push_back("its verdict is " + text("verdict"));
+  }
 
   Results results;
   results.benchmarks.push_back(std::move(sweep));

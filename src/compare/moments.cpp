@@ -44,7 +44,10 @@ Interval log_ratio_interval(const Moments& before, const Moments& after, double 
 Interval shift_from_history(const Moments& history, const Moments& run, double alpha) {
   const double variance =
       history.deviation * history.deviation + variance_of_mean(history) + variance_of_mean(run);
-  return student_interval(run.mean - history.mean, variance, history.count, alpha);
+  // One run averages nothing out, so skewed noise keeps its long tail. With exponential noise the
+  // plain interval for 5% misses 7% of the time, and this one 4%.
+  constexpr double kCaution = 3;
+  return student_interval(run.mean - history.mean, variance, history.count, alpha / kCaution);
 }
 
 }  // namespace everyn::compare

@@ -11,7 +11,7 @@ namespace everyn::compare {
 struct Moments {
   double mean = 0;
   double deviation = 0;
-  std::size_t count = 0;  ///< At least 2.
+  std::size_t count = 0;  ///< At least 2, except in the `run` of shift_from_history().
 };
 
 /// There are at least two values.

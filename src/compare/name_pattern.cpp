@@ -10,9 +10,12 @@ namespace everyn::compare {
 NamePattern::NamePattern(std::string text) : text_(std::move(text)) {
   if (text_.empty() || text_.size() > kMaxPatternLength)
     throw BadInput("--ignore takes a pattern of 1 to {} characters", kMaxPatternLength);
-  // The library would read it as the letter d, and say nothing.
-  if (text_.find("\\d") != std::string::npos)
-    throw BadInput("--ignore {}: write [0-9] for \\d, as in grep -E", quote(text_));
+  // The library would read \d as the letter d, and say nothing.
+  for (std::size_t i = 0; i + 1 < text_.size(); ++i) {
+    if (text_[i] != '\\') continue;
+    if (text_[++i] == 'd')
+      throw BadInput("--ignore {}: write [0-9] for \\d, as in grep -E", quote(text_));
+  }
   auto compiled = std::make_unique<regex_t>();
   if (const int error = ::regcomp(compiled.get(), text_.c_str(), REG_EXTENDED | REG_NOSUB);
       error != 0) {

@@ -22,8 +22,8 @@ void refuse_self_timed(const Run& run, const std::string& command) {
   }
   if (has(run.output, "Benchmark 1: ") && has(run.output, "  Time (")) {
     throw BadInput(
-        "command {} runs hyperfine; add --export-json /dev/stdout to it, or time its command "
-        "directly",
+        "command {} runs hyperfine; end it with `--export-json r.json >/dev/null && cat r.json`, "
+        "or time its command directly",
         quote(command));
   }
 }
@@ -32,8 +32,7 @@ Results timed_whole(const Run& run, const std::string& command, const Rules& rul
   if (looks_like_json(run.output)) {
     throw BadInput(
         "the output of {} looks like JSON, but is not that of Google Benchmark, hyperfine or "
-        "`everyn sweep "
-        "--json`; to time the command itself, add >/dev/null to it",
+        "`everyn sweep --json`; to time the command itself, add >/dev/null to it",
         quote(command));
   }
   refuse_self_timed(run, command);
@@ -72,14 +71,19 @@ struct Track {
   Benchmark before{};
   Benchmark after{};
   std::vector<double> log_ratios{};
+  std::string mishap{};  ///< The last note of any pair.
   bool settled = false;
 
   [[nodiscard]] bool tested() const { return !settled && !log_ratios.empty(); }
 
-  // A pair with a time of zero is left out, and the next may have one.
+  // Only the new side's failure or absence settles it. A pair that lacks a time for another reason
+  // is left out, and the next may have one.
   void add(const Match& match) {
-    if (!settled || match.row.finding == Finding::failed) row = match.row;
-    settled |= match.before == nullptr;
+    const Finding finding = match.row.finding;
+    if (!settled || finding == Finding::failed) row = match.row;
+    settled |=
+        finding == Finding::failed || (finding == Finding::vanished && match.before == nullptr);
+    if (!match.row.note.empty()) mishap = match.row.note;
     if (settled || !match.timed()) return;
     before.add_run(*match.before);
     after.add_run(*match.after);
@@ -109,7 +113,7 @@ class Tracks {
                                        .before = track.before.typical(),
                                        .after = track.after.typical(),
                                        .change = std::expm1(median(track.log_ratios))});
-      if (track.before.failure) row.note = "the baseline fails: " + *track.before.failure;
+      if (!track.mishap.empty()) row.note = "in some pairs, " + track.mishap;
       const std::size_t pairs = track.log_ratios.size();
       judge(row,
             {Basis::pairs, pairs, pairs, running_median_interval(track.log_ratios, alpha),

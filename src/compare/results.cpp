@@ -32,16 +32,18 @@ Results read_only_document(std::string_view text, bool cpu_time) {
   return std::move(*found);
 }
 
-// Two benchmarks may share a name. They are told apart by their order.
+// Benchmarks that share a name are told apart by their order. That means nothing once one is added
+// or removed, so the name holds their count too, and then they find no partners.
 void number_namesakes(std::vector<Benchmark>& benchmarks) {
-  std::map<std::string, std::size_t> uses;
-  for (const Benchmark& benchmark : benchmarks) uses[benchmark.name] = 0;
+  std::map<std::string, std::size_t> totals;
+  std::map<std::string, std::size_t> numbers;
+  for (const Benchmark& benchmark : benchmarks) ++totals[benchmark.name];
   for (Benchmark& benchmark : benchmarks) {
-    const std::string shared = benchmark.name;
-    std::size_t& number = uses[shared];
-    if (++number == 1) continue;
-    while (!uses.try_emplace(benchmark.name = fmt::format("{} #{}", shared, number), 0).second)
-      ++number;
+    std::string& name = benchmark.name;
+    const std::size_t total = totals.at(name);
+    if (total == 1) continue;
+    name += fmt::format(" #{} of {}", ++numbers[name], total);
+    while (!totals.try_emplace(name, 1).second) name += '\'';
   }
 }
 
@@ -57,10 +59,19 @@ std::optional<double> Benchmark::typical() const {
   return aggregates.median ? aggregates.median : aggregates.mean;
 }
 
+double Benchmark::failure_rate() const {
+  if (failures.empty()) return 0;
+  const std::size_t worked = seconds.empty() && typical() ? aggregates.count : seconds.size();
+  return static_cast<double>(failures.size()) / static_cast<double>(failures.size() + worked);
+}
+
 void Benchmark::add_run(const Benchmark& run) {
-  if (const auto time = run.typical(); time && !run.failure) seconds.push_back(*time);
+  if (const auto time = run.typical()) {
+    seconds.push_back(*time);
+    holds_medians |= run.seconds.size() != 1;
+  }
   if (!run.cpu_seconds.empty()) cpu_seconds.push_back(median(run.cpu_seconds));
-  if (run.failure) failure = run.failure;
+  if (!run.failures.empty()) failures.push_back(run.failures.back());
   skipped |= run.skipped;
 }
 

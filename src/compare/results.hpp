@@ -24,16 +24,21 @@ struct Aggregates {
 
 struct Benchmark {
   std::string name;
-  std::vector<double> seconds{};      ///< For each repetition: per iteration, or per N for a sweep.
+  /// For each repetition that worked: per iteration, or per N for a sweep.
+  std::vector<double> seconds{};
   std::vector<double> cpu_seconds{};  ///< The same in CPU time, where known. It only guides advice.
   Aggregates aggregates{};
-  std::optional<std::string> failure{};
+  std::vector<std::string> failures{};  ///< The cause, for each repetition that failed.
   bool skipped = false;
+  bool holds_medians = false;  ///< Whether a time stands for several, and so varies less than one.
   double iterations = 0;
   std::string definition{};  ///< What its time means, where versions of the tool disagree.
 
   /// The median. Nothing if every time was zero or not a number.
   [[nodiscard]] std::optional<double> typical() const;
+
+  /// The share of its repetitions that failed.
+  [[nodiscard]] double failure_rate() const;
 
   /// Takes all of another run of this benchmark as one repetition.
   void add_run(const Benchmark& run);

@@ -41,6 +41,11 @@ class ChildSignal {
   sigset_t mask_before_{};
 };
 
+// A shell reports the signal that ended its command as 128 plus its number.
+bool crashed(const process::Ending& ending) {
+  return ending.signal != 0 || (ending.status > 128 && ending.status < 128 + NSIG);
+}
+
 Seconds cpu_time_of_children() {
   rusage usage{};
   ::getrusage(RUSAGE_CHILDREN, &usage);
@@ -64,9 +69,10 @@ Run run_to_end(const process::Launch& launch, const std::function<void()>& meanw
 }  // namespace
 
 bool Run::worked() const {
-  return ending.clean() ||
-         (results && std::ranges::any_of(results->benchmarks,
-                                         [](const Benchmark& b) { return b.failure.has_value(); }));
+  if (ending.clean()) return true;
+  return !crashed(ending) && results &&
+         std::ranges::any_of(results->benchmarks,
+                             [](const Benchmark& b) { return !b.failures.empty(); });
 }
 
 Run Runner::attempt(const Contender& contender, std::vector<std::string> wrapper,
@@ -97,7 +103,7 @@ Run Runner::attempt(const Contender& contender, std::vector<std::string> wrapper
       run.results =
           read_results(run.output, "the output of " + quote(contender.command), rules_.cpu_time);
     } catch (const BadInput&) {
-      if (run.ending.signal == 0 && run.ending.status < 128) throw;
+      if (!crashed(run.ending)) throw;
     }
   }
   return run;
@@ -106,8 +112,9 @@ Run Runner::attempt(const Contender& contender, std::vector<std::string> wrapper
 Run Runner::run(const Contender& contender) const {
   Run run = attempt(contender, {}, [] {});
   if (run.worked()) return run;
-  const std::string message = fmt::format("command {} ended with {}: {}", quote(contender.command),
-                                          run.ending.text(), quote(trimmed(run.errors)));
+  std::string message =
+      fmt::format("command {} ended with {}", quote(contender.command), run.ending.text());
+  if (!trimmed(run.errors).empty()) message += ": " + quote(trimmed(run.errors));
   if (contender.is_new && !run.ending.not_runnable()) throw NewlyBroken(message);
   throw BadInput("{}", message);
 }

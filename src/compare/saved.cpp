@@ -38,6 +38,24 @@ void show_means(Row& row, const Moments& before, const Moments& after) {
   row.change = after.mean / before.mean - 1;
 }
 
+// The file is one run however many repetitions it has, so only the folder can show the noise.
+void measure_against_history(Evidence& evidence, Row& row, const Side& before, const Side& after,
+                             double alpha) {
+  const Side& folder = before.is_folder ? before : after;
+  const Side& file = before.is_folder ? after : before;
+  (before.is_folder ? evidence.after : evidence.before) = 1;
+  const auto history = folder.moments();
+  auto run = file.moments();
+  // A lone repetition is judged only by enough of its like, as medians vary less than it does.
+  if (!run && !folder.benchmark.holds_medians && folder.samples() >= evidence.least)
+    run = Moments{file.benchmark.typical().value_or(1), 0, 1};
+  if (!history || !run) return;
+  evidence.basis = Basis::history;
+  show_means(row, before.is_folder ? *history : *run, before.is_folder ? *run : *history);
+  const Interval shift = shift_from_history(in_logarithms(*history), in_logarithms(*run), alpha);
+  evidence.log_interval = before.is_folder ? shift : Interval{-shift.high, -shift.low};
+}
+
 Evidence measured(Row& row, const Side& before, const Side& after, double alpha,
                   std::size_t least) {
   Evidence evidence{
@@ -47,31 +65,27 @@ Evidence measured(Row& row, const Side& before, const Side& after, double alpha,
       .least = least};
   const auto old_side = before.moments();
   const auto new_side = after.moments();
-  if (old_side && new_side && before.is_folder != after.is_folder) {
-    evidence.basis = Basis::history;
-    (before.is_folder ? evidence.after : evidence.before) = 1;
-    show_means(row, *old_side, *new_side);
-    const Interval shift =
-        shift_from_history(in_logarithms(before.is_folder ? *old_side : *new_side),
-                           in_logarithms(before.is_folder ? *new_side : *old_side), alpha);
-    evidence.log_interval = before.is_folder ? shift : Interval{-shift.high, -shift.low};
-  } else if (old_side && new_side && (before.only_aggregates() || after.only_aggregates())) {
-    evidence.basis = Basis::aggregates;
-    show_means(row, *old_side, *new_side);
-    evidence.log_interval = log_ratio_interval(*old_side, *new_side, alpha);
+  if (before.is_folder != after.is_folder) {
+    measure_against_history(evidence, row, before, after, alpha);
   } else if (!before.only_aggregates() && !after.only_aggregates()) {
     evidence.log_interval = shift_interval(logarithms(before.benchmark.seconds),
                                            logarithms(after.benchmark.seconds), alpha);
+  } else if (old_side && new_side) {
+    evidence.basis = Basis::aggregates;
+    show_means(row, *old_side, *new_side);
+    evidence.log_interval = log_ratio_interval(*old_side, *new_side, alpha);
   }
   return evidence;
 }
 
-// The ratios of any new repetition to any old one.
+// The ratios of any new repetition to any old one. Of aggregates, those within one deviation.
 Interval all_log_ratios(const Benchmark& before, const Benchmark& after) {
   const auto extremes = [](const Benchmark& benchmark) {
-    const double only = benchmark.typical().value_or(1);
-    if (benchmark.seconds.empty()) return Interval{only, only};
-    return Interval{std::ranges::min(benchmark.seconds), std::ranges::max(benchmark.seconds)};
+    if (!benchmark.seconds.empty())
+      return Interval{std::ranges::min(benchmark.seconds), std::ranges::max(benchmark.seconds)};
+    const double middle = benchmark.typical().value_or(1);
+    const double reach = 1 + benchmark.aggregates.deviation.value_or(0) / middle;
+    return Interval{middle / reach, middle * reach};
   };
   return {std::log(extremes(after).low / extremes(before).high),
           std::log(extremes(after).high / extremes(before).low)};
@@ -104,6 +118,10 @@ Comparison compare_results(const Results& before, const Results& after, const Ru
                                    {*match.after, after.files > 1}, alpha, least);
       if (rules.noise) allow_for_noise(evidence, match, *rules.noise);
       judge(match.row, evidence, rules);
+      if (const std::size_t timed = match.after->seconds.size();
+          after.files > 1 && timed < after.files && match.row.note.empty()) {
+        match.row.note = fmt::format("only {} of the {} new files time it", timed, after.files);
+      }
       match.row.steadier_in_cpu_time = steadier_in_cpu_time(*match.before, *match.after);
     }
     comparison.rows.push_back(std::move(match.row));

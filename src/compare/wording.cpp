@@ -41,7 +41,8 @@ std::string headline_of(const Comparison& comparison) {
     return fmt::format("Regression: slower by more than {}.", threshold);
   if (comparison.exit_code() == ExitCode::holds) {
     return fmt::format("No regression: nothing {}is slower by more than {}.",
-                       comparison.has(Finding::ignored) ? "that was judged " : "", threshold);
+                       comparison.passed() < comparison.rows.size() ? "that was judged " : "",
+                       threshold);
   }
   return "No decision.";
 }
@@ -68,8 +69,7 @@ std::vector<std::string> remarks_on(const Comparison& c) {
   std::vector<std::string> remarks = c.notes;
   if (c.mode == Mode::pairs)
     remarks.push_back(fmt::format("{} in {}.", counted(c.pairs, "pair"), duration_text(c.seconds)));
-  if (c.rules.cpu_time && c.mode != Mode::instructions)
-    remarks.emplace_back("The times are CPU times.");
+  if (c.rules.cpu_time) remarks.emplace_back("The times are CPU times.");
   std::set<Basis> bases;
   for (const Row& row : c.rows) {
     if (row.evidence) bases.insert(row.evidence->basis);

@@ -66,6 +66,22 @@ class Compare(Gate):
     def test_one_failure_of_the_baseline_does_not_hide_a_slowdown(self):
         self.assertEqual(self.verdicts(rows("a", 5) + [{"name": "a", "error_occurred": True}], rows("a", 9), code=1), {"a": "slower"})
 
+    def test_a_baseline_that_fails_at_times_excuses_no_more_than_that(self):
+        error = [{"name": "a", "error_occurred": True, "error_message": "boom"}]
+        flaky = rows("a", 5) + error
+        self.assertEqual(self.verdicts(flaky, rows("a", 9) + error, code=1), {"a": "slower"})
+        self.assertEqual(self.verdicts(flaky, flaky, code=0), {"a": "same"})
+        self.assertEqual(self.verdicts(flaky, rows("a", 5) + error * 9, code=1), {"a": "failed"})
+        history = self.folder("history", [rows("a", 5) for _ in range(5)] + [error])
+        self.assert_fields(self.row(history, self.results("b.json", error), code=1), verdict="failed", note="fails more often: boom")
+
+    def test_a_pass_speaks_only_of_what_was_judged(self):
+        some = self.results("some.json", rows("a", 5) + [{"name": "b", "error_occurred": True}])
+        self.assertIn("nothing that was judged is slower", self.everyn("compare", some, some).stdout)
+        old = self.folder("old", [rows("a", 5) for _ in range(6)])
+        new = self.folder("new", [rows("a" if i else "b", 5) for i in range(6)])
+        self.assertEqual(self.row(old, new, code=0)["note"], "only 5 of the 6 new files time it")
+
     def test_another_set_up_decides_nothing_unless_allowed(self):
         for key in ("cpu", "kernel", "library_build_type", "signature"):
             files = [self.results(f"{t}.json", rows("a", t), **{key: str(t)}) for t in (1, 2)]
@@ -105,6 +121,7 @@ class Compare(Gate):
         self.assertEqual(self.verdicts(rows("a", 100), rows("a", 106), "--noise", "10", code=3), {"a": "inconclusive"})
         unsteady = rows("a", 100, 1) + rows("a", 120, 1)
         self.assertEqual(self.verdicts(unsteady, unsteady, "--noise", "1", code=3), {"a": "inconclusive"})
+        self.assertEqual(self.verdicts(aggregates("a", 100, 30), rows("a", 110, 1), "--noise", "1", code=3), {"a": "inconclusive"})
 
     def test_the_files_of_a_folder_are_its_repetitions(self):
         old, new = (self.folder(str(time), [rows("a", time, 1) for _ in range(5)]) for time in (100, 110))
@@ -112,12 +129,19 @@ class Compare(Gate):
         self.assert_fields(self.row(old, new, code=1), basis="files", samples=["5", "5"])
         self.assert_fields(self.row(old, self.results("b.json", rows("a", 110)), code=1), basis="history", samples=["5", "1"])
         self.assertEqual(self.row("b.json", old, code=0)["verdict"], "faster")
-        self.assertEqual(self.row(old, "110/0.json", "--noise", "2", code=1)["basis"], "noise")
+        self.assert_fields(self.row(old, "110/0.json", code=1), basis="history", samples=["5", "1"])
+        self.assertEqual(self.row(old, "110/0.json", "--noise", "5", code=1)["basis"], "noise")
         self.results("110/other.json", rows("a", 110, 1), library_build_type="debug")
         self.assertIn("among the new files, library_build_type", self.everyn("compare", old, new, code=3).stdout)
         self.write("110/cut.json", "{")
         self.refused("compare", old, new, naming="cut.json")
         self.refused("compare", old, self.folder("empty", []), naming="has no files")
+
+    def test_a_single_run_is_judged_only_by_a_history_that_shows_its_noise(self):
+        medians = self.folder("medians", [rows("a", 100) for _ in range(40)])
+        self.assertIn("--noise PERCENT", self.advice(medians, self.results("lone.json", rows("a", 110, 1))))
+        young = self.folder("young", [rows("a", 100), rows("b", 100)])
+        self.assert_fields(self.row(young, self.results("many.json", rows("a", 110, 50)), code=3), verdict="inconclusive", samples=["1", "1"])
 
     def test_a_folder_is_no_more_evidence_than_its_distinct_files(self):
         old, new = (self.folder(str(time), [rows("a", time), rows("a", time)] * 3) for time in (100, 200))
@@ -153,7 +177,7 @@ class Compare(Gate):
         self.assertIn("Add --cpu-time", self.advice("a.json", "b.json"))
         self.everyn("compare", "a.json", "b.json", "--cpu-time")
 
-        mixed = [row for i in range(10) for row in rows(str(i), 100)] + rows("f<int>(1.5)", 100, noise=0.2)
+        mixed = [row for i in range(10) for row in rows(str(i), 100)] + rows(r"f<int>(1.5, c:\data)", 100, noise=0.2)
         self.verdicts(mixed, mixed, code=3)
         self.everyn("compare", "a.json", "b.json", "--ignore", self.advice("a.json", "b.json").split("'")[1])
 
@@ -164,3 +188,18 @@ class Compare(Gate):
 
         self.verdicts(rows("a", 100, 3), rows("a", 100, 3), code=3)
         self.assertIn("4 repetitions each", self.advice("a.json", "b.json"))
+
+    def test_the_advice_hides_no_regression(self):
+        def scaled(benchmarks, factor):
+            return [{**row, "real_time": row["real_time"] * factor, "cpu_time": row["real_time"] * factor} for row in benchmarks]
+
+        others, unsteady = [row for i in range(10) for row in rows(str(i), 100)], rows("a", 100, noise=0.2)
+        self.verdicts(others + unsteady, others + scaled(unsteady, 1.1), code=3)
+        self.assertIn("Measure both sides again", self.advice("a.json", "b.json"))
+
+        waiting = [{**row, "cpu_time": 1} for row in unsteady]
+        self.verdicts(waiting, waiting, code=3)
+        self.assertIn("Measure both sides again", self.advice("a.json", "b.json"))
+
+        self.verdicts(others, scaled(rows("0", 100, 1, noise=0), 1.03), code=3)
+        self.assertIn("--allow-missing this passes", self.advice("a.json", "b.json", "--noise", "2"))

@@ -19,9 +19,14 @@ class GoogleBenchmark(Gate):
     def test_namesakes_are_kept_apart(self):
         before = tagged(rows("a", 100), family_index=0) + tagged(rows("a", 1000), family_index=1)
         after = tagged(rows("a", 1000), family_index=8) + tagged(rows("a", 1000), family_index=7)
-        self.assertEqual(self.verdicts(before, after, code=1), {"a": "slower", "a #2": "same"})
+        self.assertEqual(self.verdicts(before, after, code=1), {"a #1 of 2": "slower", "a #2 of 2": "same"})
         before, after = ([row for t in times for row in unlabelled(rows("a", t) + aggregates("a", t, 1))] for times in ((900, 100), (900, 900)))
-        self.assertEqual(self.verdicts(before, after, code=1), {"a": "same", "a #2": "slower"})
+        self.assertEqual(self.verdicts(before, after, code=1), {"a #1 of 2": "same", "a #2 of 2": "slower"})
+
+    def test_a_new_namesake_is_not_taken_for_the_old_one(self):
+        after = tagged(rows("a", 10), family_index=0) + tagged(rows("a", 2000), family_index=1) + rows("a #1 of 2", 1)
+        self.assertEqual(self.verdicts(rows("a", 1000), after, code=3),
+                         {"a": "vanished", "a #1 of 2": "new", "a #1 of 2'": "new", "a #2 of 2": "new"})
 
     def test_old_aggregates_are_known_by_name(self):
         fits = [{"name": "a_BigO", "cpu_coefficient": 4, "real_coefficient": 4, "big_o": "N"}, {"name": "a_RMS", "rms": 0.02}]
@@ -66,6 +71,12 @@ class Hyperfine(Gate):
         self.assertEqual(self.row(old, self.export("new.json", 0.01, exit_codes=[0, 1]), code=1)["verdict"], "failed")
         self.assertIn("--command-name", self.advice(old, self.export("new.json", 0.1, command="./other")))
 
+    def test_the_time_of_a_failed_run_does_not_count(self):
+        broken, mended = self.export("broken.json", 0.001, exit_codes=[1] * 10), self.export("mended.json", 0.1)
+        for clock in ([], ["--cpu-time"]):
+            self.assert_fields(self.row(broken, mended, *clock, code=3), verdict="new", note="the baseline fails: exit status 1")
+        self.assertEqual(self.row(self.export("flaky.json", 0.1, exit_codes=[1] * 3 + [0] * 7), mended, code=0)["samples"], ["7", "10"])
+
 
 class Sweeps(Gate):
     def sweep(self, name, **fields):
@@ -95,3 +106,8 @@ class Sweeps(Gate):
         self.sweep("old/9.json", digest="1")
         self.assertEqual(self.row("new", "old", code=1)["verdict"], "failed")
         self.assertIn("the results differ", self.everyn("compare", "old", "new", code=3).stdout)
+        self.everyn("compare", "old", "old", "--allow-different-context", code=3)
+
+    def test_a_sweep_that_fails_on_both_sides_does_not_pass(self):
+        failing = self.sweep("failing.json", verdict="fails")
+        self.assertEqual(self.row(failing, failing, "--noise", "1", code=3)["verdict"], "skipped")

@@ -36,10 +36,25 @@ class Commands(Gate):
         self.refused("compare", "--run", "cat whole", "true", naming="'true' prints no results")
         self.write("table", "Benchmark   Time   CPU   Iterations\n------\nparse   1 ns   1 ns   9\n")
         self.refused("compare", "--run", "cat table", "cat table", naming="--benchmark_format=json")
+        self.write("table", "Benchmark 1: true\n  Time (abs): 1 ms\n")
+        self.refused("compare", "--run", "cat table", "cat table", naming="--export-json r.json >/dev/null && cat r.json")
 
     def test_a_new_command_that_dies_while_printing_is_a_regression(self):
         self.write("half", self.results("whole", rows("a", 1)).read_text()[:-2])
         self.assertEqual(self.row("--run", "cat whole", "cat half; kill -ABRT $$", code=1)["verdict"], "failed")
+
+    def test_a_benchmark_that_fails_anyway_does_not_excuse_a_crash(self):
+        self.results("some", rows("a", 1) + [{"name": "b", "error_occurred": True}])
+        self.everyn("compare", "--run", "cat some; exit 1", "cat some; exit 1")
+        for crash in ("kill -ABRT $$", "exit 139"):
+            self.assert_fields(self.row("--run", "cat some", f"cat some; {crash}", code=1), name="command", verdict="failed")
+
+    def test_one_failed_run_of_the_baseline_does_not_hide_a_slowdown(self):
+        self.results("broken", [{"name": "a", "error_occurred": True, "error_message": "boom"}] + rows("b", 1, noise=0))
+        for name, time in (("old", 1), ("new", 9)):
+            self.results(name, rows("a", time) + rows("b", 1, noise=0))
+        once = "if [ -e ran ]; then cat old; else touch ran; cat broken; fi"
+        self.assert_fields(self.row("--run", once, "cat new", code=1), verdict="slower", note="in some pairs, the baseline fails: boom")
 
     def test_a_time_of_zero_does_not_block_the_gate(self):
         self.results("zero", rows("empty", 0) + rows("a", 1))

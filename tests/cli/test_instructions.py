@@ -45,3 +45,7 @@ class Instructions(Case):
         sweep = self.everyn("sweep", "--to", "999", "--json").stdout
         self.write("wrong.json", sweep.replace('"digest": "', '"digest": "0'))
         self.assertIn("the results differ", self.row(f"'{EVERYN}' sweep --to 999 --json", "cat wrong.json", 1)["note"])
+
+    def test_a_count_needs_no_cpu_time(self):
+        older = f"cat '{FIXTURES}/compare/sweep.json'"
+        self.everyn("compare", "--run", "--instructions", "--cpu-time", older, older)

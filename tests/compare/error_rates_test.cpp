@@ -129,6 +129,15 @@ TEST(GateErrorRates, FoldersOfManyRepetitions) {
 
 TEST(GateErrorRates, AFolderAgainstOneRun) { expect_stated_rates(folders_of(10, 1), runs_of(10)); }
 
+// Here the runs' own offsets are nearly all of the noise, and nothing averages them out.
+TEST(GateErrorRates, AFolderOfMediansAgainstOneRun) {
+  expect_stated_rates(folders_of(10, 10), runs_of(10));
+}
+
+TEST(GateErrorRates, AFolderAgainstOneRepetition) {
+  expect_stated_rates(folders_of(20, 1), runs_of(1));
+}
+
 TEST(GateErrorRates, AggregatesOfThree) { expect_stated_rates(aggregates_of(3), aggregates_of(3)); }
 
 TEST(GateErrorRates, AggregatesOfTen) { expect_stated_rates(aggregates_of(10), aggregates_of(10)); }
