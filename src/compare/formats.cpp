@@ -29,6 +29,20 @@ Settings job_of(const Document& sweep) {
   return job;
 }
 
+std::vector<std::string> failures_in(const Document& exit_codes) {
+  std::vector<std::string> failures;
+  for (const Document& code : exit_codes) {
+    if (code.is_null()) {
+      failures.emplace_back("a signal ended it");
+    } else if (!code.is_number()) {
+      throw BadInput("the exit code {} is not a number", quote(setting_text(code)));
+    } else if (code != 0) {
+      failures.push_back("exit status " + code.dump());
+    }
+  }
+  return failures;
+}
+
 }  // namespace
 
 std::optional<double> seconds_in(const Document& time, double unit, const Benchmark& of) {
@@ -69,11 +83,7 @@ Results read_hyperfine(const Document& document, bool cpu_time) {
       return row.contains(key) ? seconds_in(row[key], 1, benchmark) : std::nullopt;
     };
     const Document codes = row.value("exit_codes", Document::array());
-    for (const Document& code : codes) {
-      if (code == 0) continue;
-      benchmark.failures.push_back(code.is_null() ? "a signal ended it"
-                                                  : "exit status " + code.dump());
-    }
+    benchmark.failures = failures_in(codes);
     // A run that failed has a time too, which must count neither alone nor in a mean.
     if (!cpu_time && row.contains("times")) {
       // It runs a quick command thousands of times, so these are thinned and not refused.

@@ -69,6 +69,7 @@ class Hyperfine(Gate):
         self.assert_fields(self.row(old, self.export("new.json", 0.2, 4000), code=1), name="./tool", samples=["10", "2000"])
         self.assertAlmostEqual(self.row(old, "new.json", "--cpu-time", "--noise", "1", code=0)["new"], 0.06)
         self.assertEqual(self.row(old, self.export("new.json", 0.01, exit_codes=[0, 1]), code=1)["verdict"], "failed")
+        self.refused("compare", old, self.export("new.json", 0.1, exit_codes=["0"]), naming="exit code '0' is not a number")
         self.assertIn("--command-name", self.advice(old, self.export("new.json", 0.1, command="./other")))
 
     def test_the_time_of_a_failed_run_does_not_count(self):
