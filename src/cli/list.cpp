@@ -1,4 +1,5 @@
-// `everyn list`: the claims, their parameters and the kernels of this CPU.
+// `everyn list`: one line for each claim and the kernels of this CPU, or all about one claim.
+#include "cli/claims.hpp"
 #include "cli/commands.hpp"
 #include "counter/kernel.hpp"
 #include "games/catalog.hpp"
@@ -12,25 +13,35 @@ namespace everyn::cli {
 namespace {
 
 struct Listing {
-  std::string name;
-  std::string summary;
-  std::string source;
-  Range domain;
+  games::GameEntry entry;
+  ClaimInfo info;
   bool provable = true;
   std::vector<games::ParameterHelp> parameters{};
 };
 
-std::vector<Listing> listings() {
-  std::vector<Listing> all{
-      {"counter", "The Counter game lasts popcount(N-1) moves", "a puzzle", counter::kDomain},
-      {"counter-winner", "Louise wins it when that is odd", "a puzzle", counter::kDomain}};
-  for (const games::GameEntry& entry : games::catalog()) {
-    games::ParameterReader parameters(std::string(entry.name), {});
-    const auto game = entry.make(parameters);
-    all.push_back({std::string(entry.name), std::string(entry.summary), std::string(entry.source),
-                   game->info().domain, proof::offers_proof(*game), parameters.help()});
+Listing counter_listing(std::string_view name, std::string_view summary, std::string_view rules) {
+  return {{name, summary, rules, "a puzzle", nullptr, "The Counter game"},
+          ClaimInfo{.domain = counter::kDomain}};
+}
+
+Listing listing_of(const std::string& name) {
+  if (name == "counter") {
+    return counter_listing(
+        "counter", "The Counter game lasts popcount(N-1) moves",
+        "A counter starts at N. A move halves it if it is a power of two, and otherwise takes off "
+        "the largest power of two below it. The game ends at 1. The value is the number of moves, "
+        "and the closed form is popcount(N-1).");
   }
-  return all;
+  if (name == "counter-winner") {
+    return counter_listing("counter-winner", "Louise wins it when that is odd",
+                           "Louise and Richard take turns at the game of `counter`, and Louise "
+                           "starts. Whoever cannot move loses. The value is 1 if Louise wins, and "
+                           "the closed form is that popcount(N-1) is odd.");
+  }
+  const games::GameEntry& entry = require_game(name);
+  games::ParameterReader parameters(name, {});
+  const auto game = entry.make(parameters);
+  return {entry, game->info(), proof::offers_proof(*game), parameters.help()};
 }
 
 std::vector<std::string> kernel_names() {
@@ -40,51 +51,108 @@ std::vector<std::string> kernel_names() {
   return names;
 }
 
-std::string list_json() {
+std::string list_json(const std::vector<std::string>& names) {
   Json json{{"schema", kJsonSchema}};
-  for (const Listing& listing : listings()) {
+  for (const std::string& name : names) {
+    const Listing listing = listing_of(name);
     Json parameters = Json::array();
-    for (const auto& [name, value, meaning] : listing.parameters) {
-      parameters.push_back({{"name", name}, {"default", value}, {"meaning", meaning}});
+    for (const games::ParameterHelp& parameter : listing.parameters) {
+      parameters.push_back(
+          {{"name", parameter.name}, {"default", parameter.value}, {"meaning", parameter.meaning}});
     }
-    json["claims"].push_back({{"name", listing.name},
-                              {"summary", listing.summary},
-                              {"source", listing.source},
-                              {"from", decimal(listing.domain.first)},
-                              {"to", decimal(listing.domain.last)},
+    json["claims"].push_back({{"name", name},
+                              {"summary", listing.entry.summary},
+                              {"source", listing.entry.source},
+                              {"from", decimal(listing.info.domain.first)},
+                              {"to", decimal(listing.info.domain.last)},
                               {"parameters", parameters},
-                              {"provable", listing.provable}});
+                              {"provable", listing.provable},
+                              {"family", listing.entry.family},
+                              {"rules", listing.entry.rules}});
   }
   json["kernels"] = kernel_names();
   return json_document(json);
 }
 
-std::string list_text() {
-  TextTable table;
-  for (const Listing& listing : listings()) {
-    table.push_back({listing.name, listing.summary + (listing.provable ? " [prove]" : "")});
-    for (const auto& [name, value, meaning] : listing.parameters) {
-      table.push_back(
-          {"", fmt::format("  -p {:<14} {}", fmt::format("{}={}", name, value), meaning)});
+std::string catalog_text() {
+  const std::vector<std::string> names = claim_names();
+  const std::size_t width = std::ranges::max(names, {}, &std::string::size).size();
+  std::string text;
+  std::string_view family;
+  for (const std::string& name : names) {
+    const Listing listing = listing_of(name);
+    if (listing.entry.family != family) {
+      text += fmt::format("{}{}:\n", family.empty() ? "" : "\n", listing.entry.family);
+      family = listing.entry.family;
     }
+    text += fmt::format("  {:<{}}  {}{}\n", name, width, listing.entry.summary,
+                        listing.provable ? " [prove]" : "");
   }
   return fmt::format(
-      "Claims, with the defaults of their parameters:\n{}\nKernels on this CPU: {} (auto is the "
-      "last)\n",
-      aligned_text(table), joined(kernel_names(), ", "));
+      "{}\n`everyn list CLAIM` gives a claim's rules, parameters and source.\n"
+      "Kernels on this CPU: {} (auto is the last)\n",
+      text, joined(kernel_names(), ", "));
+}
+
+std::string indented_paragraph(std::string_view prose) {
+  constexpr std::size_t kWidth = 80;
+  std::string text;
+  std::string line = " ";
+  for (const std::string_view word : split(prose, ' ')) {
+    if (line.size() + word.size() >= kWidth) text += std::exchange(line, " ") + '\n';
+    line += fmt::format(" {}", word);
+  }
+  return text + line + '\n';
+}
+
+std::string_view settled_text(ScopeRule rule) {
+  switch (rule) {
+    case ScopeRule::any_range: return "any range";
+    case ScopeRule::prefix: return "a range from 0";
+    case ScopeRule::power_of_two_prefix: return "0..2^k-1";
+    case ScopeRule::whole_domain: break;
+  }
+  return "the whole domain only";
+}
+
+std::string claim_text(const Listing& listing) {
+  const games::GameEntry& entry = listing.entry;
+  TextTable facts{{"rules from", std::string(entry.source)},
+                  {"domain", range_text(listing.info.domain)},
+                  {"exhaustive on", std::string(settled_text(listing.info.scope_rule))},
+                  {"proof", listing.provable ? "offered" : "none offered"}};
+  if (!listing.info.totals.empty()) facts.push_back({"totals", joined(listing.info.totals, ", ")});
+  TextTable parameters;
+  for (const auto& [name, value, meaning, allowed] : listing.parameters) {
+    parameters.push_back(
+        {fmt::format("-p {}={}", name, value),
+         allowed.last == kMaxU64 ? meaning : fmt::format("{} ({})", meaning, range_text(allowed))});
+  }
+  return fmt::format("{}: {}\n\n{}\n{}\n{}", entry.name, entry.summary,
+                     indented_paragraph(entry.rules), aligned_text(facts),
+                     parameters.empty()
+                         ? "It takes no parameters.\n"
+                         : "Parameters, with their defaults:\n" + aligned_text(parameters));
+}
+
+ExitCode run_list(const Arguments& arguments) {
+  const auto name = arguments.text("CLAIM");
+  if (arguments.has("--json")) {
+    print(list_json(name ? std::vector{*name} : claim_names()));
+  } else {
+    print(name ? claim_text(listing_of(*name)) : catalog_text());
+  }
+  return ExitCode::holds;
 }
 
 }  // namespace
 
 Command list_command() {
   return {"list",
-          "List the claims, their parameters, and this CPU's kernels",
-          {json_option()},
-          {"everyn list"},
-          [](const Arguments& arguments) {
-            print(arguments.has("--json") ? list_json() : list_text());
-            return ExitCode::holds;
-          }};
+          "List the claims and this CPU's kernels, or describe one claim",
+          {{"CLAIM", "", "Give its rules, parameters and source"}, json_option()},
+          {"everyn list", "everyn list wythoff"},
+          run_list};
 }
 
 }  // namespace everyn::cli

@@ -31,7 +31,7 @@ std::string value_grid(const Table& table) {
     auto& cells = grid.emplace_back(1, std::to_string(two_heaps ? row : row * stride));
     for (u64 n = row * stride; n < std::min<u64>(row * stride + columns, table.values.size());
          ++n) {
-      cells.push_back(n < table.first ? "-" : std::to_string(table.values[n]));
+      cells.push_back(value_text(table, n));
     }
   }
   return fmt::format("\nValues{}:\n{}",
@@ -65,10 +65,17 @@ std::vector<Fact> table_facts(const Table& table) {
   return facts;
 }
 
+std::string value_text(const Table& table, u64 n) {
+  if (!table.is_position(n)) return "-";
+  if (!table.fractions || table.at(n) == 0) return std::to_string(table.at(n));
+  const auto [numerator, denominator] = games::Fraction::unpacked(table.at(n));
+  return fmt::format("{}/{}", numerator, denominator);
+}
+
 std::string marked_text(const Table& table, std::size_t most) {
   std::vector<std::string> shown;
   for (u64 n = table.first; n < table.values.size() && shown.size() <= most; ++n) {
-    if (!table.marked(table.values[n])) continue;
+    if (!table.is_marked(n)) continue;
     const std::string heaps =
         table.box.heaps > 1 ? fmt::format("({})", heaps_text(table, n, ",")) : std::to_string(n);
     shown.push_back(shown.size() < most ? heaps : "... (--json has them all)");
@@ -107,15 +114,15 @@ void print_table_json(const SolvedTable& solved) {
   print(text + ",\n\"values\":[");
   const char* comma = "";
   stream_positions(table, [&](u64 n) {
-    return fmt::format("{}\"{}\"", std::exchange(comma, ","), table.values[n]);
+    return fmt::format("{}\"{}\"", std::exchange(comma, ","), table.at(n));
   });
   if (table.marked != nullptr) {
     print(fmt::format("],\n\"{}\":[", table.totals.front().first));
     comma = "";
     stream_positions(table, [&](u64 n) {
-      return table.marked(table.values[n]) ? fmt::format("{}[\"{}\"]", std::exchange(comma, ","),
-                                                         heaps_text(table, n, "\",\""))
-                                           : "";
+      return table.is_marked(n) ? fmt::format("{}[\"{}\"]", std::exchange(comma, ","),
+                                              heaps_text(table, n, "\",\""))
+                                : "";
     });
   }
   print("]}\n");
@@ -128,8 +135,7 @@ void print_table_csv(const Table& table) {
     header += fmt::format("{},", static_cast<char>('a' + heap));
   print(header + "value\n");
   stream_positions(table, [&](u64 n) {
-    return fmt::format("{},{}{}\n", n, several ? heaps_text(table, n, ",") + ',' : "",
-                       table.values[n]);
+    return fmt::format("{},{}{}\n", n, several ? heaps_text(table, n, ",") + ',' : "", table.at(n));
   });
 }
 

@@ -14,6 +14,9 @@ struct SolvedTable {
 
 std::vector<Fact> table_facts(const games::Table& table);
 
+/// A value as people read it: "3", "7/8", or "-" where there is no position.
+std::string value_text(const games::Table& table, u64 n);
+
 /// The first `most` marked positions, as "(1,2) (3,5)".
 std::string marked_text(const games::Table& table, std::size_t most);
 

@@ -9,6 +9,7 @@ namespace everyn::cli {
 namespace {
 
 constexpr u64 kMostCellsASide = 128;
+constexpr std::size_t kMostLettersInACell = 3;
 
 struct Picture {
   u64 columns;
@@ -29,6 +30,12 @@ Picture picture_of(const games::Table& table) {
           columns};
 }
 
+double shade_of(const games::Table& table, u64 n) {
+  if (!table.fractions || table.at(n) == 0) return static_cast<double>(table.at(n));
+  const auto [numerator, denominator] = games::Fraction::unpacked(table.at(n));
+  return static_cast<double>(numerator) / static_cast<double>(denominator);
+}
+
 std::string picture_html(const games::Table& table) {
   const auto [columns, rows, stride] = picture_of(table);
   const bool two_heaps = table.box.heaps == 2;
@@ -36,22 +43,22 @@ std::string picture_html(const games::Table& table) {
   std::vector<u64> shown;
   for (u64 cell = 0; cell < rows * columns; ++cell) {
     const u64 n = cell / columns * stride + cell % columns;
-    if (n >= table.first && n < table.values.size()) shown.push_back(n);
+    if (n < table.values.size() && table.is_position(n)) shown.push_back(n);
   }
   double largest = 1;
-  for (const u64 n : shown) largest = std::max<double>(largest, table.values[n]);
+  for (const u64 n : shown) largest = std::max(largest, shade_of(table, n));
   for (const u64 n : shown) {
-    const u64 value = table.values[n];
-    const bool marked = table.marked != nullptr && table.marked(value);
+    const std::string value = value_text(table, n);
+    const bool marked = table.is_marked(n);
     if (table.yes_or_no && !marked) continue;
     const u64 x = 20 * (n % stride);
     const u64 y = 20 * (two_heaps ? rows - 1 - n / stride : n / stride);
     cells += fmt::format(
         R"x(<rect x="{}" y="{}" width="19" height="19" fill="var(--{})" opacity="{:.2f}"><title>{}: {}</title></rect>)x",
         x, y, marked ? "bad" : "blue",
-        marked ? 0.8 : 0.08 + 0.6 * std::sqrt(static_cast<double>(value) / largest),
+        marked ? 0.8 : 0.08 + 0.6 * std::sqrt(shade_of(table, n) / largest),
         two_heaps ? fmt::format("({}, {})", n % stride, n / stride) : std::to_string(n), value);
-    if (!table.yes_or_no && columns <= 48) {
+    if (!table.yes_or_no && columns <= 48 && value.size() <= kMostLettersInACell) {
       cells += fmt::format(
           R"x(<text x="{}" y="{}" text-anchor="middle" style="fill:var(--ink);font-size:10px">{}</text>)x",
           x + 10, y + 13, value);

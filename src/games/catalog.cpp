@@ -9,19 +9,26 @@ ClaimInfo full_info(const Game& game, const ParameterReader& parameters,
   ClaimInfo info = game.info();
   info.name = parameters.game();
   info.parameters = parameters.resolved();
-  info.whole_by_default = info.scope_rule == ScopeRule::whole_domain;
+  info.whole_by_default |= info.scope_rule == ScopeRule::whole_domain;
   if (user_formula != nullptr) info.candidate = user_formula->candidate();
   return info;
+}
+
+std::vector<GameEntry> listed_games() {
+  std::vector<GameEntry> entries;
+  std::string_view family;
+#define FAMILY(title) family = title;
+#define GAME(name) entries.emplace_back(name()).family = family;
+#include "games/games.def"
+#undef GAME
+#undef FAMILY
+  return entries;
 }
 
 }  // namespace
 
 const std::vector<GameEntry>& catalog() {
-#define GAME(name) name(),
-  static const std::vector<GameEntry> entries{
-#include "games/games.def"
-  };
-#undef GAME
+  static const std::vector<GameEntry> entries = listed_games();
   return entries;
 }
 

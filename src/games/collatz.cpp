@@ -92,8 +92,11 @@ class Collatz final : public Game {
 }  // namespace
 
 GameEntry collatz() {
-  return {"collatz", "The even steps of 3x+1 follow from N and the odd steps", "arXiv 2506.23070",
-          make_game<Collatz>};
+  return {"collatz", "The even steps of 3x+1 follow from N and the odd steps",
+          "A step takes an odd x to 3x+1 and an even x to x/2, from N down to 1. The value is the "
+          "number of even steps. After O odd steps it is conjectured to be bit_width(3^O * N - 1). "
+          "A formula sees O as `a`.",
+          "arXiv 2506.23070", make_game<Collatz>};
 }
 
 }  // namespace everyn::games

@@ -30,6 +30,9 @@ struct FWythoff {
 
 GameEntry f_wythoff() {
   return {"f-wythoff", "Wythoff's game, where taking from both keeps their ratio",
+          "A move lowers one of two heaps, or lowers both equally if the rounded-down ratio of the "
+          "larger to the smaller stays the same. The value is 1 at P-positions, which are (0,0) "
+          "and those of Wythoff's game with 1 added to each heap.",
           "Ho, \"Variants of Wythoff's game translating its P-positions\"",
           make_game<HeapGame<FWythoff>>};
 }

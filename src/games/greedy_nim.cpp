@@ -57,8 +57,12 @@ struct GreedyNim {
 }  // namespace
 
 GameEntry greedy_nim() {
-  return {"greedy-nim", "Take up to k from a largest heap", "arXiv 2506.04657",
-          make_game<HeapGame<GreedyNim>>};
+  return {
+      "greedy-nim", "Take up to k from a largest heap",
+      "A move takes 1..k from a largest heap, or any amount if k is 0. The value is 1 at "
+      "P-positions. With no bound and normal play, these have an even number of largest heaps or "
+      "no tokens. With a bound they follow from the gaps between the largest heaps, modulo k+1.",
+      "arXiv 2506.04657", make_game<HeapGame<GreedyNim>>};
 }
 
 }  // namespace everyn::games

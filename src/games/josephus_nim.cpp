@@ -28,6 +28,9 @@ struct JosephusNim {
 
 GameEntry josephus_nim() {
   return {"josephus-nim", "Two heaps of weights 1 and -2; G solves the Josephus problem",
+          "With heaps a and b, let W be a-2b. A move takes t from a if 2t <= W, or from b if -4t "
+          "<= W. The value is G. It is a/2 + bit_width(b - a/2) if W < 0, and otherwise half the "
+          "odd part of a-b+1, rounded down.",
           "arXiv 2312.02477", make_game<HeapGame<JosephusNim>>};
 }
 

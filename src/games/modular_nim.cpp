@@ -1,5 +1,4 @@
 // Lower one heap, or lower any heaps by a positive total that m divides.
-#include "base/errors.hpp"
 #include "games/engine/heap_game.hpp"
 
 namespace everyn::games {
@@ -38,12 +37,8 @@ struct ModularNim {
   }
 
   void require_closed_form() const {
-    if (m % 2 == 0 && box.heaps > 2) {
-      throw BadInput(
-          "no closed form is known for modular-nim with an even m and {} heaps; use `everyn "
-          "table`, or give a --formula",
-          box.heaps);
-    }
+    if (m % 2 == 0 && box.heaps > 2)
+      refuse_without_closed_form(fmt::format("modular-nim with an even m and {} heaps", box.heaps));
   }
 
   [[nodiscard]] u64 closed_form(const Heaps& position) const {
@@ -68,8 +63,11 @@ struct ModularNim {
 }  // namespace
 
 GameEntry modular_nim() {
-  return {"modular-nim", "Nim, or lower any heaps by a total that m divides", "arXiv 1508.07054",
-          make_game<HeapGame<ModularNim>>};
+  return {"modular-nim", "Nim, or lower any heaps by a total that m divides",
+          "A move lowers one heap, or lowers any heaps by a positive total that m divides. The "
+          "value is 1 at P-positions. For odd m, these have XOR 0 and a sum below 2m. For even m a "
+          "closed form is known only with two heaps.",
+          "arXiv 1508.07054", make_game<HeapGame<ModularNim>>};
 }
 
 }  // namespace everyn::games

@@ -33,8 +33,11 @@ struct ModularWythoff {
 }  // namespace
 
 GameEntry modular_wythoff() {
-  return {"modular-wythoff", "Lower one heap, or both by amounts equal modulo m",
-          "arXiv 1608.01025", make_game<HeapGame<ModularWythoff>>};
+  return {
+      "modular-wythoff", "Lower one heap, or both by amounts equal modulo m",
+      "A move lowers one of two heaps, or lowers both by amounts that are equal modulo m. The "
+      "value is 1 at P-positions, which are those of Wythoff's game whose smaller heap is below m.",
+      "arXiv 1608.01025", make_game<HeapGame<ModularWythoff>>};
 }
 
 }  // namespace everyn::games

@@ -29,7 +29,10 @@ struct Nim {
 }  // namespace
 
 GameEntry nim() {
-  return {"nim", "Lower one heap; P when the XOR is 0", "classic", make_game<HeapGame<Nim>>};
+  return {"nim", "Lower one heap; P when the XOR is 0",
+          "A move lowers one heap. The value is 1 at P-positions, where the XOR of the heaps is 0. "
+          "In misere play that XOR must be 1 instead if no heap is above 1.",
+          "classic", make_game<HeapGame<Nim>>};
 }
 
 }  // namespace everyn::games

@@ -73,6 +73,8 @@ class PegSolitaire final : public Game {
 
 GameEntry peg_solitaire() {
   return {"peg-solitaire", "The solvable rows of pegs form a regular language",
+          "The bits of N are a row of pegs, and a move turns 110 into 001 or 011 into 100. The "
+          "value is 1 if one peg can be left. The closed form is a regular expression.",
           "arXiv math/0008172", make_game<PegSolitaire>};
 }
 

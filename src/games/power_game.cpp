@@ -53,8 +53,11 @@ class PowerGame final : public Game {
 }  // namespace
 
 GameEntry power_game() {
-  return {"power-game", "Subtract a power of two, or XOR with one; play may never end", "a puzzle",
-          make_game<PowerGame>};
+  return {"power-game", "Subtract a power of two, or XOR with one; play may never end",
+          "A move subtracts a power of two that is at most N, or XORs N with one that is below N. "
+          "Whoever reaches 0 wins. The value is the length of best play plus one, or 0 for a draw. "
+          "All is drawn but 0, 3 and 6, and each of these plus a power of two.",
+          "a puzzle", make_game<PowerGame>};
 }
 
 }  // namespace everyn::games

@@ -50,8 +50,11 @@ class ReverseMex final : public SubtractionGame {
 }  // namespace
 
 GameEntry reverse_mex() {
-  return {"reverse-mex", "In a subtraction game, G(x) is the mex of G(x+s)", "arXiv 2605.14321",
-          make_game<ReverseMex>};
+  return {"reverse-mex", "In a subtraction game, G(x) is the mex of G(x+s)",
+          "N is one heap, and a move takes one of the amounts in `moves`. With pass=1 a player may "
+          "pass once in the game, at any heap above 0. The value is G(N), and it is compared with "
+          "the mex of G(N+s) over the amounts s. There is no closed form for a formula to replace.",
+          "arXiv 2605.14321", make_game<ReverseMex>};
 }
 
 }  // namespace everyn::games

@@ -1,5 +1,6 @@
 // Of k+1 heaps, take one token from each of exactly k.
 #include "games/engine/heap_game.hpp"
+#include "games/engine/heap_sets.hpp"
 
 namespace everyn::games {
 namespace {
@@ -22,18 +23,9 @@ struct SlowNim {
     }
   }
 
-  [[nodiscard]] u64 sum_cut_to(const Heaps& position, u64 height) const {
-    u64 sum = 0;
-    for (const u64 heap : box.used(position)) sum += std::min(heap, height);
-    return sum;
-  }
-
   [[nodiscard]] u64 closed_form(const Heaps& position) const {
-    // The largest t that the heaps, cut to t, can pay k*t for. The sum is concave, so bisect.
-    u64 t = 0;
-    for (u64 bit = top_bit(2 * box.size); bit != 0; bit /= 2)
-      t += sum_cut_to(position, t + bit) >= k * (t + bit) ? bit : 0;
-    const u64 s = sum_cut_to(position, t) % (2 * k);
+    const u64 t = longest_play(box.used(position), k);
+    const u64 s = sum_cut_to(box.used(position), t) % (2 * k);
     u64 odd = 0;
     for (const u64 heap : box.used(position)) odd += std::min(heap, t) % 2;
     return static_cast<u64>(s == k - 1 || (s < k - 1 ? odd <= s : odd + s <= 2 * (k - 1)));
@@ -43,8 +35,11 @@ struct SlowNim {
 }  // namespace
 
 GameEntry slow_nim() {
-  return {"slow-nim", "Take one token from each of k of k+1 heaps", "arXiv 2304.06498",
-          make_game<HeapGame<SlowNim>>};
+  return {"slow-nim", "Take one token from each of k of k+1 heaps",
+          "There are k+1 heaps, and a move takes one token from each of exactly k. The value is 1 "
+          "at P-positions. The closed form cuts the heaps to the length of the longest play, and "
+          "then compares their sum modulo 2k with the number of odd ones.",
+          "arXiv 2304.06498", make_game<HeapGame<SlowNim>>};
 }
 
 }  // namespace everyn::games

@@ -56,8 +56,11 @@ struct Splythoff {
 }  // namespace
 
 GameEntry splythoff() {
-  return {"splythoff", "Wythoff's game, where the difference may be split", "arXiv 1904.08339",
-          make_game<HeapGame<Splythoff>>};
+  return {"splythoff", "Wythoff's game, where the difference may be split",
+          "A move lowers one of two heaps, or both equally. If neither heap is empty, it may "
+          "instead go to any split of their difference into two heaps. The value is 1 at "
+          "P-positions, which follow from sums of Tribonacci numbers.",
+          "arXiv 1904.08339", make_game<HeapGame<Splythoff>>};
 }
 
 }  // namespace everyn::games

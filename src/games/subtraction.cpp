@@ -45,8 +45,11 @@ class Subtraction final : public SubtractionGame {
 }  // namespace
 
 GameEntry subtraction() {
-  return {"subtraction", "Take one of the listed amounts; G is eventually periodic", "classic",
-          make_game<Subtraction>};
+  return {
+      "subtraction", "Take one of the listed amounts; G is eventually periodic",
+      "N is one heap, and a move takes one of the amounts in `moves`. The value is G. The closed "
+      "form repeats G from the first place at which a window as long as the largest move recurs.",
+      "classic", make_game<Subtraction>};
 }
 
 }  // namespace everyn::games

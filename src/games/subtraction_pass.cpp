@@ -166,8 +166,11 @@ class SubtractionPass final : public SubtractionGame {
 }  // namespace
 
 GameEntry subtraction_pass() {
-  return {"subtraction-pass", "Take 2, 4k or 4k+2, with one pass in the game", "arXiv 2605.14321",
-          make_game<SubtractionPass>};
+  return {"subtraction-pass", "Take 2, 4k or 4k+2, with one pass in the game",
+          "N is one heap, and a move takes 2, 4k or 4k+2. Once in the game a player may pass, at "
+          "any heap above 0. The value is G while the pass is available, and the plain game is "
+          "checked too. Both repeat every 8k, apart from a few small heaps.",
+          "arXiv 2605.14321", make_game<SubtractionPass>};
 }
 
 }  // namespace everyn::games

@@ -17,11 +17,7 @@ struct Wythoff {
 
   void moves(Heaps& position, auto visit) const {
     lower_one_heap(position, 2, visit);
-    const auto [a, b] = std::pair(position[0], position[1]);
-    for (u64 s = 1; s <= a && s < b + d && b > 0; ++s) {
-      for (u64 t = s < d ? 1 : s - d + 1; t <= b && t < s + d; ++t)
-        visit_pair(position, a - s, b - t, visit);
-    }
+    lower_both_heaps(position, d, visit);
   }
 
   [[nodiscard]] u64 closed_form(const Heaps& position) const {
@@ -32,8 +28,11 @@ struct Wythoff {
 }  // namespace
 
 GameEntry wythoff() {
-  return {"wythoff", "Lower one heap, or both by nearly equal amounts", "classic",
-          make_game<HeapGame<Wythoff>>};
+  return {"wythoff", "Lower one heap, or both by nearly equal amounts",
+          "A move lowers one of two heaps, or lowers both by amounts that differ by less than d. "
+          "The value is 1 at P-positions, which are the pairs {A, A + d*i} with A = (i*(2-d) + "
+          "isqrt(i*i*(d*d+4))) / 2.",
+          "classic", make_game<HeapGame<Wythoff>>};
 }
 
 }  // namespace everyn::games

@@ -1,9 +1,19 @@
-// The P-positions of Wythoff's game, which its variants build on.
+// The moves and P-positions of Wythoff's game, which its variants build on.
 #pragma once
 
-#include "base/types.hpp"
+#include "games/engine/box.hpp"
 
 namespace everyn::games {
+
+/// Takes s, t > 0 from the two heaps, in each way that has |s-t| < d.
+template <class Visit>
+void lower_both_heaps(Heaps& position, u64 d, Visit visit) {
+  const auto [a, b] = std::pair(position[0], position[1]);
+  for (u64 s = 1; s <= a && s < b + d && b > 0; ++s) {
+    for (u64 t = s < d ? 1 : s - d + 1; t <= b && t < s + d; ++t)
+      visit_pair(position, a - s, b - t, visit);
+  }
+}
 
 /// Whether {a, b} is {A, A + d*i} for some i, with A = (i*(2-d) + isqrt(i^2*(d^2+4))) / 2. Heaps
 /// and d are at most 2^32. It squares both sides, so no root is taken.

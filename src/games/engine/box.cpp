@@ -4,9 +4,9 @@
 
 namespace everyn::games {
 
-Box Box::read(ParameterReader& parameters, std::size_t heaps, u64 default_size) {
-  const Box box{
-      heaps, parameters.number("size", default_size, {1, kMaxU64}, "each heap lies in 0..size-1")};
+Box Box::read(ParameterReader& parameters, std::size_t heaps, u64 default_size, u64 largest_size) {
+  const Box box{heaps, parameters.number("size", default_size, {1, largest_size},
+                                         "each heap lies in 0..size-1")};
   if (box.positions() > Count{1} << 64U) {
     throw BadInput(
         "-p size={}: with {} heaps that is more than 2^64 positions; choose a smaller size",

@@ -20,7 +20,8 @@ struct Box {
   u64 size = 0;  ///< 0 for one heap of any height.
 
   /// Reads `size`. Throws BadInput for a box past 2^64 positions.
-  static Box read(ParameterReader& parameters, std::size_t heaps, u64 default_size);
+  static Box read(ParameterReader& parameters, std::size_t heaps, u64 default_size,
+                  u64 largest_size = kMaxU64);
 
   /// Past 2^64, just some larger number.
   [[nodiscard]] Count positions() const;

@@ -1,6 +1,6 @@
 #include "games/engine/game.hpp"
 
-#include "text/text.hpp"
+#include <fmt/ranges.h>
 
 namespace everyn::games {
 
@@ -25,10 +25,8 @@ void Game::add_inconsistent(Findings& findings, u64 n, u64 expected, u64 actual,
                       .detail = detail};
     if (const Box whole = box(); whole.heaps > 1) {
       const Heaps position = whole.position(n);
-      std::vector<std::string> heaps;
-      for (const u64 heap : whole.used(position)) heaps.push_back(std::to_string(heap));
-      mismatch.annotations.push_back(
-          {"position", heaps, true, fmt::format("heaps ({})", joined(heaps, ", "))});
+      const auto heaps = whole.used(position);
+      mismatch.annotations.push_back(position_annotation(heaps, "heaps " + tuple_text(heaps)));
     }
     if (const auto value = solved(n)) {
       mismatch.annotations.push_back(
@@ -36,6 +34,20 @@ void Game::add_inconsistent(Findings& findings, u64 n, u64 expected, u64 actual,
     }
     return mismatch;
   });
+}
+
+Annotation position_annotation(std::span<const u64> numbers, std::string text) {
+  std::vector<std::string> values;
+  for (const u64 number : numbers) values.push_back(std::to_string(number));
+  return {"position", std::move(values), true, std::move(text)};
+}
+
+std::string tuple_text(std::span<const u64> numbers) {
+  return fmt::format("({})", fmt::join(numbers, ", "));
+}
+
+void refuse_without_closed_form(std::string_view which) {
+  throw BadInput("no closed form is known for {}; use `everyn table`, or give a --formula", which);
 }
 
 }  // namespace everyn::games

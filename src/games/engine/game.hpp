@@ -29,6 +29,9 @@ class Game {
   [[nodiscard]] virtual ClaimInfo info() const = 0;
   [[nodiscard]] virtual Box box() const { return {}; }
 
+  /// How many values a sweep with no bounds takes, if the usual 2^32 would take too long.
+  [[nodiscard]] virtual std::optional<Count> default_count() const { return std::nullopt; }
+
   /// Does what a sweep needs done once. Throws BadInput if there is nothing to check.
   virtual void prepare(const UserFormula* /*user_formula*/) {}
 
@@ -64,13 +67,17 @@ class Game {
 struct GameEntry {
   std::string_view name;
   std::string_view summary;
+  std::string_view rules;   ///< In full sentences, with the value that is checked.
   std::string_view source;  ///< Of the rules.
   std::unique_ptr<Game> (*make)(ParameterReader& parameters);
+  std::string_view family{};  ///< The catalog fills it in.
 };
 
+#define FAMILY(title)
 #define GAME(name) GameEntry name();
 #include "games/games.def"
 #undef GAME
+#undef FAMILY
 
 template <class Made>
 std::unique_ptr<Game> make_game(ParameterReader& parameters) {
@@ -81,5 +88,21 @@ std::unique_ptr<Game> make_game(ParameterReader& parameters) {
 inline u64 formula_at(const UserFormula& user_formula, u64 n) {
   return user_formula.value(std::array{n, n});
 }
+
+/// A formula's value for a position, which it sees as n and as the heaps a, b, c and so on.
+inline u64 formula_at(const UserFormula& user_formula, u64 n, const Heaps& position) {
+  std::array<u64, kMaxHeaps + 1> variables{n};
+  std::ranges::copy(position, variables.begin() + 1);
+  return user_formula.value(variables);
+}
+
+/// Tells a report which position a failing N stands for. `text` says the same to people.
+Annotation position_annotation(std::span<const u64> numbers, std::string text);
+
+/// "(1, 2, 3)".
+std::string tuple_text(std::span<const u64> numbers);
+
+/// Throws BadInput. `which` is the game and those of its parameters that have no closed form.
+[[noreturn]] void refuse_without_closed_form(std::string_view which);
 
 }  // namespace everyn::games

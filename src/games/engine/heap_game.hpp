@@ -5,6 +5,10 @@
 //   void moves(Heaps&, auto visit) const;           each move lowers the sum of the heaps
 //   u64 closed_form(const Heaps&) const;
 //   void require_closed_form() const;               only if some parameters have none
+//   bool legal(const Heaps&) const;                 only if some positions are not
+//
+// The engine drops each move to an illegal position. Such a position has the value 0, which a
+// formula must give too, and it is no P-position.
 #pragma once
 
 #include "base/contract.hpp"
@@ -37,9 +41,7 @@ class HeapGame : public Game {
     if (user_formula == nullptr)
       return one_move_deep([this](const Heaps& position) { return rules_.closed_form(position); });
     return one_move_deep([user_formula, box = rules_.box](const Heaps& position) {
-      std::array<u64, kMaxHeaps + 1> variables{box.number(position)};
-      std::ranges::copy(position, variables.begin() + 1);
-      const u64 value = user_formula->value(variables);
+      const u64 value = formula_at(*user_formula, box.number(position), position);
       return Valuation::kYesOrNo ? static_cast<u64>(value != 0) : value;
     });
   }
@@ -50,10 +52,14 @@ class HeapGame : public Game {
         part, request, [&](u64 n) { return part.rank(part.position(n)).value_or(0); },
         [&](u64 n, const Table& known) {
           Heaps position = part.position(n);
-          return by_the_rules(part, position, [&](const Heaps& next) {
-            return u64{known.values[part.number(next)]};
-          });
+          return by_the_rules(
+              part, position, [] {},
+              [&](const Heaps& next) { return u64{known.values[part.number(next)]}; });
         });
+    if constexpr (kHasIllegalPositions) {
+      table.illegal.resize(table.values.size());
+      for (u64 n = 0; n < table.values.size(); ++n) table.illegal[n] = !legal(part.position(n));
+    }
     table.yes_or_no = Valuation::kYesOrNo;
     table.marked = Valuation::counts;
     table.count_marked(Valuation::kTotal);
@@ -62,18 +68,26 @@ class HeapGame : public Game {
 
  private:
   using Valuation = decltype(Rules::valuation);
+  static constexpr bool kHasIllegalPositions = requires(Rules rules) { rules.legal(Heaps{}); };
+
+  [[nodiscard]] bool legal([[maybe_unused]] const Heaps& position) const {
+    if constexpr (kHasIllegalPositions) return rules_.legal(position);
+    return true;
+  }
 
   // A check one move deep is an induction on the sum of the heaps. It is sound only if every move
   // lowers that sum and stays in the box, so each one is held to that.
-  template <class ValueOf>
-  u64 by_the_rules(Box within, Heaps& position, ValueOf value_of) const {
+  template <class Poll, class ValueOf>
+  u64 by_the_rules(Box within, Heaps& position, Poll poll, ValueOf value_of) const {
+    if (!legal(position)) return 0;
     const std::optional<u64> start_rank = within.rank(position);
     ensure(start_rank.has_value(), "a position lies in its box");
     const u64 value = rules_.valuation.of([&, within, limit = start_rank.value_or(0)](auto visit) {
       rules_.moves(position, [&, within, limit](const Heaps& next) {
         ensure(within.rank(next).value_or(limit) < limit,
                "every move lowers the sum of the heaps and stays in the box");
-        visit(value_of(next));
+        poll();
+        if (legal(next)) visit(value_of(next));
       });
     });
     ensure(within.rank(position) == start_rank, "listing the moves leaves the position as it was");
@@ -84,13 +98,11 @@ class HeapGame : public Game {
   [[nodiscard]] std::unique_ptr<Checker> one_move_deep(ValueOf value_of) const {
     return serial_checker([this, value_of](u64 n, Findings& findings, const StopToken& stop) {
       Heaps position = rules_.box.position(n);
-      const u64 expected = by_the_rules(rules_.box, position, [&](const Heaps& next) {
-        stop.poll();
-        return value_of(next);
-      });
+      const u64 expected = by_the_rules(rules_.box, position, [&] { stop.poll(); }, value_of);
+      const bool is_legal = legal(position);
       if (const u64 actual = value_of(position); actual != expected)
-        add_inconsistent(findings, n, expected, actual);
-      findings.tally.totals[0] += Valuation::counts(expected) ? 1U : 0U;
+        add_inconsistent(findings, n, expected, actual, is_legal ? "" : "not a legal position");
+      findings.tally.totals[0] += is_legal && Valuation::counts(expected) ? 1U : 0U;
       return expected;
     });
   }

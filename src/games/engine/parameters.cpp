@@ -15,7 +15,7 @@ u64 ParameterReader::number(const std::string& name, u64 otherwise, Range allowe
                             const std::string& meaning) {
   const u64 value =
       typed_.contains(name) ? parse_number(typed_.at(name), "-p " + name, allowed) : otherwise;
-  read_.push_back({name, std::to_string(value), meaning});
+  read_.push_back({name, std::to_string(value), meaning, allowed});
   return value;
 }
 
@@ -28,7 +28,7 @@ std::vector<u64> ParameterReader::numbers(const std::string& name, const std::st
   std::set<u64> values;
   for (const std::string_view part : parts)
     values.insert(parse_number(part, "-p " + name, allowed));
-  read_.push_back({name, fmt::to_string(fmt::join(values, ",")), meaning});
+  read_.push_back({name, fmt::to_string(fmt::join(values, ",")), meaning, allowed});
   return {values.begin(), values.end()};
 }
 

@@ -12,6 +12,7 @@ struct ParameterHelp {
   std::string name;
   std::string value;
   std::string meaning;
+  Range allowed;
 };
 
 /// The readers throw BadInput.

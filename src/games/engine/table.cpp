@@ -5,29 +5,42 @@
 
 #include <numeric>
 
+#include "base/contract.hpp"
 #include "base/errors.hpp"
 #include "text/text.hpp"
 
 namespace everyn::games {
 
+u64 Fraction::packed() const {
+  ensure(denominator != 0 && (numerator | denominator) >> 32U == 0, "a fraction fits in a value");
+  const u64 common = std::gcd(numerator, denominator);
+  return (numerator / common) << 32U | denominator / common;
+}
+
 void Table::count_marked(const std::string& name) {
-  totals.emplace_back(name, std::ranges::count_if(std::span(values).subspan(first), marked));
+  Count count = 0;
+  for (u64 n = first; n < values.size(); ++n) count += is_marked(n) ? 1U : 0U;
+  totals.emplace_back(name, count);
+}
+
+void require_room(Count positions, u64 bytes_each, u64 memory, std::string_view advice) {
+  // Any Grundy value in a table of this size fits in 32 bits.
+  constexpr Count kMaxPositions = Count{1} << 32U;
+  const double needed = static_cast<double>(positions) * static_cast<double>(bytes_each);
+  constexpr double kMebibyte = 1 << 20;
+  if (needed > static_cast<double>(memory) || positions > kMaxPositions) {
+    throw BadInput(
+        "a table of {} positions needs {} MiB of memory; {} MiB are available, and 2^32 positions "
+        "are the most. {}",
+        grouped(positions), rounded_text(needed / kMebibyte),
+        rounded_text(static_cast<double>(memory) / kMebibyte), advice);
+  }
 }
 
 Table blank_table(Box box, u64 extra_bytes, const TableRequest& request) {
-  // Values are 32 bits, which any Grundy value in such a table fits.
-  constexpr Count kMaxPositions = Count{1} << 32U;
   const Count positions = box.positions();
-  const double needed =
-      static_cast<double>(positions) * static_cast<double>(sizeof(std::uint32_t) + extra_bytes);
-  constexpr double kMebibyte = 1 << 20;
-  if (needed > static_cast<double>(request.memory) || positions > kMaxPositions) {
-    throw BadInput(
-        "a table of {} positions needs {} MiB of memory; {} MiB are available, and 2^32 positions "
-        "are the most. Choose a smaller size, or use `sweep`, which needs no table",
-        grouped(positions), rounded_text(needed / kMebibyte),
-        rounded_text(static_cast<double>(request.memory) / kMebibyte));
-  }
+  require_room(positions, sizeof(std::uint32_t) + extra_bytes, request.memory,
+               "Choose a smaller size, or use `sweep`, which needs far less");
   return {.box = box, .values = std::vector<std::uint32_t>(static_cast<std::size_t>(positions))};
 }
 

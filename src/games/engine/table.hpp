@@ -21,11 +21,27 @@ struct Cycle {
   }
 };
 
+/// As a value it is numerator * 2^32 + denominator.
+struct Fraction {
+  u64 numerator = 0;
+  u64 denominator = 0;
+
+  static Fraction unpacked(u64 value) { return {value >> 32U, value & low_mask(32)}; }
+
+  /// In lowest terms. Both parts must be below 2^32, and the denominator above 0.
+  [[nodiscard]] u64 packed() const;
+};
+
 struct Table {
   Box box;
   u64 first = 0;  ///< Entries below it are no positions.
   std::vector<std::uint32_t> values{};
+  /// The upper 32 bits of each value. Empty for a game whose values need none.
+  std::vector<std::uint32_t> high_halves{};
+  /// Empty for a game in which every position is legal.
+  std::vector<bool> illegal{};
   bool yes_or_no = false;
+  bool fractions = false;  ///< Whether each value is a packed Fraction.
 
   /// Whether a value marks a P-position, or a solvable row. Null if the game has no such notion.
   bool (*marked)(u64 value) = nullptr;
@@ -33,6 +49,16 @@ struct Table {
 
   bool seeks_cycle = false;
   std::optional<Cycle> cycle{};
+
+  [[nodiscard]] u64 at(u64 n) const {
+    return values[n] | (high_halves.empty() ? 0 : u64{high_halves[n]} << 32U);
+  }
+  [[nodiscard]] bool is_position(u64 n) const {
+    return n >= first && (illegal.empty() || !illegal[n]);
+  }
+  [[nodiscard]] bool is_marked(u64 n) const {
+    return marked != nullptr && is_position(n) && marked(at(n));
+  }
 
   /// Adds the number of marked positions as a total.
   void count_marked(const std::string& name);
@@ -43,6 +69,9 @@ struct TableRequest {
   unsigned threads = 1;
   u64 memory = kMaxU64;  ///< Bytes.
 };
+
+/// Throws BadInput, ending with `advice`, if a table would not fit in `memory` bytes.
+void require_room(Count positions, u64 bytes_each, u64 memory, std::string_view advice);
 
 /// A table of zeros. Throws BadInput if it and `extra_bytes` a position would not fit.
 Table blank_table(Box box, u64 extra_bytes, const TableRequest& request);
