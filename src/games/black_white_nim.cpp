@@ -11,7 +11,7 @@ struct BlackWhiteNim {
 
   explicit BlackWhiteNim(ParameterReader& parameters)
       : k(parameters.number("k", 3, {2, u64{1} << 32U}, "a position is legal if k divides a heap")),
-        box(Box::read(parameters, 2, 640)) {}
+        box(Box::read(parameters, 2, 768)) {}
 
   [[nodiscard]] bool legal(const Heaps& position) const {
     return position[0] % k == 0 || position[1] % k == 0;

@@ -14,7 +14,7 @@ struct HypergraphNim {
 
   explicit HypergraphNim(ParameterReader& parameters)
       : box(Box::read(parameters,
-                      parameters.number("heaps", 3, {3, kMaxHeaps}, "the number of heaps"), 32)),
+                      parameters.number("heaps", 3, {3, kMaxHeaps}, "the number of heaps"), 40)),
         k(parameters.number("k", 0, {0, kMaxHeaps},
                             "a move lowers exactly k heaps; 0 for any number but all")) {
     if (k > box.heaps) throw BadInput("-p k={}: there are only {} heaps to lower", k, box.heaps);

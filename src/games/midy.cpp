@@ -15,7 +15,7 @@ class Midy final : public DirectGame {
       : base_(parameters.number("base", 10, {2, kMost}, "the base of the digits")),
         blocks_(parameters.number("blocks", 2, {2, kMost}, "the period is cut into this many")) {}
 
-  [[nodiscard]] std::optional<Count> default_count() const override { return 60'000; }
+  [[nodiscard]] std::optional<Count> default_count() const override { return 45'000; }
 
  protected:
   [[nodiscard]] DirectShape shape() const override {

@@ -13,7 +13,7 @@ class MisereClasses final : public DirectGame {
       : box_(Box::read(parameters,
                        2 * parameters.number("heaps", 2, {1, kMaxHeaps / 2},
                                              "the number of heaps in each of the two positions"),
-                       48)),
+                       56)),
         pairs_(box_.positions(), box_.heaps * (box_.size - 1), 2),
         half_{box_.heaps / 2, box_.size},
         halves_(static_cast<u64>(half_.positions())),

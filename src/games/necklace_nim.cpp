@@ -17,7 +17,7 @@ struct NecklaceNim {
 
   explicit NecklaceNim(ParameterReader& parameters)
       : box(Box::read(parameters,
-                      parameters.number("heaps", 5, {3, kMaxHeaps}, "the number of heaps"), 12)),
+                      parameters.number("heaps", 5, {3, kMaxHeaps}, "the number of heaps"), 11)),
         k(parameters.number("k", 3, {2, kMaxHeaps - 1}, "a move takes from k consecutive heaps")),
         path(parameters.flag("path", "1 forbids the move on the first and last heaps")) {
     if (k >= box.heaps) throw BadInput("-p k={}: k must be less than the {} heaps", k, box.heaps);

@@ -16,7 +16,7 @@ struct PNim {
   explicit PNim(ParameterReader& parameters)
       : p(parameters.number("p", 3, {2, u64{1} << 32U}, "the base, which need not be prime")),
         box(Box::read(parameters,
-                      parameters.number("heaps", 2, {1, kMaxHeaps}, "the number of heaps"), 100)),
+                      parameters.number("heaps", 2, {1, kMaxHeaps}, "the number of heaps"), 108)),
         welter(parameters.flag("welter", "1 makes a position legal only if its heaps all differ")) {
   }
 

@@ -32,7 +32,7 @@ class SeededPeriod final : public DirectGame {
  public:
   // At the largest size one period is already 5e10 steps long.
   explicit SeededPeriod(ParameterReader& parameters)
-      : box_(Box::read(parameters, 2, 80, u64{1} << 16U)) {}
+      : box_(Box::read(parameters, 2, 84, u64{1} << 16U)) {}
 
   [[nodiscard]] Box box() const override { return box_; }
 

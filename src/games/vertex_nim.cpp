@@ -22,7 +22,7 @@ class VertexNim final : public DirectGame {
  public:
   explicit VertexNim(ParameterReader& parameters)
       : box_(Box::read(parameters,
-                       parameters.number("heaps", 4, {3, kMaxHeaps}, "the number of heaps"), 56)),
+                       parameters.number("heaps", 4, {3, kMaxHeaps}, "the number of heaps"), 52)),
         solver_({box_.heaps, box_.size + kLeastHeap}) {}
 
   [[nodiscard]] Box box() const override { return box_; }

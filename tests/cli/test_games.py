@@ -29,6 +29,43 @@ class Games(Case):
         self.assertIn("(0,0) (2,1) (1,2) (5,3)", self.everyn("table", "wythoff", "-p", "size=9").stdout)
         self.assertEqual(self.json("table", "counter", "-p", "size=9")["values"], list("01121223"))
 
+    def test_a_table_shows_fractions_and_illegal_positions(self):
+        penney = ["table", "penney", "-p", "length=2"]
+        self.assertRegex(self.everyn(*penney, "--html", "page.html").stdout, r"\n  1 +1/2 +0 +1/2 +3/4\n")
+        self.assertIn("<title>(3, 1): 3/4</title>", (self.dir / "page.html").read_text())
+        self.assertEqual(self.json(*penney)["values"][7], str(3 * 2**32 + 4))
+        self.assertIn(f"\n7,3,1,{3 * 2**32 + 4}\n", self.everyn(*penney, "--csv").stdout)
+        welter = ["table", "p-nim", "-p", "welter=1", "-p", "size=2"]
+        self.assertRegex(self.everyn(*welter).stdout, r"\n  0 +- +0\n  1 +0 +-\n")
+        self.assert_fields(self.json(*welter), values=["0"] * 4, p_positions=[["1", "0"], ["0", "1"]])
+
+    def test_parameters_with_no_closed_form_still_have_a_table_and_take_a_formula(self):
+        # This count is the project's own.
+        self.assertEqual(self.json("table", "cookie-monster", "-p", "odd=0", "-p", "size=64")["totals"], {"p_positions": "2887"})
+        self.everyn("sweep", "hypergraph-nim", "-p", "k=1", "-p", "size=8", "--formula", "a ^ b ^ c")
+
+    def test_a_mismatch_says_what_its_n_stands_for(self):
+        for job, key, value in [
+            ("graph-nimors --formula parity(n)", "edges", ["0-1", "0-2", "1-2"]),
+            ("cut-and-paste -p length=4 --formula n!=9", "position", ["1", "2", "3", "0"]),
+            ("vertex-nim -p size=3 --formula a==0", "position", ["1", "1", "0", "0"]),
+        ]:
+            with self.subTest(job):
+                self.assertEqual(self.json("sweep", *job.split(), code=1)["first_mismatches"][0][key], value)
+
+    def test_the_list_has_a_line_for_each_claim_and_a_page_for_one(self):
+        claims = self.json("list")["claims"]
+        lines = self.everyn("list").stdout.splitlines()
+        self.assertEqual([line.split()[0] for line in lines if line.startswith(" ")], [claim["name"] for claim in claims])
+        self.assertEqual([line[:-1] for line in lines if line.endswith(":")], list(dict.fromkeys(claim["family"] for claim in claims)))
+        for claim in claims:
+            with self.subTest(claim["name"]):
+                self.assertLessEqual({"summary", "source", "from", "to", "parameters", "provable"}, set(claim))
+                page = " ".join(self.everyn("list", claim["name"]).stdout.split())
+                for text in [claim["rules"], claim["source"], *(f"-p {p['name']}={p['default']} {p['meaning']}" for p in claim["parameters"])]:
+                    self.assertIn(text, page)
+        self.assertEqual(self.json("list", claims[5]["name"])["claims"], [claims[5]])
+
     def test_a_list_is_split_at_its_commas_first(self):
         self.assertEqual(self.json("table", "subtraction", "-p", "moves=512,2,2^3")["parameters"]["moves"], "2,8,512")
 
@@ -37,6 +74,11 @@ class Games(Case):
             ("sweep wytoff", "'wythoff'"), ("table nim -p heap=2", "'heaps'"), ("sweep nim -p size=2^22", "2^64 positions"),
             ("table wythoff -p size=2^31", "memory"), ("table collatz -p size=2^60", "memory"), ("sweep subtraction-pass -p k=2", "the least is 3"),
             ("sweep modular-nim -p m=4 -p heaps=3", "no closed form"), ("sweep wythoff --formula c", "unknown name"),
+            ("list peney", "'penney'"), ("sweep cookie-monster -p odd=0", "no closed form"), ("sweep necklace-nim -p k=2", "no closed form"),
+            ("sweep hypergraph-nim -p k=1", "no closed form"), ("table necklace-nim -p heaps=3", "less than the 3 heaps"),
+            ("table hypergraph-nim -p k=4", "only 3 heaps"), ("sweep beatty-wythoff -p square=9", "perfect square"),
+            ("sweep vertex-nim -p size=60000", "memory"), ("sweep misere-classes -p size=999", "memory"), ("table seeded-period -p size=2^17", "the most is"),
+            ("sweep misere-classes -p heaps=1 -p size=3000", "moves deep"), ("sweep midy --to 2^25", "2^24"), ("table midy -p size=1", "2 .. 2^24"),
         ]:
             with self.subTest(command):
                 self.refused(*command.split(), naming=naming)

@@ -92,9 +92,11 @@ def planting(number, seed, sources):
     elif kind in solutions:
         command = [EVERYN, "sweep", *solutions[kind], *options]
     else:
-        # In this game a wrong value always changes what the rules give, so none can be masked.
+        # In the first game a wrong value always changes what the rules give, so none can be masked.
+        # The second is settled directly. They take turns, once each has had every fault.
+        games = [["subtraction", "-p", "moves=1", "--formula", "n % 2"], ["parity-vector", "--formula", "n % 65536"]]
         claim = {"kernel": [rng.choice(["counter", "counter-winner"])], "formula": ["counter", "--formula", "popcount(n-1)"],
-                 "game": ["subtraction", "-p", "moves=1", "--formula", "n % 2"], "library": []}[kind]
+                 "game": games[number // (len(KINDS) * len(FAULTS)) % 2], "library": []}[kind]
         # Nothing but the time limit ends a hang in everyn's own process.
         command = [PLANT, kind, *claim, *options, *["--time-limit", "3"] * (fault == "hang")]
     variables = {"PLANT_N": n, "PLANT_FAULT": fault, "PLANT_CALL": rng.choice([0, 1, 1, 1, 2]),

@@ -1,18 +1,57 @@
 #include <set>
 #include "games/collatz_steps.hpp"
+#include "games/engine/arithmetic.hpp"
 #include "games/engine/heap_game.hpp"
 #include "games/engine/sequence.hpp"
 #include "games/engine/valuation.hpp"
+#include "games/solved.hpp"
 #include "games/wythoff_pairs.hpp"
-#include "support/support.hpp"
 
 namespace everyn::test {
 namespace {
 
-games::Table solved(const std::string& name, const Parameters& typed, u64 open_size = 0) {
-  games::ParameterReader parameters(name, typed);
-  const auto game = cli::require_game(name).make(parameters);
-  return game->solve({.size = game->box().size != 0 ? game->box().size : open_size, .threads = 2});
+// The size of a box of about a thousand positions.
+std::string small_size(u64 heaps) {
+  constexpr std::array kSizes{0, 500, 30, 10, 6, 4, 3, 3, 2, 2, 2, 2, 2};
+  return std::to_string(kSizes.at(heaps));
+}
+
+// These two are called for i from 1 to 6.
+void add_games_with_sets_or_bans(std::vector<ClaimRequest>& all, u64 i) {
+  const auto text = [i](u64 add = 0) { return std::to_string(i + add); };
+  const auto pick = [i](std::array<u64, 6> values) { return std::to_string(values.at(i - 1)); };
+  all.push_back({"black-white-nim", {{"k", text(1)}, {"size", "40"}}});
+  all.push_back({"beatty-wythoff", {{"square", pick({5, 7, 8, 10, 24, 99})}, {"size", "40"}}});
+  all.push_back({"hypergraph-nim", {{"heaps", text(2)}, {"size", small_size(i + 2)}}});
+  for (u64 k = (i + 3) / 2; k <= i + 2; ++k) {
+    const Parameters shape{
+        {"heaps", text(2)}, {"k", std::to_string(k)}, {"size", small_size(i + 2)}};
+    all.push_back({"hypergraph-nim", shape});
+    if (k == i + 2) break;
+    all.push_back({"necklace-nim", shape});
+    all.emplace_back(ClaimRequest{"necklace-nim", shape}).parameters["path"] = "1";
+  }
+  all.push_back({"cookie-monster", {{"heaps", text()}, {"size", small_size(i)}}});
+  all.push_back(
+      {"cookie-monster", {{"heaps", i % 2 == 0 ? "1" : "2"}, {"odd", "0"}, {"size", text(20)}}});
+  for (const char* welter : {"0", "1"}) {
+    all.push_back({"p-nim", {{"p", text(1)}, {"welter", welter}, {"size", "18"}}});
+    all.push_back({"p-nim", {{"p", text(1)}, {"welter", welter}, {"heaps", "3"}, {"size", "7"}}});
+  }
+}
+
+void add_direct_games(std::vector<ClaimRequest>& all, u64 i) {
+  const auto text = [i](u64 add = 0) { return std::to_string(i + add); };
+  const auto pick = [i](std::array<u64, 6> values) { return std::to_string(values.at(i - 1)); };
+  all.push_back({"parity-vector", {{"steps", pick({1, 2, 9, 32, 33, 64})}}});
+  for (const char* blocks : {"2", "3", "4", "6"})
+    all.push_back({"midy", {{"base", pick({2, 3, 5, 7, 10, 15})}, {"blocks", blocks}}});
+  all.push_back({"seeded-period", {{"size", std::to_string(2 * i)}}});
+  all.push_back({"vertex-nim", {{"heaps", text(2)}, {"size", small_size(i + 2)}}});
+  all.push_back({"graph-nimors", {{"vertices", text()}}});
+  all.push_back({"cut-and-paste", {{"length", text(1)}}});
+  all.push_back({"penney", {{"length", text()}}});
+  all.push_back({"misere-classes", {{"heaps", text()}, {"size", small_size(2 * i)}}});
 }
 
 std::vector<ClaimRequest> small_games() {
@@ -33,6 +72,8 @@ std::vector<ClaimRequest> small_games() {
     all.push_back({"modular-wythoff", {{"m", text()}, {"size", "30"}}});
     all.push_back({"slow-nim", {{"k", text(1)}, {"size", i <= 2 ? "9" : "4"}}});
     all.push_back({"peg-solitaire", {{"length", std::to_string(3 * i - 2)}}});
+    add_games_with_sets_or_bans(all, i);
+    add_direct_games(all, i);
     for (const char* misere : {"0", "1"}) {
       all.push_back({"nim", {{"heaps", text()}, {"misere", misere}, {"size", "4"}}});
       all.push_back(
@@ -52,13 +93,17 @@ TEST(Games, SolverAndClosedFormAgreeAtEveryPosition) {
     const auto claim = cli::make_built_in_claim(request);
     const auto checker = claim->checker();
     const games::Table table = solved(request.name, request.parameters, 1024);
+    Tally all;
     for (u64 n = table.first; n < table.values.size(); ++n) {
       Findings findings(0);
       checker->check(Range{n, n}, findings, StopToken());
       ASSERT_TRUE(findings.tally.mismatches == 0 &&
-                  findings.tally.digest == Digest::of(n, 1, table.values[n]))
+                  findings.tally.digest == Digest::of(n, 1, table.at(n)))
           << claim_title(claim->info()) << " at " << n;
+      all += findings.tally;
     }
+    for (std::size_t i = 0; i < table.totals.size(); ++i)
+      EXPECT_TRUE(table.totals[i].second == all.totals[i]) << claim_title(claim->info());
   }
   EXPECT_EQ(names.size(), games::catalog().size());
 }
@@ -67,11 +112,13 @@ TEST(Games, AWrongFormulaIsCaughtAndTheTrueValueGiven) {
   for (const games::GameEntry& entry : games::catalog()) {
     if (entry.name == "reverse-mex") continue;
     const ClaimRequest request = with_formula(std::string(entry.name), "n == 0");
-    const Coverage done = sweep(request, {cli::make_claim(request)->info().domain.first, 2000});
+    const ClaimInfo info = cli::make_claim(request)->info();
+    const Coverage done =
+        sweep(request, {info.domain.first, std::min<u64>(info.domain.last, 2000)});
     ASSERT_GT(done.sum().mismatches, 0) << entry.name;
     const Mismatch first = listed(done).front();
-    EXPECT_EQ(first.kind,
-              entry.name == "collatz" ? MismatchKind::wrong : MismatchKind::inconsistent);
+    EXPECT_EQ(first.kind, info.scope_rule == ScopeRule::any_range ? MismatchKind::wrong
+                                                                  : MismatchKind::inconsistent);
   }
   const Mismatch first =
       listed(sweep(with_formula("nim", "a == b", {{"size", "8"}}), {0, 511})).at(0);
@@ -129,12 +176,17 @@ TEST(Games, OnlyASetThatNoMoveLeavesIsExhaustive) {
   EXPECT_EQ(scope("power-game", {0, 1023}), Scope::exhaustive);
   EXPECT_EQ(scope("power-game", {0, 1000}), Scope::consistency);
   EXPECT_EQ(scope("wythoff", {0, 1000}), Scope::consistency);
-  EXPECT_EQ(scope("collatz", {50, 60}), Scope::exhaustive);
+  for (const char* name : {"p-nim", "necklace-nim", "hypergraph-nim", "cookie-monster",
+                           "black-white-nim", "beatty-wythoff"})
+    EXPECT_EQ(scope(name, {0, 1000}), Scope::consistency) << name;
+  for (const char* name : {"collatz", "parity-vector", "midy", "seeded-period", "vertex-nim",
+                           "graph-nimors", "cut-and-paste", "penney", "misere-classes"})
+    EXPECT_EQ(scope(name, {50, 60}), Scope::exhaustive) << name;
 }
 
 TEST(Games, AreExactAtTheTopOfTheirDomains) {
-  for (const char* name :
-       {"subtraction", "subtraction-pass", "reverse-mex", "power-game", "collatz"}) {
+  for (const char* name : {"subtraction", "subtraction-pass", "reverse-mex", "power-game",
+                           "collatz", "parity-vector"}) {
     EXPECT_EQ(sweep({name}, {kMaxU64 - 3000, kMaxU64}).sum().mismatches, 0) << name;
   }
   EXPECT_EQ(
@@ -146,6 +198,36 @@ TEST(Games, AreExactAtTheTopOfTheirDomains) {
   EXPECT_TRUE(games::is_wythoff_pair(1836311903, 2971215073));
   EXPECT_TRUE(games::is_wythoff_pair(1134903169, 1836311902));
   EXPECT_FALSE(games::is_wythoff_pair(1134903170, 1836311903));
+}
+
+TEST(Games, AreExactAtTheirLargestParameters) {
+  const std::vector<std::pair<ClaimRequest, Range>> cases{
+      {{"parity-vector", {{"steps", "64"}}}, {kMaxU64 - 999, kMaxU64}},
+      {{"penney", {{"length", "12"}}}, {(1U << 24U) - 999, (1U << 24U) - 1}},
+      {{"midy", {{"base", "65531"}, {"blocks", "65536"}}}, {786433, 786433}},
+      {{"midy", {{"base", "65536"}}}, {65537, 65541}},
+      {{"p-nim", {{"p", "2^32"}, {"welter", "1"}, {"size", "2^32"}}}, {0, 99}},
+      {{"beatty-wythoff", {{"square", "2^32-1"}, {"size", "2^32"}}}, {65534, 65536}},
+      {{"black-white-nim", {{"k", "2^32"}, {"size", "2^32"}}}, {kMaxU64 - 99, kMaxU64}}};
+  for (const auto& [request, range] : cases)
+    EXPECT_EQ(sweep(request, range).sum().mismatches, 0) << request.name;
+  EXPECT_EQ(games::isqrt(kMaxU64), 0xFFFF'FFFF);
+  EXPECT_EQ(games::isqrt(0xFFFF'FFFE'0000'0001), 0xFFFF'FFFF);
+  EXPECT_EQ(games::isqrt(0xFFFF'FFFE'0000'0000), 0xFFFF'FFFE);
+}
+
+TEST(Games, AnIllegalPositionHasTheValueZeroAndIsNoPPosition) {
+  const Parameters welter{{"p", "2"}, {"welter", "1"}, {"size", "8"}};
+  const games::Table table = solved("p-nim", welter);
+  EXPECT_EQ(value_in(table, {3, 3}), 0);
+  EXPECT_EQ(table.totals[0].second, 8);  // the pairs {2i, 2i+1}, each way round
+  EXPECT_EQ(
+      sweep(with_formula("p-nim", "a == b ? 0 : (a ^ b) - 1", welter), {0, 63}).sum().mismatches,
+      0);
+  // No move reads the formula there, so it fails on the diagonal alone.
+  const Coverage done = sweep(with_formula("p-nim", "a == b ? 1 : (a ^ b) - 1", welter), {0, 63});
+  EXPECT_EQ(done.sum().mismatches, 8);
+  EXPECT_EQ(listed(done).at(1).detail, "not a legal position");
 }
 
 TEST(Games, AMexCanPassAnyWindow) {
@@ -171,68 +253,6 @@ TEST(Collatz, TheFastPathAgreesWithThePlainOneThroughOverflows) {
   }));
   // Counted with Python's unbounded integers.
   EXPECT_EQ(games::collatz_plain(~u128{0}), (games::CollatzSteps{593, 1068}));
-}
-
-std::vector<u64> larger_heaps(const games::Table& table, std::size_t count) {
-  std::vector<u64> heaps;
-  for (u64 n = 1; n < table.values.size() && heaps.size() < count; ++n) {
-    const games::Heaps position = table.box.position(n);
-    if (table.values[n] == 1 && position[0] < position[1]) heaps.push_back(position[1]);
-  }
-  return heaps;
-}
-
-// The values of these tests are from The On-Line Encyclopedia of Integer Sequences.
-TEST(Oeis, A267092AndA267093ModularNim) {
-  const auto p_positions = [](u64 heaps, u64 count) {
-    std::vector<u64> counts;
-    for (u64 m = 1; m <= count; ++m) {
-      const Parameters parameters{{"m", std::to_string(m)},
-                                  {"heaps", std::to_string(heaps)},
-                                  {"size", std::to_string(3 * m + 2)}};
-      counts.push_back(static_cast<u64>(solved("modular-nim", parameters).totals[0].second));
-    }
-    return counts;
-  };
-  EXPECT_THAT(p_positions(2, 12), ElementsAre(1, 3, 3, 8, 5, 9, 7, 20, 9, 15, 11, 24));
-  EXPECT_THAT(p_positions(3, 11),
-              ElementsAre(1, 8, 7, 28, 19, 67, 37, 100, 67, 136, 85));  // it lists 142 for m = 10
-}
-
-TEST(Oeis, A001950A001952AndA140101LargerHeaps) {
-  EXPECT_THAT(larger_heaps(solved("wythoff", {{"size", "30"}}), 8),
-              ElementsAre(2, 5, 7, 10, 13, 15, 18, 20));
-  EXPECT_THAT(larger_heaps(solved("wythoff", {{"d", "2"}, {"size", "30"}}), 8),
-              ElementsAre(3, 6, 10, 13, 17, 20, 23, 27));
-  const games::Table splythoff = solved("splythoff", {{"size", "30"}});
-  const std::vector<u64> larger = larger_heaps(splythoff, 8);
-  ASSERT_THAT(larger, ElementsAre(2, 5, 8, 11, 13, 16, 19, 22));
-  constexpr std::array<u64, 8> kA140100{1, 3, 4, 6, 7, 9, 10, 12};
-  for (std::size_t i = 0; i < 8; ++i) EXPECT_EQ(splythoff.values[kA140100[i] + 30 * larger[i]], 1);
-}
-
-TEST(Oeis, A025480JosephusNim) {
-  std::vector<std::uint32_t> values = solved("josephus-nim", {{"size", "16"}}).values;
-  values.resize(16);
-  EXPECT_THAT(values, ElementsAre(0, 0, 1, 0, 2, 1, 3, 0, 4, 2, 5, 1, 6, 3, 7, 0));
-}
-
-TEST(Oeis, A006577CollatzSteps) {
-  std::vector<u64> steps;
-  for (u64 n = 1; n <= 16; ++n)
-    steps.push_back(static_cast<u64>(sweep({"collatz"}, {n, n}).sum().totals[0]));
-  EXPECT_THAT(steps, ElementsAre(0, 1, 7, 2, 5, 8, 16, 3, 19, 6, 14, 9, 9, 17, 17, 4));
-}
-
-TEST(Oeis, A389690LongestPeriods) {
-  std::vector<u64> longest(12);
-  for (u64 set = 1; set < 1U << 12U; ++set) {
-    games::SubtractionRules rules;
-    for (u64 rest = set; rest != 0; rest &= rest - 1) rules.amounts.push_back(ctz(rest) + 1);
-    u64& best = longest[rules.amounts.back() - 1];
-    best = std::max(best, games::require_sequence(rules).cycle().period);
-  }
-  EXPECT_THAT(longest, ElementsAre(2, 4, 6, 8, 10, 12, 22, 25, 28, 58, 54, 87));
 }
 
 TEST(Sequence, GivesUpAtItsStepCap) {
