@@ -1,5 +1,6 @@
 // The parities of the first steps of 3x+1 determine N modulo a power of two. The simulator notes
 // them, and rebuilds that residue from them alone.
+#include "base/bits.hpp"
 #include "games/engine/direct_game.hpp"
 
 namespace everyn::games {
