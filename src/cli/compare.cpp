@@ -103,7 +103,8 @@ Command compare_command() {
            "everyn compare history/ new.json --noise 2 --ignore '^flaky'",
            "everyn compare --run 'old/everyn sweep --count 1e8 --json' 'new/everyn sweep --count "
            "1e8 --json'"},
-          run_compare};
+          run_compare,
+          "0 nothing got slower, 1 a regression, 2 bad input, 3 no decision, 4 an error"};
 }
 
 }  // namespace everyn::cli

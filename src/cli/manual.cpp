@@ -35,6 +35,8 @@ std::string man_page(const Program& program) {
       page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(option.name), option.value,
                           roff(option.help));
     }
+    if (command.exit_status != kExitStatusHelp)
+      page += fmt::format(".PP\nExit status: {}.\n", command.exit_status);
     page += ".PP\n.nf\n";
     for (const std::string& example : command.examples) page += roff("$ " + example) + '\n';
     page += ".fi\n";
@@ -68,7 +70,8 @@ _everyn() {{
   case ${{COMP_WORDS[COMP_CWORD - 1]}} in
     --inputs) words='range spread edges random' ;;
     --kernel) words='auto scalar portable sse4 avx2 avx512 neon' ;;
-    --ledger | --gaps-of | --code | --html | --smt2) words='' ;;
+    --method) words='auto sweep proof' ;;
+    --ledger | --gaps-of | --inputs-from | --code | --html | --smt2) words='' ;;
   esac
   if ((COMP_CWORD == 1)); then words='{}'; fi
   if [[ $current == -* ]]; then words=$options; fi

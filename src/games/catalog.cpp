@@ -9,7 +9,8 @@ ClaimInfo full_info(const Game& game, const ParameterReader& parameters,
   ClaimInfo info = game.info();
   info.name = parameters.game();
   info.parameters = parameters.resolved();
-  info.whole_by_default |= info.scope_rule == ScopeRule::whole_domain;
+  if (info.scope_rule == ScopeRule::whole_domain) info.default_count = kWholeDomain;
+  info.default_count = game.default_count().value_or(info.default_count);
   if (user_formula != nullptr) info.candidate = user_formula->candidate();
   return info;
 }

@@ -87,6 +87,7 @@ Json job_record(const Job& job) {
       {"file", job.inputs.file},
       {"file_fingerprint", job.inputs.fingerprint},
   };
+  if (claim.actual_format) record["actual_format"] = name_of(*claim.actual_format);
   if (job.inputs.by_type) record["by_type"] = true;
   if (claim.tolerance) {
     record["tolerance"] = {{"unit", name_of(claim.tolerance->unit)},
@@ -115,6 +116,8 @@ Job read_job(const Json& record) {
   claim.input_format = stored::name<ValueFormat>(record, "input_format");
   claim.input_bits = static_cast<unsigned>(stored::number(record.value("input_bits", "64"), 64));
   claim.value_format = stored::name<ValueFormat>(record, "value_format");
+  if (record.contains("actual_format"))
+    claim.actual_format = stored::name<ValueFormat>(record, "actual_format");
   claim.value_names = record.value("value_names", Texts());
   stored::require(claim.totals.size() <= kMaxTotals, "the claim has too many totals");
   stored::require(claim.input_bits > 0, "an input has no bits");

@@ -77,13 +77,15 @@ Result verify(const Check& check, const Options& options) {
   result.checked = narrowed(summary.extent.checked);
   result.mismatches = narrowed(summary.failures.count);
   result.report = text_report(summary, false);
-  const auto text = [&](std::optional<u64> bits) {
-    return bits ? value_text(*bits, info.value_format) : "";
+  const auto text = [](std::optional<u64> bits, ValueFormat format) {
+    return bits ? value_text(*bits, format) : "";
   };
   for (const Mismatch& m : summary.failures.smallest) {
-    result.first_mismatches.push_back({info.axes.size() == 1 ? info.axes.front().bits_at(m.n) : m.n,
-                                       text(m.expected), text(m.actual),
-                                       m.kind == MismatchKind::wrong ? "" : m.detail});
+    result.first_mismatches.push_back(
+        {info.axes.size() == 1 ? info.axes.front().bits_at(m.n) : m.n,
+         text(m.expected, info.value_format),
+         text(m.actual, info.actual_format.value_or(info.value_format)),
+         m.kind == MismatchKind::wrong ? "" : m.detail});
   }
   return result;
 }

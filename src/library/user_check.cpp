@@ -124,7 +124,10 @@ struct detail::Access {
         .candidate = {.kind = CandidateKind::function},
         .value_format =
             shown_as(result >= Format::float16 ? functions.candidate.result.format : result),
-        .whole_by_default = true};
+        .default_count = kWholeDomain};
+    if (const ValueFormat own = shown_as(functions.candidate.result.format);
+        own != info.value_format)
+      info.actual_format = own;
     if (check.intervals_.empty()) {
       set_plain_domain(info, check.domain_, functions.plain);
     } else {

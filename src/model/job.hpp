@@ -54,6 +54,9 @@ struct Tolerance {
   friend bool operator==(const Tolerance&, const Tolerance&) = default;
 };
 
+inline constexpr Count kUsualCount = Count{1} << 32U;
+inline constexpr Count kWholeDomain = Count{1} << 64U;
+
 struct ClaimInfo {
   std::string name{};
   /// Changes when results from before must not be mixed with new ones.
@@ -74,9 +77,12 @@ struct ClaimInfo {
   ValueFormat value_format = ValueFormat::number;
   std::vector<std::string> value_names{};  ///< What people call the values 0, 1 and so on.
 
-  /// Whether a sweep with no bounds takes the whole domain, and not just 2^32 values. A ledger
-  /// holds its own bounds, so it does not store this.
-  bool whole_by_default = false;
+  /// How many values a sweep with no bounds takes at most. A ledger holds its own bounds, so it
+  /// does not store this.
+  Count default_count = kUsualCount;
+
+  /// The candidate's, where it is not the reference's: one may be signed and the other not.
+  std::optional<ValueFormat> actual_format{};
 
   /// Whether its edges and random draws can follow the type of its inputs.
   [[nodiscard]] bool has_typed_samples() const { return !axes.empty() || is_float(input_format); }

@@ -10,9 +10,8 @@
 namespace everyn {
 namespace {
 
-std::string footer(const std::vector<std::string>& examples) {
-  return fmt::format("Examples:\n  {}\n\nExit status: {}.", joined(examples, "\n  "),
-                     kExitStatusHelp);
+std::string footer(const std::vector<std::string>& examples, std::string_view exit_status) {
+  return fmt::format("Examples:\n  {}\n\nExit status: {}.", joined(examples, "\n  "), exit_status);
 }
 
 void declare(CLI::App& app, const Option& option) {
@@ -33,11 +32,11 @@ void declare(CLI::App& app, const Program& program) {
   std::vector<std::string> examples;
   for (const Command& command : program.commands) {
     CLI::App* const sub = app.add_subcommand(command.name, command.summary);
-    sub->group("Commands")->footer(footer(command.examples))->allow_extras();
+    sub->group("Commands")->footer(footer(command.examples, command.exit_status))->allow_extras();
     for (const Option& option : command.options) declare(*sub, option);
     examples.push_back(command.examples.front());
   }
-  app.footer(footer(examples));
+  app.footer(footer(examples, kExitStatusHelp));
 }
 
 const Command& chosen_command(const Program& program, const std::string& name) {

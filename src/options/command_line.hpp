@@ -48,12 +48,16 @@ class Arguments {
   std::map<std::string, std::vector<std::string>> typed_;
 };
 
+inline constexpr std::string_view kExitStatusHelp =
+    "0 holds, 1 a mismatch was found, 2 bad input, 3 not finished, 4 cannot be trusted or saved";
+
 struct Command {
   std::string name;
   std::string summary;
   std::vector<Option> options;
   std::vector<std::string> examples;
   std::function<ExitCode(const Arguments&)> run;
+  std::string_view exit_status = kExitStatusHelp;
 };
 
 struct Program {
@@ -62,9 +66,6 @@ struct Program {
   std::vector<Command> commands;
   bool first_command_is_default = false;
 };
-
-inline constexpr std::string_view kExitStatusHelp =
-    "0 holds, 1 a mismatch was found, 2 bad input, 3 not finished, 4 cannot be trusted or saved";
 
 /// Runs the command that the arguments name, or prints help. Throws BadInput.
 ExitCode parse_and_run(const Program& program, std::vector<std::string> arguments);

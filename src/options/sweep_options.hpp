@@ -23,7 +23,7 @@ struct Bounds {
   /// Throws BadInput unless the range lies in the claim's domain. An end that was not typed is
   /// `otherwise`'s, cut to `default_size` values.
   [[nodiscard]] Range resolve(const ClaimInfo& claim, Range otherwise,
-                              Count default_size = Count{1} << 64U) const;
+                              Count default_size = kWholeDomain) const;
 };
 
 struct SweepOptions {

@@ -12,8 +12,6 @@
 namespace everyn {
 namespace {
 
-constexpr Count kDefaultRangeSize = Count{1} << 32U;
-
 // Those whose work would count.
 HostSet trusted_among(const HostSet& hosts, const Standing& standing) {
   HostSet trusted;
@@ -57,9 +55,8 @@ Range range_for(const SweepOptions& options, const ClaimInfo& claim, const Job* 
       options.bounds.first(claim).value_or(0) <= held->inputs.range.last) {
     return options.bounds.resolve(claim, held->inputs.range);
   }
-  const bool whole = options.inputs != InputKind::range || claim.whole_by_default;
-  return options.bounds.resolve(claim, claim.domain,
-                                whole ? claim.domain.size() : kDefaultRangeSize);
+  return options.bounds.resolve(
+      claim, claim.domain, options.inputs == InputKind::range ? claim.default_count : kWholeDomain);
 }
 
 void warn_of_float_bounds(const Bounds& bounds, const ClaimInfo& claim, Range range) {

@@ -19,6 +19,10 @@ class Games(Case):
         self.assert_fields(self.json("sweep", *game), scope="exhaustive", checked="1600", totals=self.json("table", *game)["totals"])
         self.assertEqual(self.json("sweep", *game, "--formula", "a == b", code=1)["first_mismatches"][0]["position"], ["1", "1"])
 
+    def test_a_slow_claim_has_a_short_default_range(self):
+        self.assert_fields(self.json("sweep", "midy", "--shard", "1/1000"), from_="2", to="46")
+        self.assert_fields(self.json("sweep", "parity-vector", "--shard", "1/2^20"), from_="0", to="31")
+
     def test_a_table_in_each_form(self):
         table = self.json("table", "subtraction-pass", "--html", "page.html")
         self.assertEqual("".join(table["values"][:16]), "0120110011001342")

@@ -43,6 +43,7 @@ TEST(Library, IntegersCompareByValue) {
   const Result result = verify(check);
   ASSERT_EQ(result.mismatches, 1);
   EXPECT_EQ(result.first_mismatches[0].expected, "-1");
+  EXPECT_EQ(result.first_mismatches[0].actual, "18446744073709551615");
 }
 
 TEST(Library, RefusesADomainThatItsFunctionsWouldTruncate) {

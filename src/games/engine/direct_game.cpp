@@ -9,7 +9,7 @@ ClaimInfo DirectGame::info() const {
   return {.domain = own.open_domain.value_or(box().range()),
           .scope_rule = ScopeRule::any_range,
           .totals = own.totals,
-          .whole_by_default = !own.open_domain};
+          .default_count = own.open_domain ? kUsualCount : kWholeDomain};
 }
 
 std::unique_ptr<Checker> DirectGame::checker(const UserFormula* user_formula) const {
