@@ -31,7 +31,7 @@ int main() {
 #pragma omp declare reduction(worse:Worst : omp_out = \
                                   omp_in.error > omp_out.error ? omp_in : omp_out)
 #pragma omp parallel for schedule(dynamic, 1 << 20) reduction(worse : worst) default(none)
-  for (std::int64_t bits = 0; bits <= 0xFFFFFFFF; ++bits) {
+  for (std::int64_t bits = 0; bits <= std::int64_t{UINT32_MAX}; ++bits) {
     const auto x = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     const double error = ulp_error(std::exp(x), std::exp(double{x}));
     if (error > worst.error) worst = {error, x};

@@ -57,6 +57,10 @@ def measure_races(build: Path) -> list[Table]:
              row("The whole process against its bare kernel", [race(sweep, [fixed, "counter", COUNT]) for _ in range(ROUNDS)], "0.95, aim 0.99"),
              row("`--inputs spread` against the range", [race([*sweep, "--inputs", "spread"], sweep) for _ in range(ROUNDS)], "0.95"),
              row("Ledger, tiles and audit against the bare checker", saving, "0.98")]
+    if (build / "everyn-openmp-expf").exists():
+        # Each side takes most of a minute, which evens out the noise as rounds would.
+        table.append(row("`expf` on all floats against a hand-written OpenMP loop",
+                         [race([build / "example-expf", "--quiet"], [build / "everyn-openmp-expf"])], "0.95"))
     if not (build / "everyn-mpi").exists():
         return [table]
 

@@ -35,17 +35,12 @@ class BatchEvaluator final : public Evaluator {
   Reach run(const Column& column, std::size_t from, std::size_t to) override {
     for (std::size_t place = from; place < to;) {
       const u64 n = column.n(place);
-      if (!batch_ || !batch_->own.contains(n)) {
-        batch_.reset();
-        const Batch batch = Batch::holding(n, domain_, layout_);
-        evaluate(batch);
-        batch_ = batch;
-      }
+      const Batch batch = evaluated_batch(n);
       const auto trouble = troubles_.lower_bound(n);
       if (trouble != troubles_.end() && trouble->first == n) return {place, trouble->second};
-      const u64 last = trouble != troubles_.end() ? trouble->first - 1 : batch_->own.last;
+      const u64 last = trouble != troubles_.end() ? trouble->first - 1 : batch.own.last;
       const std::size_t count = column.counts_up() ? std::min(last - n, to - place - 1) + 1 : 1;
-      std::memcpy(result_at(place), own_result(*batch_, n), count * output_bytes_);
+      std::memcpy(result_at(place), own_result(batch, n), count * output_bytes_);
       place += count;
     }
     return {to};
@@ -64,6 +59,15 @@ class BatchEvaluator final : public Evaluator {
   }
 
  private:
+  Batch evaluated_batch(u64 n) {
+    if (batch_ && batch_->own.contains(n)) return *batch_;
+    batch_.reset();
+    const Batch batch = Batch::holding(n, domain_, layout_);
+    evaluate(batch);
+    batch_ = batch;
+    return batch;
+  }
+
   [[nodiscard]] std::string shape_of(const Batch& batch) const {
     return fmt::format("a batch of {}, with input and output {} and {} bytes past alignment",
                        batch.length, batch.input_offset(input_bytes_),
@@ -148,7 +152,9 @@ class BatchEvaluator final : public Evaluator {
       auto trouble = side().culprits.at(n);
       if (!trouble) trouble = call(alone);
       std::memcpy(own_result(batch, n), output_of(alone), output_bytes_);
-      if (trouble) troubles_.emplace(n, noted(n, *trouble));
+      if (!trouble) return;
+      note_culprit(n, *trouble);
+      troubles_.emplace(n, *trouble);
     });
   }
 
@@ -159,17 +165,16 @@ class BatchEvaluator final : public Evaluator {
       if (batch.own.contains(filler)) continue;
       const auto trouble = call({{filler, filler}});
       if (trouble && call(Batch::holding(filler, domain_))) {
-        noted(filler, *trouble);
+        note_culprit(filler, *trouble);
         return true;
       }
     }
     return false;
   }
 
-  const Trouble& noted(u64 n, const Trouble& trouble) {
+  void note_culprit(u64 n, const Trouble& trouble) {
     if (trouble.is_incident()) side().culprits.add(n, trouble);
     if (trouble.kind == MismatchKind::hang) side().watchdog.note_hang();
-    return trouble;
   }
 
   Range domain_;

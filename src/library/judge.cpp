@@ -1,6 +1,7 @@
 #include "library/judge.hpp"
 
 #include "base/tuning.hpp"
+#include "library/screen.hpp"
 #include "model/error_buckets.hpp"
 #include "model/input_text.hpp"
 #include "text/text.hpp"
@@ -95,7 +96,6 @@ void Judge::count_unanswered(const Mismatch& mismatch, Findings& findings) const
   if (check_.has_sum) findings.tally.totals[0] += value;
 }
 
-// Once a tile has met a few thousand errors, few columns have a larger one.
 bool Judge::passes_screen(const Stretch& stretch, Results expected, Results actual,
                           Findings& findings) const {
   const std::optional<Tolerance>& tolerance = check_.info.tolerance;

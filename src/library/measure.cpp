@@ -5,6 +5,7 @@
 #include <cfloat>
 
 #include "base/tuning.hpp"
+#include "library/screen.hpp"
 
 namespace everyn {
 namespace {
@@ -94,17 +95,6 @@ double error_of(Wide reference, u64 rounded, u64 actual_bits, FloatFormat floats
   return narrowed < error ? std::bit_cast<double>(std::bit_cast<u64>(narrowed) + 1) : narrowed;
 }
 
-// One over the spacing of the floats in the reference's binade, with no branch.
-double ulps_in_one(double reference) {
-  // Less the bits of a power of two, these are the bits of 2^23 divided by that power.
-  constexpr u64 kSteps = u64{2 * 1023 + 23} << 52U;
-  const auto field =
-      static_cast<std::int64_t>(std::bit_cast<u64>(reference) & FloatFormat(64).infinity());
-  const auto binade = std::min(std::max(field, std::bit_cast<std::int64_t>(0x1p-126)),
-                               std::bit_cast<std::int64_t>(0x1p127));
-  return std::bit_cast<double>(kSteps - static_cast<u64>(binade));
-}
-
 // The same as error_of(), for floats, and with no branch.
 template <ErrorUnit kUnit, class Reference>
 void float_errors(const Reference* references, const float* actuals, std::size_t count,
@@ -154,38 +144,6 @@ EVERYN_FOR_EACH_CPU void measure_floats(Results expected, const float* actuals, 
   }
 }
 
-// The counts are as narrow as the floats, so that a vector holds eight of them.
-EVERYN_FOR_EACH_CPU bool screen_into(Screened& screened, std::span<const double> references,
-                                     const float* actuals, double most_ulps) {
-  constexpr std::int32_t kMagnitude = 0x7FFFFFFF;
-  constexpr std::int32_t kFloatInfinity = 0x7F800000;
-  std::uint32_t wrapped = 0;
-  std::uint32_t high = 0;
-  std::uint32_t misrounded = 0;
-  std::uint32_t odd_ones_wrong = 0;
-  u64 above_half = 0;
-  u64 too_large = 0;
-  u64 overflows = 0;
-  for (std::size_t i = 0; i < references.size(); ++i) {
-    const double reference = references[i];
-    const std::uint32_t expected = detail::bits_of(static_cast<float>(reference));
-    const std::uint32_t actual = detail::bits_of(actuals[i]);
-    wrapped += expected;
-    high += expected >> 16U;
-    misrounded += static_cast<std::uint32_t>(expected != actual);
-    // Infinities and NaNs must be just right. Their errors below are then left out.
-    const std::int32_t larger = std::max(static_cast<std::int32_t>(expected & kMagnitude),
-                                         static_cast<std::int32_t>(actual & kMagnitude));
-    odd_ones_wrong |= (expected ^ actual) & -static_cast<std::uint32_t>(larger >= kFloatInfinity);
-    const double error = std::abs(actuals[i] - reference) * ulps_in_one(reference);
-    overflows += static_cast<u64>(error == kInfinity);
-    above_half += static_cast<u64>(error > 0.5);
-    too_large += static_cast<u64>(error > most_ulps);
-  }
-  screened = {(u64{high} << 16U) + (wrapped - (high << 16U)), misrounded, above_half - overflows};
-  return odd_ones_wrong == 0 && too_large == overflows;
-}
-
 }  // namespace
 
 void measure(const UserCheck& check, Results expected, Results actual, std::size_t count,
@@ -210,13 +168,6 @@ void measure(const UserCheck& check, Results expected, Results actual, std::size
                    FloatFormat(actual.type.bits), tolerance->unit);
     }
   });
-}
-
-std::optional<Screened> screen(std::span<const double> references, const float* actuals,
-                               double most_ulps) {
-  Screened screened;
-  return screen_into(screened, references, actuals, most_ulps) ? std::optional{screened}
-                                                               : std::nullopt;
 }
 
 std::string unrounded_text(Results results) {

@@ -20,18 +20,6 @@ enum class Method : std::uint8_t { fastest, plain };
 void measure(const UserCheck& check, Results expected, Results actual, std::size_t count,
              Method method, Measurements& measurements);
 
-/// All that a tally needs of floats whose errors are too small to be of interest one by one.
-struct Screened {
-  u64 sum = 0;  ///< Of the bits of the rounded references.
-  u64 misrounded = 0;
-  u64 above_half = 0;  ///< Errors of more than half an ULP.
-};
-
-/// A quicker way than measure() for floats against doubles, rounded to nearest: one pass that
-/// stores nothing. It gives nothing if any error may be above `most_ulps`.
-std::optional<Screened> screen(std::span<const double> references, const float* actuals,
-                               double most_ulps);
-
 /// The first result, which is a float, with the digits that its own type has.
 std::string unrounded_text(Results results);
 

@@ -29,7 +29,8 @@ class ScanChecker final : public Checker {
 
   std::vector<std::string> take_remarks() override {
     std::vector<std::string> remarks = columns_->take_remarks();
-    if (unpinned_) remarks.push_back(*std::exchange(unpinned_, std::nullopt));
+    if (unpinned_) remarks.push_back(*unpinned_);
+    unpinned_.reset();
     return remarks;
   }
 

@@ -33,7 +33,7 @@ std::vector<u64> float_magnitudes(FloatFormat floats, Thinning thinning) {
   for (u64 subnormal = 1; subnormal < floats.smallest_normal(); subnormal *= 2)
     add_near(list, subnormal, reach, most);
   // Whole numbers and halves are where rounding to an integer goes wrong.
-  for (unsigned halves = 1; halves <= (thinning == Thinning::none ? 2048 : 8); ++halves)
+  for (unsigned halves = 1; halves <= (thinning == Thinning::none ? 2048U : 8U); ++halves)
     add_near(list, floats.rounded(halves / 2.0, Rounding::nearest), 1, most);
   return list;
 }

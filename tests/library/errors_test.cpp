@@ -3,6 +3,7 @@
 #include <everyn/everyn.hpp>
 
 #include "library/measure.hpp"
+#include "library/screen.hpp"
 #include "library/user_claim.hpp"
 #include "support/support.hpp"
 
@@ -130,15 +131,18 @@ TEST(Errors, TheScreenPassesExactlyWhatMeasuringWould) {
     measure(user, {detail::kTypeOf<double>, reinterpret_cast<const std::byte*>(references.data())},
             {detail::kTypeOf<float>, reinterpret_cast<const std::byte*>(actuals.data())}, 1,
             Method::plain, plain);
-    const auto screened = screen(references, actuals.data(), 1);
-    if (std::abs(references[0]) <= FLT_MAX || plain.errors[0] == 0) {
-      ASSERT_EQ(screened.has_value(), plain.errors[0] <= 1) << references[0] << ' ' << actuals[0];
+    for (const double most : {0.0, 0.4, 0.5, 1.0}) {
+      const auto screened = screen(references, actuals.data(), most);
+      if (std::abs(references[0]) <= FLT_MAX || plain.errors[0] == 0) {
+        ASSERT_EQ(screened.has_value(), plain.errors[0] <= most)
+            << references[0] << ' ' << actuals[0];
+      }
+      if (!screened) continue;
+      EXPECT_LE(plain.errors[0], most);
+      EXPECT_EQ(screened->sum, 20 * plain.expected[0]);
+      EXPECT_EQ(screened->misrounded, plain.expected[0] != plain.actual[0] ? 20 : 0);
+      EXPECT_EQ(screened->above_half, plain.errors[0] > 0.5 ? 20 : 0);
     }
-    if (!screened) continue;
-    EXPECT_LE(plain.errors[0], 1);
-    EXPECT_EQ(screened->sum, 20 * plain.expected[0]);
-    EXPECT_EQ(screened->misrounded, plain.expected[0] != plain.actual[0] ? 20 : 0);
-    EXPECT_EQ(screened->above_half, plain.errors[0] > 0.5 ? 20 : 0);
   }
 }
 
