@@ -18,7 +18,13 @@ std::string name_in(const ClaimRequest& request) {
   return request.name.empty() ? "counter" : request.name;
 }
 
+void refuse_open_size(const ClaimRequest& request) {
+  if (!request.parameters.contains("size")) return;
+  throw BadInput("-p size: only `everyn table` takes a size for this claim; bound N with --to");
+}
+
 const counter::Kernel& counter_kernel(const std::string& name, const ClaimRequest& request) {
+  refuse_open_size(request);
   games::ParameterReader(name, request.parameters).finish();
   return counter::find_kernel(request.kernel);
 }
@@ -29,6 +35,7 @@ std::shared_ptr<const games::GameClaim> make_game_claim(const ClaimRequest& requ
   auto game = require_game(request.name).make(parameters);
   if (to_prove && !proof::offers_proof(*game))
     throw BadInput("no proof is offered for {0}; use `everyn sweep {0}`", request.name);
+  if (game->box().size == 0) refuse_open_size(request);
   if (request.kernel != "auto" && request.kernel != "scalar") {
     throw BadInput("--kernel {}: {} has only the scalar kernel; leave the option out",
                    quote(request.kernel), request.name);
@@ -38,6 +45,10 @@ std::shared_ptr<const games::GameClaim> make_game_claim(const ClaimRequest& requ
 }
 
 }  // namespace
+
+u64 read_open_size(games::ParameterReader& parameters) {
+  return parameters.number("size", 256, {1, kMaxU64}, "the table holds N below it");
+}
 
 std::vector<std::string> claim_names() {
   std::vector<std::string> names{"counter", "counter-winner"};

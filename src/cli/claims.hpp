@@ -25,6 +25,9 @@ ProvableClaim make_provable_claim(const ClaimRequest& request);
 /// Throws BadInput, with the nearest name.
 const games::GameEntry& require_game(const std::string& name);
 
+/// The `size` that only `everyn table` takes, for a claim with one open heap. Throws BadInput.
+u64 read_open_size(games::ParameterReader& parameters);
+
 std::vector<std::string> claim_names();
 
 Option claim_option();

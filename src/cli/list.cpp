@@ -17,7 +17,14 @@ struct Listing {
   ClaimInfo info;
   bool provable = true;
   std::vector<games::ParameterHelp> parameters{};
+  bool open_heap = true;
 };
+
+std::vector<games::ParameterHelp> table_parameters(const Listing& listing) {
+  games::ParameterReader parameters(std::string(listing.entry.name), {});
+  if (listing.open_heap) read_open_size(parameters);
+  return parameters.help();
+}
 
 Listing counter_listing(std::string_view name, std::string_view summary, std::string_view rules) {
   return {{name, summary, rules, "a puzzle", nullptr, "The Counter game"},
@@ -41,7 +48,8 @@ Listing listing_of(const std::string& name) {
   const games::GameEntry& entry = require_game(name);
   games::ParameterReader parameters(name, {});
   const auto game = entry.make(parameters);
-  return {entry, game->info(), proof::offers_proof(*game), parameters.help()};
+  return {entry, game->info(), proof::offers_proof(*game), parameters.help(),
+          game->box().size == 0};
 }
 
 std::vector<std::string> kernel_names() {
@@ -51,21 +59,26 @@ std::vector<std::string> kernel_names() {
   return names;
 }
 
+Json parameters_json(const std::vector<games::ParameterHelp>& help) {
+  Json parameters = Json::array();
+  for (const games::ParameterHelp& parameter : help) {
+    parameters.push_back(
+        {{"name", parameter.name}, {"default", parameter.value}, {"meaning", parameter.meaning}});
+  }
+  return parameters;
+}
+
 std::string list_json(const std::vector<std::string>& names) {
   Json json{{"schema", kJsonSchema}};
   for (const std::string& name : names) {
     const Listing listing = listing_of(name);
-    Json parameters = Json::array();
-    for (const games::ParameterHelp& parameter : listing.parameters) {
-      parameters.push_back(
-          {{"name", parameter.name}, {"default", parameter.value}, {"meaning", parameter.meaning}});
-    }
     json["claims"].push_back({{"name", name},
                               {"summary", listing.entry.summary},
                               {"source", listing.entry.source},
                               {"from", decimal(listing.info.domain.first)},
                               {"to", decimal(listing.info.domain.last)},
-                              {"parameters", parameters},
+                              {"parameters", parameters_json(listing.parameters)},
+                              {"table_parameters", parameters_json(table_parameters(listing))},
                               {"provable", listing.provable},
                               {"family", listing.entry.family},
                               {"rules", listing.entry.rules}});
@@ -115,6 +128,18 @@ std::string_view settled_text(ScopeRule rule) {
   return "the whole domain only";
 }
 
+std::string parameters_text(std::string_view heading,
+                            const std::vector<games::ParameterHelp>& help) {
+  if (help.empty()) return "";
+  TextTable rows;
+  for (const auto& [name, value, meaning, allowed] : help) {
+    rows.push_back(
+        {fmt::format("-p {}={}", name, value),
+         allowed.last == kMaxU64 ? meaning : fmt::format("{} ({})", meaning, range_text(allowed))});
+  }
+  return fmt::format("\n{}:\n{}", heading, aligned_text(rows));
+}
+
 std::string claim_text(const Listing& listing) {
   const games::GameEntry& entry = listing.entry;
   TextTable facts{{"rules from", std::string(entry.source)},
@@ -122,17 +147,10 @@ std::string claim_text(const Listing& listing) {
                   {"exhaustive on", std::string(settled_text(listing.info.scope_rule))},
                   {"proof", listing.provable ? "offered" : "none offered"}};
   if (!listing.info.totals.empty()) facts.push_back({"totals", joined(listing.info.totals, ", ")});
-  TextTable parameters;
-  for (const auto& [name, value, meaning, allowed] : listing.parameters) {
-    parameters.push_back(
-        {fmt::format("-p {}={}", name, value),
-         allowed.last == kMaxU64 ? meaning : fmt::format("{} ({})", meaning, range_text(allowed))});
-  }
-  return fmt::format("{}: {}\n\n{}\n{}\n{}", entry.name, entry.summary,
+  return fmt::format("{}: {}\n\n{}\n{}{}{}", entry.name, entry.summary,
                      indented_paragraph(entry.rules), aligned_text(facts),
-                     parameters.empty()
-                         ? "It takes no parameters.\n"
-                         : "Parameters, with their defaults:\n" + aligned_text(parameters));
+                     parameters_text("Parameters, with their defaults", listing.parameters),
+                     parameters_text("Only for `everyn table`", table_parameters(listing)));
 }
 
 ExitCode run_list(const Arguments& arguments) {

@@ -10,10 +10,6 @@
 namespace everyn::cli {
 namespace {
 
-u64 read_open_size(games::ParameterReader& parameters) {
-  return parameters.number("size", 256, {1, kMaxU64}, "the table holds N below it");
-}
-
 games::Table counter_table(counter::Question question, const games::TableRequest& request) {
   games::Table table = games::blank_table({1, request.size}, 0, request);
   table.first = 1;

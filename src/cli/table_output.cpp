@@ -19,6 +19,17 @@ std::string heaps_text(const Table& table, u64 n, std::string_view separator) {
   return fmt::to_string(fmt::join(table.box.used(position), separator));
 }
 
+std::string values_section(const TextTable& cells, bool has_more) {
+  return fmt::format("\nValues{}:\n{}", has_more ? " (the first; --csv has them all)" : "",
+                     aligned_text(cells));
+}
+
+std::string value_list(const Table& table) {
+  constexpr u64 kMostRows = 24;
+  return values_section(listed_rows(table, kMostRows),
+                        table.values.size() - table.first > kMostRows);
+}
+
 std::string value_grid(const Table& table) {
   const bool two_heaps = table.box.heaps == 2;
   const u64 columns = std::min<u64>(table.box.size, 24);
@@ -34,9 +45,7 @@ std::string value_grid(const Table& table) {
       cells.push_back(value_text(table, n));
     }
   }
-  return fmt::format("\nValues{}:\n{}",
-                     rows * columns < table.values.size() ? " (the first; --csv has them all)" : "",
-                     aligned_text(grid));
+  return values_section(grid, rows * columns < table.values.size());
 }
 
 // Prints line(n) for each position, a buffer at a time.
@@ -67,9 +76,17 @@ std::vector<Fact> table_facts(const Table& table) {
 
 std::string value_text(const Table& table, u64 n) {
   if (!table.is_position(n)) return "-";
-  if (!table.fractions || table.at(n) == 0) return std::to_string(table.at(n));
-  const auto [numerator, denominator] = games::Fraction::unpacked(table.at(n));
-  return fmt::format("{}/{}", numerator, denominator);
+  return table.fractions ? games::fraction_text(table.at(n)) : std::to_string(table.at(n));
+}
+
+TextTable listed_rows(const Table& table, u64 most) {
+  TextTable rows{{"N", "value"}};
+  for (const games::Column& column : table.columns) rows[0].push_back(column.name);
+  for (u64 n = table.first; n < table.values.size() && rows.size() <= most; ++n) {
+    rows.push_back({std::to_string(n), value_text(table, n)});
+    for (const games::Column& column : table.columns) rows.back().push_back(column.text(n));
+  }
+  return rows;
 }
 
 std::string marked_text(const Table& table, std::size_t most) {
@@ -89,7 +106,11 @@ std::string table_text(const SolvedTable& solved) {
   for (const Fact& fact : table_facts(table)) rows.push_back({fact.label, fact.text});
   std::string text =
       fmt::format("{}: solved by search\n\n{}", claim_title(solved.claim), aligned_text(rows));
-  if (!table.yes_or_no && table.box.heaps <= 2) text += value_grid(table);
+  if (!table.columns.empty()) {
+    text += value_list(table);
+  } else if (!table.yes_or_no && table.box.heaps <= 2) {
+    text += value_grid(table);
+  }
   if (table.marked != nullptr)
     text += fmt::format("\n{}:\n  {}\n", table.totals.front().first, marked_text(table, 150));
   return text;
@@ -116,6 +137,13 @@ void print_table_json(const SolvedTable& solved) {
   stream_positions(table, [&](u64 n) {
     return fmt::format("{}\"{}\"", std::exchange(comma, ","), table.at(n));
   });
+  for (const games::Column& column : table.columns) {
+    print(fmt::format("],\n\"{}\":[", column.name));
+    comma = "";
+    stream_positions(table, [&](u64 n) {
+      return fmt::format("{}\"{}\"", std::exchange(comma, ","), column.text(n));
+    });
+  }
   if (table.marked != nullptr) {
     print(fmt::format("],\n\"{}\":[", table.totals.front().first));
     comma = "";
@@ -133,9 +161,14 @@ void print_table_csv(const Table& table) {
   std::string header = "n,";
   for (std::size_t heap = 0; several && heap < table.box.heaps; ++heap)
     header += fmt::format("{},", static_cast<char>('a' + heap));
-  print(header + "value\n");
+  header += "value";
+  for (const games::Column& column : table.columns) header += ',' + column.name;
+  print(header + '\n');
   stream_positions(table, [&](u64 n) {
-    return fmt::format("{},{}{}\n", n, several ? heaps_text(table, n, ",") + ',' : "", table.at(n));
+    std::string line =
+        fmt::format("{},{}{}", n, several ? heaps_text(table, n, ",") + ',' : "", table.at(n));
+    for (const games::Column& column : table.columns) line += ',' + column.text(n);
+    return line + '\n';
   });
 }
 

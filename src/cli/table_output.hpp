@@ -3,6 +3,7 @@
 #pragma once
 
 #include "games/engine/table.hpp"
+#include "report/tables.hpp"
 #include "report/wording.hpp"
 
 namespace everyn::cli {
@@ -16,6 +17,9 @@ std::vector<Fact> table_facts(const games::Table& table);
 
 /// A value as people read it: "3", "7/8", or "-" where there is no position.
 std::string value_text(const games::Table& table, u64 n);
+
+/// A heading, and then N, the value and the table's columns for the first `most` positions.
+TextTable listed_rows(const games::Table& table, u64 most);
 
 /// The first `most` marked positions, as "(1,2) (3,5)".
 std::string marked_text(const games::Table& table, std::size_t most);

@@ -9,6 +9,7 @@ namespace everyn::cli {
 namespace {
 
 constexpr u64 kMostCellsASide = 128;
+constexpr u64 kMostRows = 720;
 constexpr std::size_t kMostLettersInACell = 3;
 
 struct Picture {
@@ -93,6 +94,12 @@ std::string table_page(const SolvedTable& solved) {
   std::string body = fmt::format("<h1>{}</h1>\n<p>Solved by search, with no closed form.</p>\n{}",
                                  html_text(title), html_facts(table_facts(table)));
   if (table.box.heaps <= 2) body += picture_html(table);
+  if (!table.columns.empty()) {
+    body +=
+        fmt::format("<h2>{}</h2>\n{}",
+                    table.values.size() - table.first > kMostRows ? "The first values" : "Values",
+                    html_table(listed_rows(table, kMostRows)));
+  }
   if (table.marked != nullptr) {
     body += fmt::format("<h2>{}</h2>\n<p>{}</p>\n", html_text(table.totals.front().first),
                         html_text(marked_text(table, 2000)));

@@ -40,7 +40,7 @@ GameEntry cookie_monster() {
           "A move takes the same amount from each heap of any set; with odd=1, the set must have "
           "an odd size. The value is 1 at P-positions. With odd=1 they are those of Nim, where the "
           "XOR of the heaps is 0. With odd=0, two heaps are Wythoff's game, and no closed form is "
-          "known for three or more.",
+          "offered for three or more.",
           "arXiv 1407.1533", make_game<HeapGame<CookieMonster>>};
 }
 

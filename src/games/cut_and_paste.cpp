@@ -1,5 +1,7 @@
 #include "games/cut_and_paste.hpp"
 
+#include <fmt/ranges.h>
+
 #include "games/engine/direct_game.hpp"
 
 namespace everyn::games {
@@ -96,24 +98,49 @@ class CutAndPaste final : public DirectGame {
   }
 
   [[nodiscard]] Played play(u64 n, const StopToken& stop) const override {
-    // Not in the constructor, which `everyn list` runs too.
-    std::call_once(searched_, [this] { sorter_ = std::make_unique<SegmentSorter>(length_, 3); });
-    const auto within = [&](u64 moves) { return static_cast<u64>(sorter_->sorts(n, moves, stop)); };
+    const SegmentSorter& search = *sorter();
+    const auto within = [&](u64 moves) { return static_cast<u64>(search.sorts(n, moves, stop)); };
     return {within(2 * length_ / 3), {within(1), within(2), within(3)}};
   }
 
   [[nodiscard]] u64 closed_form(u64 /*n*/, const StopToken& /*stop*/) const override { return 1; }
 
   [[nodiscard]] std::optional<Annotation> describe(u64 n) const override {
-    const Permutation permutation = permutation_at(n, length_);
-    const std::vector<u64> items(permutation.begin(), permutation.begin() + length_);
+    const std::vector<u64> items = items_at(n, length_);
     return position_annotation(items, "permutation " + tuple_text(items));
   }
 
+  [[nodiscard]] std::vector<Column> columns() const override {
+    const auto permutation = [length = length_](u64 n) {
+      return fmt::to_string(fmt::join(items_at(n, length), " "));
+    };
+    const auto least_moves = [search = sorter()](u64 n) {
+      for (u64 moves = 0; moves <= kNear; ++moves) {
+        if (search->sorts(n, moves, StopToken())) return std::to_string(moves);
+      }
+      return fmt::format(">{}", kNear);
+    };
+    return {{"permutation", permutation}, {"moves", least_moves}};
+  }
+
  private:
+  static constexpr std::uint8_t kNear = 3;
+
+  static std::vector<u64> items_at(u64 n, u64 length) {
+    const Permutation permutation = permutation_at(n, length);
+    return {permutation.begin(), permutation.begin() + length};
+  }
+
+  // Not made in the constructor, which `everyn list` runs too.
+  [[nodiscard]] const std::shared_ptr<const SegmentSorter>& sorter() const {
+    std::call_once(searched_,
+                   [this] { sorter_ = std::make_shared<SegmentSorter>(length_, kNear); });
+    return sorter_;
+  }
+
   u64 length_;
   mutable std::once_flag searched_;
-  mutable std::unique_ptr<SegmentSorter> sorter_;
+  mutable std::shared_ptr<const SegmentSorter> sorter_;
 };
 
 }  // namespace

@@ -19,12 +19,16 @@ class GraphNimors final : public DirectGame {
 
  protected:
   [[nodiscard]] DirectShape shape() const override {
-    return {.totals = {Grundy::kTotal}, .marked = Grundy::counts, .solver_bytes = memo_.bytes()};
+    return {.totals = {Grundy::kTotal, "closed_form_only_asks_solver"},
+            .marked = Grundy::counts,
+            .solver_bytes = memo_.bytes()};
   }
 
   [[nodiscard]] Played play(u64 n, const StopToken& stop) const override {
     const u64 value = by_the_rules(n, stop);
-    return {value, {static_cast<u64>(Grundy::counts(value))}};
+    return {
+        value,
+        {static_cast<u64>(Grundy::counts(value)), static_cast<u64>(is_one_block_without_rule(n))}};
   }
 
   [[nodiscard]] u64 closed_form(u64 n, const StopToken& stop) const override {
@@ -32,16 +36,13 @@ class GraphNimors final : public DirectGame {
     Graph done = 0;
     for_each_edge(n, [&](u64 u, u64 v) {
       if ((done & edge(u, v)) != 0) return;
-      const Vertices members = block_around(n, u, v);
-      Graph block = 0;
-      for_each_edge(
-          n, [&](u64 x, u64 y) { block |= (members >> x & members >> y & 1U) * edge(x, y); });
-      done |= block;
-      const u64 edges = popcount(block);
-      if (edges > popcount(members)) {
-        value ^= recalled(block, stop);
+      const Block block = block_around(n, u, v);
+      done |= block.edges;
+      if (block.is_bridge_or_cycle()) {
+        const u64 length = popcount(block.edges);
+        value ^= length == 3 ? 2 : length % 2;
       } else {
-        value ^= edges == 3 ? 2 : edges % 2;  // a bridge or a cycle
+        value ^= recalled(block.edges, stop);
       }
     });
     return value;
@@ -57,6 +58,13 @@ class GraphNimors final : public DirectGame {
   static constexpr u64 kMaxVertices = 7;
   using Graph = u64;     // a bit for each edge
   using Vertices = u64;  // a bit for each vertex
+
+  struct Block {
+    Vertices members = 0;
+    Graph edges = 0;
+
+    [[nodiscard]] bool is_bridge_or_cycle() const { return popcount(edges) <= popcount(members); }
+  };
 
   static Graph edge(u64 u, u64 v) {
     const u64 high = std::max(u, v);
@@ -87,8 +95,17 @@ class GraphNimors final : public DirectGame {
     return memo_.recall(graph, stop, [&] { return by_the_rules(graph, stop); });
   }
 
-  // The vertices that no other single vertex cuts off from the edge u-v.
-  [[nodiscard]] Vertices block_around(Graph graph, u64 u, u64 v) const {
+  // On such a graph the closed form is the solver's own answer, so their agreement shows nothing.
+  [[nodiscard]] bool is_one_block_without_rule(Graph graph) const {
+    std::optional<Block> first;
+    for_each_edge(graph, [&](u64 u, u64 v) {
+      if (!first) first = block_around(graph, u, v);
+    });
+    return first && first->edges == graph && !first->is_bridge_or_cycle();
+  }
+
+  // Its members are the vertices that no other single vertex cuts off from the edge u-v.
+  [[nodiscard]] Block block_around(Graph graph, u64 u, u64 v) const {
     std::array<Vertices, kMaxVertices> neighbours{};
     for_each_edge(graph, [&](u64 x, u64 y) {
       neighbours[x] |= u64{1} << y;
@@ -104,7 +121,10 @@ class GraphNimors final : public DirectGame {
       }
       members &= reached;
     }
-    return members;
+    Graph edges = 0;
+    for_each_edge(graph,
+                  [&](u64 x, u64 y) { edges |= (members >> x & members >> y & 1U) * edge(x, y); });
+    return {members, edges};
   }
 
   u64 vertices_;
@@ -120,7 +140,8 @@ GameEntry graph_nimors() {
           "graph. A move deletes an edge, or contracts one and merges parallel edges. The value is "
           "G. The closed form is the XOR over the graph's blocks: a bridge is 1, a triangle 2, and "
           "a longer cycle its length modulo 2. Any other block has its own G, from the solver, so "
-          "the claim says nothing of a graph that is one such block.",
+          "the claim says nothing of a graph that is one such block. The total "
+          "closed_form_only_asks_solver counts those graphs.",
           "arXiv 1604.04072", make_game<GraphNimors>};
 }
 

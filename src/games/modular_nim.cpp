@@ -66,7 +66,7 @@ GameEntry modular_nim() {
   return {"modular-nim", "Nim, or lower any heaps by a total that m divides",
           "A move lowers one heap, or lowers any heaps by a positive total that m divides. The "
           "value is 1 at P-positions. For odd m, these have XOR 0 and a sum below 2m. For even m a "
-          "closed form is known only with two heaps.",
+          "closed form is offered only with two heaps.",
           "arXiv 1508.07054", make_game<HeapGame<ModularNim>>};
 }
 

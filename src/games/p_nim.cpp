@@ -18,6 +18,12 @@ struct PNim {
         box(Box::read(parameters,
                       parameters.number("heaps", 2, {1, kMaxHeaps}, "the number of heaps"), 108)),
         welter(parameters.flag("welter", "1 makes a position legal only if its heaps all differ")) {
+    if (welter && box.size < box.heaps) {
+      throw BadInput(
+          "-p size={0}: no position is legal, because welter=1 needs {1} heaps that all differ; "
+          "choose a size of at least {1}",
+          box.size, box.heaps);
+    }
   }
 
   [[nodiscard]] bool legal(const Heaps& position) const {

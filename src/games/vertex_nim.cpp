@@ -23,7 +23,9 @@ class VertexNim final : public DirectGame {
   explicit VertexNim(ParameterReader& parameters)
       : box_(Box::read(parameters,
                        parameters.number("heaps", 4, {3, kMaxHeaps}, "the number of heaps"), 52)),
-        solver_({box_.heaps, box_.size + kLeastHeap}) {}
+        solver_({box_.heaps, box_.size + kLeastHeap},
+                "Each heap starts at 2..size+1 and can fall to 0, so the solver needs "
+                "(size+2)^heaps positions.") {}
 
   [[nodiscard]] Box box() const override { return box_; }
 

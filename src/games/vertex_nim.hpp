@@ -10,10 +10,10 @@ namespace everyn::games {
 /// position's number is the highest digit.
 class CircuitSolver {
  public:
-  /// Throws BadInput if the box is too large.
-  explicit CircuitSolver(Box box)
+  /// Throws BadInput if the box is too large. For `why`, see Memo.
+  explicit CircuitSolver(Box box, std::string_view why = "")
       : box_(box),
-        memo_(box.positions(), box.heaps * (box.size - 1)),
+        memo_(box.positions(), box.heaps * (box.size - 1), 1, why),
         back_place_(static_cast<u64>(box.positions() / box.size)) {}
 
   [[nodiscard]] bool is_p(const Heaps& position, const StopToken& stop) const {

@@ -70,18 +70,71 @@ class Games(Case):
                     self.assertIn(text, page)
         self.assertEqual(self.json("list", claims[5]["name"])["claims"], [claims[5]])
 
+    def test_graphs_on_which_the_solver_is_compared_with_itself_are_counted(self):
+        def counted(job):
+            return self.json("sweep", "graph-nimors", *job.split())["totals"]["closed_form_only_asks_solver"]
+        self.assertEqual(counted("-p vertices=4 --from 63 --count 1"), "1")  # K4
+        self.assertEqual(counted("-p vertices=5 --from 127 --count 1"), "0")  # K4 and a bridge
+        # Of the 10 and 238 blocks on four and five labelled vertices, 3 and 12 are cycles.
+        self.assertEqual(counted("-p vertices=4"), "7")
+        self.assertEqual(counted("-p vertices=5"), str(5 * 7 + 226))
+
+    def test_a_missing_closed_form_is_not_called_unknown(self):
+        for job in ["hypergraph-nim -p k=1 -p size=3", "necklace-nim -p heaps=7 -p size=2"]:
+            self.refused("sweep", *job.split(), naming="no closed form is offered")
+
+    def test_a_solver_that_is_too_large_names_the_broken_limit_and_the_cause(self):
+        for size, positions in [(5, "13,841,287,201"), (40, "more than 2^64")]:
+            error = self.everyn("sweep", "vertex-nim", "-p", "heaps=12", "-p", f"size={size}", code=2).stderr
+            self.assertIn(f"would have {positions} positions, and 2^32 is the most", error)
+            self.assertIn("(size+2)^heaps", error)
+            self.assertNotIn("MiB", error)
+
+    def test_a_box_with_no_legal_position_is_refused(self):
+        game = ["p-nim", "-p", "welter=1", "-p", "heaps=4"]
+        self.refused("sweep", *game, "-p", "size=3", "--formula", "0", naming="no position is legal")
+        self.refused("table", *game, "-p", "size=3", naming="at least 4")
+        self.assertEqual(self.json("sweep", *game, "-p", "size=4")["totals"], {"p_positions": "24"})
+
+    def test_a_mismatch_shows_its_fractions_or_its_permutation(self):
+        penney = ["sweep", "penney", "-p", "length=2", "--from", "2", "--count", "1", "--formula", str(2**32 + 2)]
+        self.assert_fields(self.json(*penney, code=1)["first_mismatches"][0], expected_fraction="1/4", actual_fraction="1/2")
+        self.assertIn("A = 10, B = 00; expected 1/4; actual 1/2", self.everyn(*penney, code=1).stdout)
+        self.assertIn("permutation (1, 2, 3, 0)", self.everyn("sweep", "cut-and-paste", "-p", "length=4", "--formula", "n != 9", code=1).stdout)
+
+    def test_a_table_shows_each_permutation_and_its_moves(self):
+        job = ["table", "cut-and-paste", "-p", "length=4"]
+        self.assertRegex(self.everyn(*job, "--html", "page.html").stdout, r"\n  9 +1 +1 2 3 0 +1\n")
+        self.assertIn("1 2 3 0", (self.dir / "page.html").read_text())
+        lines = self.everyn(*job, "--csv").stdout.splitlines()
+        self.assertEqual([lines[0], lines[1], lines[8]], ["n,value,permutation,moves", "0,1,0 1 2 3,0", "7,1,1 0 3 2,2"])
+        table = self.json("table", "cut-and-paste", "-p", "length=8")
+        self.assertEqual(table["permutation"][-1], "7 6 5 4 3 2 1 0")
+        for most in (1, 2, 3):
+            within = sum(table["moves"].count(str(moves)) for moves in range(most + 1))
+            self.assertEqual(str(within), table["totals"][f"within_{most}"])
+        self.assertEqual(table["moves"].count(">3"), 40320 - within)
+
+    def test_the_size_of_an_open_heap_is_for_tables_only(self):
+        for command in ["sweep midy", "sweep counter", "prove subtraction"]:
+            self.refused(*command.split(), "-p", "size=40", naming="--to")
+        for name in ["midy", "counter"]:
+            self.assertIn("Only for `everyn table`:\n  -p size=256", self.everyn("list", name).stdout)
+            self.assertEqual(self.json("list", name)["claims"][0]["table_parameters"][0]["name"], "size")
+        self.assertNotIn("everyn table", self.everyn("list", "wythoff").stdout)
+
     def test_a_list_is_split_at_its_commas_first(self):
         self.assertEqual(self.json("table", "subtraction", "-p", "moves=512,2,2^3")["parameters"]["moves"], "2,8,512")
 
     def test_refusals_come_before_any_work(self):
         for command, naming in [
             ("sweep wytoff", "'wythoff'"), ("table nim -p heap=2", "'heaps'"), ("sweep nim -p size=2^22", "2^64 positions"),
-            ("table wythoff -p size=2^31", "memory"), ("table collatz -p size=2^60", "memory"), ("sweep subtraction-pass -p k=2", "the least is 3"),
+            ("table wythoff -p size=2^31", "2^32 is the most"), ("table collatz -p size=2^60", "2^32 is the most"), ("sweep subtraction-pass -p k=2", "the least is 3"),
             ("sweep modular-nim -p m=4 -p heaps=3", "no closed form"), ("sweep wythoff --formula c", "unknown name"),
             ("list peney", "'penney'"), ("sweep cookie-monster -p odd=0", "no closed form"), ("sweep necklace-nim -p k=2", "no closed form"),
             ("sweep hypergraph-nim -p k=1", "no closed form"), ("table necklace-nim -p heaps=3", "less than the 3 heaps"),
             ("table hypergraph-nim -p k=4", "only 3 heaps"), ("sweep beatty-wythoff -p square=9", "perfect square"),
-            ("sweep vertex-nim -p size=60000", "memory"), ("sweep misere-classes -p size=999", "memory"), ("table seeded-period -p size=2^17", "the most is"),
+            ("sweep vertex-nim -p size=60000", "2^32 is the most"), ("sweep misere-classes -p size=999", "2^32 is the most"), ("table seeded-period -p size=2^17", "the most is"),
             ("sweep misere-classes -p heaps=1 -p size=3000", "moves deep"), ("sweep midy --to 2^25", "2^24"), ("table midy -p size=1", "2 .. 2^24"),
         ]:
             with self.subTest(command):

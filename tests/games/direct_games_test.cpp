@@ -83,6 +83,16 @@ TEST(MisereClasses, TellApartWhatNormalPlayDoesNot) {
   EXPECT_EQ(value_in(table, {6, 0, 4, 2}), 0);
 }
 
+TEST(Table, ThatNeedsTooMuchMemoryNamesOnlyThatLimit) {
+  const auto one_position_too_many = [] {
+    games::require_room(1048577, 1, 1048576, "Ask for less");
+  };
+  EXPECT_THAT(one_position_too_many,
+              testing::ThrowsMessage<BadInput>(testing::StrEq(
+                  "a table of 1,048,577 positions needs 2 MiB of memory, and only 1 MiB are "
+                  "available. Ask for less")));
+}
+
 TEST(Memo, KeepsNothingFromASearchThatWasStopped) {
   const games::Memo memo(4, 1);
   StopToken stop;

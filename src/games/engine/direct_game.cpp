@@ -3,6 +3,15 @@
 #include "text/text.hpp"
 
 namespace everyn::games {
+namespace {
+
+Annotation fraction_annotation(std::string_view side, u64 value) {
+  const std::string fraction = fraction_text(value);
+  return {
+      fmt::format("{}_fraction", side), {fraction}, false, fmt::format("{} {}", side, fraction)};
+}
+
+}  // namespace
 
 ClaimInfo DirectGame::info() const {
   const DirectShape own = shape();
@@ -19,21 +28,24 @@ std::unique_ptr<Checker> DirectGame::checker(const UserFormula* user_formula) co
                                  played.formula_a ? Heaps{*played.formula_a} : whole.position(n));
     return yes_or_no ? static_cast<u64>(value != 0) : value;
   };
-  return serial_checker(
-      [this, user_formula, by_formula](u64 n, Findings& findings, const StopToken& stop) {
-        const Played played = play(n, stop);
-        const u64 actual = user_formula != nullptr ? by_formula(n, played) : closed_form(n, stop);
-        if (actual != played.value) {
-          findings.mismatch(n, [&] {
-            Mismatch mismatch{.n = n, .expected = played.value, .actual = actual};
-            if (auto annotation = describe(n))
-              mismatch.annotations.push_back(std::move(*annotation));
-            return mismatch;
-          });
+  return serial_checker([this, user_formula, by_formula, fractions = shape().fractions](
+                            u64 n, Findings& findings, const StopToken& stop) {
+    const Played played = play(n, stop);
+    const u64 actual = user_formula != nullptr ? by_formula(n, played) : closed_form(n, stop);
+    if (actual != played.value) {
+      findings.mismatch(n, [&] {
+        Mismatch mismatch{.n = n, .expected = played.value, .actual = actual};
+        if (auto annotation = describe(n)) mismatch.annotations.push_back(std::move(*annotation));
+        if (fractions) {
+          mismatch.annotations.push_back(fraction_annotation("expected", played.value));
+          mismatch.annotations.push_back(fraction_annotation("actual", actual));
         }
-        for (std::size_t i = 0; i < kMaxTotals; ++i) findings.tally.totals[i] += played.totals[i];
-        return played.value;
+        return mismatch;
       });
+    }
+    for (std::size_t i = 0; i < kMaxTotals; ++i) findings.tally.totals[i] += played.totals[i];
+    return played.value;
+  });
 }
 
 Table DirectGame::solve(const TableRequest& request) const {
@@ -50,6 +62,7 @@ Table DirectGame::solve(const TableRequest& request) const {
   table.marked = own.marked;
   table.yes_or_no = own.yes_or_no && own.marked != nullptr;  // else its values are all it shows
   table.fractions = own.fractions;
+  table.columns = columns();
 
   // Each slice keeps its own totals, so that threads share none.
   constexpr u64 kSlices = 1024;

@@ -39,6 +39,9 @@ class DirectGame : public Game {
 
   /// What a failing N stands for, if it is more than a number.
   [[nodiscard]] virtual std::optional<Annotation> describe(u64 /*n*/) const { return std::nullopt; }
+
+  /// What a table shows beside each value.
+  [[nodiscard]] virtual std::vector<Column> columns() const { return {}; }
 };
 
 }  // namespace everyn::games

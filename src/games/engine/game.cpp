@@ -47,7 +47,8 @@ std::string tuple_text(std::span<const u64> numbers) {
 }
 
 void refuse_without_closed_form(std::string_view which) {
-  throw BadInput("no closed form is known for {}; use `everyn table`, or give a --formula", which);
+  throw BadInput("no closed form is offered for {}; use `everyn table`, or give a --formula",
+                 which);
 }
 
 }  // namespace everyn::games

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <string_view>
 
 #include "base/contract.hpp"
 #include "base/stop.hpp"
@@ -16,8 +17,9 @@ namespace everyn::games {
 class Memo {
  public:
   /// Room for `answers_each` values at each position, for a search that goes at most `depth` moves
-  /// deep. Throws BadInput if memory or a thread's stack could not hold that.
-  Memo(Count positions, u64 depth, u64 answers_each = 1);
+  /// deep. Throws BadInput if memory or a thread's stack could not hold that. `why` is a
+  /// sentence for that error, if the solver has more positions than the box that was asked for.
+  Memo(Count positions, u64 depth, u64 answers_each = 1, std::string_view why = "");
 
   [[nodiscard]] u64 bytes() const { return bytes_; }
 

@@ -17,6 +17,12 @@ u64 Fraction::packed() const {
   return (numerator / common) << 32U | denominator / common;
 }
 
+std::string fraction_text(u64 value) {
+  if (value == 0) return "0";
+  const auto [numerator, denominator] = Fraction::unpacked(value);
+  return fmt::format("{}/{}", numerator, denominator);
+}
+
 void Table::count_marked(const std::string& name) {
   Count count = 0;
   for (u64 n = first; n < values.size(); ++n) count += is_marked(n) ? 1U : 0U;
@@ -26,14 +32,17 @@ void Table::count_marked(const std::string& name) {
 void require_room(Count positions, u64 bytes_each, u64 memory, std::string_view advice) {
   // Any Grundy value in a table of this size fits in 32 bits.
   constexpr Count kMaxPositions = Count{1} << 32U;
-  const double needed = static_cast<double>(positions) * static_cast<double>(bytes_each);
-  constexpr double kMebibyte = 1 << 20;
-  if (needed > static_cast<double>(memory) || positions > kMaxPositions) {
+  if (positions > kMaxPositions) {
+    // A box does not count its positions exactly past 2^64.
+    throw BadInput("the table would have {} positions, and 2^32 is the most. {}",
+                   positions > Count{1} << 64U ? "more than 2^64" : grouped(positions), advice);
+  }
+  constexpr u64 kMebibyte = u64{1} << 20U;
+  if (const Count needed = positions * bytes_each; needed > memory) {
     throw BadInput(
-        "a table of {} positions needs {} MiB of memory; {} MiB are available, and 2^32 positions "
-        "are the most. {}",
-        grouped(positions), rounded_text(needed / kMebibyte),
-        rounded_text(static_cast<double>(memory) / kMebibyte), advice);
+        "a table of {} positions needs {} MiB of memory, and only {} MiB are available. {}",
+        grouped(positions), grouped((needed + kMebibyte - 1) / kMebibyte),
+        grouped(memory / kMebibyte), advice);
   }
 }
 

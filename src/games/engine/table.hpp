@@ -32,6 +32,16 @@ struct Fraction {
   [[nodiscard]] u64 packed() const;
 };
 
+/// A packed Fraction as "7/8". The value 0 is "0".
+std::string fraction_text(u64 value);
+
+/// Something that a table shows beside each value, such as what N stands for.
+struct Column {
+  std::string name;
+  /// The text has no comma or quote. The function owns what it reads, as it may outlive its game.
+  std::function<std::string(u64 n)> text;
+};
+
 struct Table {
   Box box;
   u64 first = 0;  ///< Entries below it are no positions.
@@ -46,6 +56,7 @@ struct Table {
   /// Whether a value marks a P-position, or a solvable row. Null if the game has no such notion.
   bool (*marked)(u64 value) = nullptr;
   std::vector<std::pair<std::string, Count>> totals{};
+  std::vector<Column> columns{};
 
   bool seeks_cycle = false;
   std::optional<Cycle> cycle{};
@@ -70,7 +81,7 @@ struct TableRequest {
   u64 memory = kMaxU64;  ///< Bytes.
 };
 
-/// Throws BadInput, ending with `advice`, if a table would not fit in `memory` bytes.
+/// Throws BadInput, ending with `advice`, if a table would pass 2^32 positions or `memory` bytes.
 void require_room(Count positions, u64 bytes_each, u64 memory, std::string_view advice);
 
 /// A table of zeros. Throws BadInput if it and `extra_bytes` a position would not fit.
