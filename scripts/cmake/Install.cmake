@@ -27,12 +27,23 @@ set(programs everyn everyn-slurm-sweep)
 if(EVERYN_HAS_MPI)
   list(APPEND programs everyn-mpi)
 endif()
+if(EVERYN_HAS_LLVM)
+  list(APPEND programs everyn-prover)
+endif()
 # Libraries from a private prefix, such as a conda environment, must still be found once installed.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "$ORIGIN/../lib/everyn")
 # RPATH, unlike RUNPATH, also serves the libraries' own dependencies, as the tarball needs.
 target_link_options(everyn PRIVATE LINKER:--disable-new-dtags)
 target_link_options(everyn-slurm-sweep PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS ${programs})
+
+file(RELATIVE_PATH include_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+everyn_library_flags(${PROJECT_BINARY_DIR}/installed/library-flags "$ORIGIN/${include_from_bin}"
+  "$ORIGIN/${lib_from_bin}/$<TARGET_FILE_NAME:everyn_library>" "-L$ORIGIN/../lib/everyn"
+  "-Wl,-rpath,$ORIGIN/../lib/everyn")
+install(FILES ${PROJECT_BINARY_DIR}/installed/library-flags DESTINATION ${CMAKE_INSTALL_BINDIR}/../share/everyn)
+
 install(FILES ${PROJECT_BINARY_DIR}/everyn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/everyn.bash RENAME everyn
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -45,7 +56,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Linking the library needs these, and `everyn check` the compilers.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, libfmt-dev, g++, python3")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, valgrind, z3")
+# Linking the library needs these, and `check`, `equal` and `prove --code` the compilers.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, libfmt-dev, g++, python3, clang-14")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, valgrind, cvc5, z3")
 include(CPack)

@@ -1,12 +1,20 @@
 // A user's solution, made ready to run. Each of these throws BadInput.
 #pragma once
 
+#include "candidate/native_source.hpp"
 #include "candidate/runner.hpp"
 
 namespace everyn::candidate {
 
 inline constexpr std::size_t kMaxSourceBytes = std::size_t{1} << 20U;
 inline constexpr Seconds kMaxCompileTime{120};
+
+/// What a proof needs to know of a C or C++ solution.
+struct NativeCode {
+  Unit unit;
+  std::string function;  ///< Empty if it has none.
+  Words parameters;      ///< The function's, as they are declared.
+};
 
 struct Solution {
   std::string fingerprint;
@@ -19,13 +27,15 @@ struct Solution {
 
   /// Throws RunError if what runs is no longer what the fingerprint was taken of.
   std::function<void()> require_unchanged = [] {};
+
+  std::optional<NativeCode> native{};
 };
 
 /// A C, C++ or Python file, told apart by its ending: a whole program or only the function. It is
 /// copied into `scratch`, so later edits do not reach the run.
 Solution source_solution(const Path& file, const process::ScratchFolder& scratch);
 
-Solution native_solution(const Path& file, const std::string& source, bool is_c,
+Solution native_solution(const Path& file, const std::string& source, Language language,
                          const process::ScratchFolder& scratch);
 
 /// A shell command, bound to the files that it names.

@@ -62,11 +62,9 @@ void refuse_source(const Path& file, const std::string& tool, const process::Cap
 
 Solution source_solution(const Path& file, const process::ScratchFolder& scratch) {
   const std::string source = decoded_text(read_file(file, kMaxSourceBytes));
-  const std::string ending = file.extension();
-  if (ending == ".py") return python_solution(file, source, scratch);
-  for (const char* native : {".c", ".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP", ".hpp", ".h"}) {
-    if (ending == native) return native_solution(file, source, ending == ".c", scratch);
-  }
+  if (file.extension() == ".py") return python_solution(file, source, scratch);
+  if (const auto language = language_of(file))
+    return native_solution(file, source, *language, scratch);
   throw BadInput(
       "{}: the name must end in .c, .cpp, .cc or .py; for anything else use --program COMMAND",
       quote(file.string()));

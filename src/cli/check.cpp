@@ -1,9 +1,11 @@
 // `everyn check`: a solution of the Counter game, tried where solutions break.
+#include "candidate/native_source.hpp"
 #include "candidate/solution_claim.hpp"
 #include "candidate/staged_check.hpp"
 #include "cli/commands.hpp"
 #include "os/signals.hpp"
 #include "report/text_report.hpp"
+#include "text/text.hpp"
 
 namespace everyn::cli {
 namespace {
@@ -21,7 +23,12 @@ ExitCode run_check(const Arguments& arguments) {
   const auto claim = candidate::make_solution_claim(
       file ? Candidate{CandidateKind::code, *file} : read_claim_request(arguments).candidate,
       counter::find_kernel("auto"));
-  return print_summary(candidate::check_in_stages(claim, threads, limit), arguments.has("--json"));
+  Summary summary = candidate::check_in_stages(claim, threads, limit);
+  if (summary.verdict() == Verdict::holds && file && candidate::language_of(*file)) {
+    summary.notes.push_back(
+        fmt::format("`everyn prove --code {}` can settle all 2^64 of them.", shell_word(*file)));
+  }
+  return print_summary(summary, arguments.has("--json"));
 }
 
 }  // namespace

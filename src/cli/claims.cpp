@@ -70,13 +70,18 @@ std::shared_ptr<const Claim> make_claim(const ClaimRequest& request) {
   }
   if (kind != CandidateKind::code && kind != CandidateKind::program)
     return make_built_in_claim(request);
+  require_winner_claim(request);
+  return candidate::make_solution_claim(request.candidate, counter::find_kernel(request.kernel));
+}
+
+void require_winner_claim(const ClaimRequest& request) {
   const std::string name = "counter-winner";
   if (!request.name.empty() && request.name != name) {
     throw BadInput(
         "--{} takes a solution that names the Counter game's winner, so the claim is {}, not {}",
-        name_of(kind), name, quote(request.name));
+        name_of(request.candidate.kind), name, quote(request.name));
   }
-  return candidate::make_solution_claim(request.candidate, counter_kernel(name, request));
+  games::ParameterReader(name, request.parameters).finish();
 }
 
 std::shared_ptr<const AuditedClaim> make_built_in_claim(const ClaimRequest& request) {

@@ -10,7 +10,10 @@ namespace everyn::cli {
 /// Throws BadInput.
 std::shared_ptr<const Claim> make_claim(const ClaimRequest& request);
 
-/// The same for a claim that is computed in this process, and not a user's solution.
+/// Throws BadInput unless a request with a user's solution names its one claim, or none.
+void require_winner_claim(const ClaimRequest& request);
+
+/// As make_claim(), for a claim that is computed in this process, and not a user's solution.
 std::shared_ptr<const AuditedClaim> make_built_in_claim(const ClaimRequest& request);
 
 /// A claim together with the proof that fits it.

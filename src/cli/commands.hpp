@@ -10,6 +10,7 @@ namespace everyn::cli {
 Command sweep_command(RemoteWorkers* remote = nullptr);
 Command prove_command();
 Command check_command();
+Command equal_command();
 Command solve_command();
 Command play_command();
 Command report_command();

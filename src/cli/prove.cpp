@@ -6,7 +6,9 @@
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
 #include "cli/output_file.hpp"
+#include "code/solution_proof.hpp"
 #include "counter/claim.hpp"
+#include "counter/group.hpp"
 #include "formula/parser.hpp"
 #include "os/console.hpp"
 #include "os/deadline.hpp"
@@ -19,6 +21,7 @@ namespace everyn::cli {
 namespace {
 
 constexpr Seconds kDefaultProofTime{25};
+constexpr Seconds kDefaultCodeProofTime{60};
 
 void write_induction(const Path& path, const ClaimInfo& claim, const proof::Request& request) {
   const auto question = counter::question_named(claim.name);
@@ -51,7 +54,20 @@ void give_up(Summary& summary, std::string_view reason) {
                   reason));
 }
 
+ExitCode run_prove_code(const Arguments& arguments) {
+  const Deadline deadline(arguments.duration("--time-limit").value_or(kDefaultCodeProofTime));
+  const ClaimRequest typed = read_claim_request(arguments);
+  require_winner_claim(typed);
+  ClaimInfo info = counter::claim_info(counter::Question::winner);
+  info.candidate = typed.candidate;
+  const Range range = read_bounds(arguments).resolve(info, info.domain);
+  const code::ProofOptions options{read_max_listed(arguments), output_path(arguments, "--smt2")};
+  return print_summary(code::prove_solution(info, range, options, deadline),
+                       arguments.has("--json"));
+}
+
 ExitCode run_prove(const Arguments& arguments) {
+  if (arguments.has("--code")) return run_prove_code(arguments);
   const Deadline deadline(arguments.duration("--time-limit").value_or(kDefaultProofTime));
   const ClaimRequest typed = read_claim_request(arguments);
   const ProvableClaim provable = make_provable_claim(typed);
@@ -95,21 +111,25 @@ ExitCode run_prove(const Arguments& arguments) {
 
 Command prove_command() {
   std::vector<Option> options = bound_options();
-  options.insert(options.end(),
-                 {
-                     claim_option(),
-                     parameter_option(),
-                     formula_option(),
-                     {"--smt2", "FILE", "Also write the Counter game's induction as SMT-LIB"},
-                     {"--time-limit", "DURATION", "Give up after this long (25s)"},
-                     max_listed_option(),
-                     json_option(),
-                 });
+  options.insert(
+      options.end(),
+      {
+          claim_option(),
+          parameter_option(),
+          formula_option(),
+          {"--code", "FILE", "Prove this C or C++ solution of the Counter game instead"},
+          {"--smt2", "FILE",
+           "Also write the induction, or the question about the code, as SMT-LIB"},
+          {"--time-limit", "DURATION", "Give up after this long (25s; with --code, 60s)"},
+          max_listed_option(),
+          json_option(),
+      });
   return {
       "prove",
       "Settle every N of the domain at once, by running the same source on symbolic bits",
       std::move(options),
-      {"everyn prove", "everyn prove --formula 'popcount(n) + ctz(n) - 1'",
+      {"everyn prove", "everyn prove --code solution.cpp",
+       "everyn prove --formula 'popcount(n) + ctz(n) - 1'",
        "everyn prove --smt2 counter.smt2 && z3 counter.smt2", "everyn prove reverse-mex -p pass=1"},
       run_prove};
 }

@@ -150,12 +150,13 @@ std::optional<Ending> Child::wait(const std::function<bool(Seconds)>& give_up) c
 }
 
 Captured capture(const std::vector<std::string>& command, const ScratchFolder& folder,
-                 Seconds limit) {
+                 Seconds limit, std::optional<u64> memory_bytes) {
   constexpr std::size_t kMaxOutput = std::size_t{256} << 20U;
   const Launch launch{.command = command,
                       .environment = {{"TMPDIR", folder.path()}},
                       .output = folder.path() / "captured-output",
-                      .errors = folder.path() / "captured-errors"};
+                      .errors = folder.path() / "captured-errors",
+                      .memory_bytes = memory_bytes};
   const auto ending = Child(launch).wait([&](Seconds waited) {
     return waited > limit || size_of_file(launch.output) + size_of_file(launch.errors) > kMaxOutput;
   });

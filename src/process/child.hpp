@@ -80,7 +80,7 @@ struct Captured {
 
 /// Runs a command to its end, with its temporary files and up to 256 MiB of output in `folder`.
 Captured capture(const std::vector<std::string>& command, const ScratchFolder& folder,
-                 Seconds limit);
+                 Seconds limit, std::optional<u64> memory_bytes = {});
 
 inline std::vector<std::string> shell_command(const std::string& text) {
   return {"/bin/sh", "-c", text};

@@ -11,12 +11,12 @@ namespace {
 constexpr int kVariables = 64;
 constexpr int kFirstNodes = 200'000;
 
-bool is_leaf(const bdd& node) { return node.id() < 2; }
+bool is_leaf(BDD node) { return node < 2; }
 
 // The most significant bit comes first, so a walk that tries 0 before 1 meets N in order.
-int level_of(const bdd& node) { return is_leaf(node) ? kVariables : bdd_var(node); }
+int level_of(BDD node) { return is_leaf(node) ? kVariables : bdd_var(node); }
 
-bdd branch(const bdd& node, int level, bool one) {
+BDD branch(BDD node, int level, bool one) {
   if (level_of(node) != level) return node;
   return one ? bdd_high(node) : bdd_low(node);
 }
@@ -29,19 +29,19 @@ bdd branch(const bdd& node, int level, bool one) {
 }
 
 // The solutions among the variables from `level` on.
-Count count_from(const bdd& node, int level, std::unordered_map<int, Count>& known) {
+Count count_from(BDD node, int level, std::unordered_map<int, Count>& known) {
   const int own = level_of(node);
-  if (is_leaf(node)) return Count{node.id() == 1 ? 1U : 0U} << (own - level);
-  if (!known.contains(node.id())) {
+  if (is_leaf(node)) return Count{node == 1 ? 1U : 0U} << (own - level);
+  if (!known.contains(node)) {
     const Count both =
         count_from(bdd_low(node), own + 1, known) + count_from(bdd_high(node), own + 1, known);
-    known.emplace(node.id(), both);
+    known.emplace(node, both);
   }
-  return known.at(node.id()) << (own - level);
+  return known.at(node) << (own - level);
 }
 
-void collect(const bdd& node, int level, u64 prefix, std::size_t most, std::vector<u64>& found) {
-  if (node.id() == 0 || found.size() >= most) return;
+void collect(BDD node, int level, u64 prefix, std::size_t most, std::vector<u64>& found) {
+  if (node == 0 || found.size() >= most) return;
   if (level == kVariables) {
     found.push_back(prefix);
     return;
@@ -51,18 +51,18 @@ void collect(const bdd& node, int level, u64 prefix, std::size_t most, std::vect
 }
 
 // The least or the greatest solution that starts with `prefix`. The node must have one.
-u64 extreme(bdd node, int level, u64 prefix, bool greatest) {
+u64 extreme(BDD node, int level, u64 prefix, bool greatest) {
   for (; level < kVariables; ++level) {
-    const bool one = (branch(node, level, greatest).id() != 0) == greatest;
+    const bool one = (branch(node, level, greatest) != 0) == greatest;
     node = branch(node, level, one);
     prefix = 2 * prefix + (one ? 1 : 0);
   }
   return prefix;
 }
 
-void collect_tiles(const bdd& node, int level, u64 prefix, int tile_depth,
+void collect_tiles(BDD node, int level, u64 prefix, int tile_depth,
                    std::unordered_map<int, Count>& known, std::vector<FailingTile>& found) {
-  if (node.id() == 0) return;
+  if (node == 0) return;
   if (level == tile_depth) {
     found.push_back({{extreme(node, level, prefix, false), extreme(node, level, prefix, true)},
                      count_from(node, level, known)});
@@ -74,7 +74,7 @@ void collect_tiles(const bdd& node, int level, u64 prefix, int tile_depth,
 
 }  // namespace
 
-Diagrams::Diagrams(int max_nodes) {
+Diagrams::Diagrams(int max_nodes, unsigned variables) {
   const int first_nodes = std::min(kFirstNodes, max_nodes / 2);
   if (const int code = bdd_init(first_nodes, first_nodes / 4); code != 0) on_error(code);
   bdd_error_hook(on_error);
@@ -82,34 +82,67 @@ Diagrams::Diagrams(int max_nodes) {
   bdd_setmaxnodenum(max_nodes);
   bdd_setmaxincrease(max_nodes);
   bdd_setcacheratio(4);
-  bdd_setvarnum(kVariables);
+  bdd_setvarnum(static_cast<int>(variables));
   // BuDDy reserves a slot of its root stack before it fills it, and a collection in between reads
   // the slot. One operation of full depth leaves valid nodes in all of them.
   Bit parity;
-  for (unsigned place = 64; place-- > 0;) parity = parity ^ Bit::of_n(place);
+  for (unsigned number = 0; number < variables; ++number) parity = parity ^ Bit::variable(number);
   static_cast<void>(~parity);
 }
 
 Diagrams::~Diagrams() { bdd_done(); }
 
-Bit Bit::of_n(unsigned place) { return Bit(bdd_ithvar(kVariables - 1 - static_cast<int>(place))); }
+Bit Bit::variable(unsigned number) { return of(bdd_ithvar(static_cast<int>(number))); }
 
-Bit operator&(const Bit& a, const Bit& b) { return Bit(a.node_ & b.node_); }
-Bit operator|(const Bit& a, const Bit& b) { return Bit(a.node_ | b.node_); }
-Bit operator^(const Bit& a, const Bit& b) { return Bit(a.node_ ^ b.node_); }
-Bit operator~(const Bit& a) { return Bit(!a.node_); }
-Bit and_not(const Bit& a, const Bit& b) { return Bit(bdd_ite(b.node_, bddfalse, a.node_)); }
-Bit choose(const Bit& condition, const Bit& yes, const Bit& no) {
-  return Bit(bdd_ite(condition.node_, yes.node_, no.node_));
+Bit operator&(const Bit& a, const Bit& b) {
+  if (a.node_ == 0 || b.node_ == 1) return a;
+  return b.node_ == 0 || a.node_ == 1 ? b : Bit::of(bdd_apply(a.node_, b.node_, bddop_and));
 }
 
-Bit Bit::constrained_to(const Bit& care) const { return Bit(bdd_constrain(node_, care.node_)); }
+Bit operator|(const Bit& a, const Bit& b) {
+  if (a.node_ == 1 || b.node_ == 0) return a;
+  return b.node_ == 1 || a.node_ == 0 ? b : Bit::of(bdd_apply(a.node_, b.node_, bddop_or));
+}
+
+Bit operator^(const Bit& a, const Bit& b) {
+  if (b.node_ == 0) return a;
+  if (a.node_ == 0) return b;
+  if (a.node_ == 1 || b.node_ == 1) return a.node_ == 1 ? ~b : ~a;
+  return Bit::of(bdd_apply(a.node_, b.node_, bddop_xor));
+}
+
+Bit operator~(const Bit& a) { return a.is_constant() ? Bit(!ever(a)) : Bit::of(bdd_not(a.node_)); }
+
+Bit and_not(const Bit& a, const Bit& b) { return choose(b, Bit(), a); }
+
+Bit choose(const Bit& condition, const Bit& yes, const Bit& no) {
+  if (condition.node_ == 1 || yes == no) return yes;
+  return condition.node_ == 0 ? no : Bit::of(bdd_ite(condition.node_, yes.node_, no.node_));
+}
+
+Bit Bit::constrained_to(const Bit& care) const { return of(bdd_constrain(node_, care.node_)); }
+
+Bit Bit::simplified_for(const Bit& care) const {
+  return is_constant() ? *this : of(bdd_simplify(node_, care.node_));
+}
+
+Bit Bit::given(unsigned variable, bool value) const {
+  const auto number = static_cast<int>(variable);
+  return of(bdd_restrict(node_, value ? bdd_ithvar(number) : bdd_nithvar(number)));
+}
+
+bool Bit::at(const std::vector<bool>& variables) const {
+  BDD node = node_;
+  while (!is_leaf(node))
+    node = variables[static_cast<std::size_t>(bdd_var(node))] ? bdd_high(node) : bdd_low(node);
+  return node == 1;
+}
 
 bool Bit::at(u64 n) const {
-  bdd node = node_;
+  BDD node = node_;
   for (int level = 0; level < kVariables; ++level)
     node = branch(node, level, (n >> (kVariables - 1 - level) & 1U) == 1);
-  return node.id() == 1;
+  return node == 1;
 }
 
 Count Bit::count() const {

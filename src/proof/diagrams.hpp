@@ -1,8 +1,14 @@
-// Binary decision diagrams over the 64 bits of N, on BuDDy.
+// Binary decision diagrams on BuDDy. Their variables are the bits of the input, the most
+// significant first. The members that speak of N are for diagrams of 64 variables.
 #pragma once
 
 #include <bdd.h>
 
+// In C++ the header turns these names into functions on its own class.
+#undef bdd_ithvar
+#undef bdd_nithvar
+
+#include <utility>
 #include <vector>
 
 #include "base/types.hpp"
@@ -13,7 +19,7 @@ namespace everyn::proof {
 /// BuDDy keeps global state: one of these must outlive every Bit, and they run one at a time.
 class Diagrams {
  public:
-  explicit Diagrams(int max_nodes);
+  explicit Diagrams(int max_nodes, unsigned variables = 64);
   Diagrams(const Diagrams&) = delete;
   Diagrams& operator=(const Diagrams&) = delete;
   ~Diagrams();
@@ -23,9 +29,18 @@ class Diagrams {
 class Bit {
  public:
   Bit() = default;
-  explicit Bit(bool value) : node_(value ? bddtrue : bddfalse) {}
+  explicit Bit(bool value) : node_(value ? 1 : 0) {}
+  Bit(const Bit& other) : Bit(other.node_, Counted()) {}
+  Bit(Bit&& other) noexcept : node_(std::exchange(other.node_, 0)) {}
+  Bit& operator=(Bit other) noexcept {
+    std::swap(node_, other.node_);
+    return *this;
+  }
+  ~Bit() {
+    if (!is_constant()) bdd_delref(node_);
+  }
 
-  static Bit of_n(unsigned place);
+  static Bit variable(unsigned number);
 
   friend Bit operator&(const Bit& a, const Bit& b);
   friend Bit operator|(const Bit& a, const Bit& b);
@@ -35,12 +50,26 @@ class Bit {
   friend Bit choose(const Bit& condition, const Bit& yes, const Bit& no);
   friend Bit operator&&(const Bit& a, const Bit& b) { return a & b; }
   friend Bit operator||(const Bit& a, const Bit& b) { return a | b; }
-  friend bool ever(const Bit& bit) { return bit.node_.id() != bddfalse.id(); }
+  friend bool operator==(const Bit& a, const Bit& b) { return a.node_ == b.node_; }
+  friend bool ever(const Bit& bit) { return bit.node_ != 0; }
 
   /// The same on `care`; elsewhere, its value at the nearest N in `care`, which is not empty.
   [[nodiscard]] Bit constrained_to(const Bit& care) const;
 
+  /// The same on `care`, and elsewhere whatever tends to make the diagram small.
+  [[nodiscard]] Bit simplified_for(const Bit& care) const;
+
+  /// With one variable fixed.
+  [[nodiscard]] Bit given(unsigned variable, bool value) const;
+
+  /// Its value when each variable has the value at its number.
+  [[nodiscard]] bool at(const std::vector<bool>& variables) const;
   [[nodiscard]] bool at(u64 n) const;
+
+  [[nodiscard]] bool is_constant() const { return node_ < 2; }
+
+  /// BuDDy's number for it: 0 and 1 are the constants.
+  [[nodiscard]] BDD node() const { return node_; }
 
   /// Exact. BuDDy's own count is a double.
   [[nodiscard]] Count count() const;
@@ -50,9 +79,15 @@ class Bit {
   [[nodiscard]] std::vector<FailingTile> by_tile(unsigned level) const;
 
  private:
-  explicit Bit(const bdd& node) : node_(node) {}
+  struct Counted {};
 
-  bdd node_;
+  // BuDDy's own class calls the library for each copy of a constant, and most bits are constants.
+  Bit(BDD node, Counted /*tag*/) : node_(node) {
+    if (!is_constant()) bdd_addref(node_);
+  }
+  static Bit of(BDD node) { return {node, Counted()}; }
+
+  BDD node_ = 0;
 };
 
 /// The count, the smallest and the regions of the N in `failing`, which lie in the request's range.

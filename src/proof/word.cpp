@@ -1,44 +1,18 @@
 #include "proof/word.hpp"
 
-#include <utility>
+#include <functional>
+
+#include "proof/circuits.hpp"
 
 namespace everyn::proof {
 namespace {
 
 constexpr unsigned kWidth = 64;
 
-template <class BitAt>
-Word word_from(BitAt bit_at) {
+Word word_of(circuit::View bits) {
   Word word;
-  for (unsigned i = 0; i < kWidth; ++i) word.bits[i] = bit_at(i);
+  std::ranges::copy(bits, word.bits.begin());
   return word;
-}
-
-Word reversed(const Word& x) {
-  return word_from([&](unsigned i) { return x.bits[kWidth - 1 - i]; });
-}
-
-Word moved_up(const Word& x, unsigned by) {
-  return word_from([&](unsigned i) { return i >= by ? x.bits[i - by] : Bit(); });
-}
-
-struct Division {
-  Word quotient;
-  Word remainder;
-};
-
-// Long division. By zero it leaves the remainder x, which is what formulas define.
-Division divide(const Word& x, const Word& by) {
-  Division result;
-  for (unsigned i = kWidth; i-- > 0;) {
-    const Bit overflow = result.remainder.bits[kWidth - 1];
-    result.remainder = moved_up(result.remainder, 1);
-    result.remainder.bits[0] = x.bits[i];
-    const Bit fits = overflow | ~(result.remainder < by);
-    result.quotient.bits[i] = fits;
-    result.remainder = result.remainder - choose(fits, by, Word(0));
-  }
-  return result;
 }
 
 }  // namespace
@@ -53,76 +27,35 @@ u64 Word::at(u64 n) const {
   return value;
 }
 
-Input::Input(Range range) : n(word_from(Bit::of_n)) {
+Input::Input(Range range) {
+  for (unsigned i = 0; i < kWidth; ++i) n.bits[i] = Bit::variable(kWidth - 1 - i);
   in_range = ~((n < Word(range.first)) | (Word(range.last) < n));
   for (Bit& bit : n.bits) bit = bit.constrained_to(in_range);
 }
 
-Word operator+(const Word& a, const Word& b) {
-  Bit carry;
-  return word_from([&](unsigned i) {
-    const Bit differ = a.bits[i] ^ b.bits[i];
-    return differ ^ std::exchange(carry, choose(differ, carry, a.bits[i]));
-  });
-}
-
-Word operator-(const Word& a, const Word& b) {
-  Bit borrow;
-  return word_from([&](unsigned i) {
-    const Bit differ = a.bits[i] ^ b.bits[i];
-    return differ ^ std::exchange(borrow, choose(differ, b.bits[i], borrow));
-  });
-}
-
-Word operator*(const Word& a, const Word& b) {
-  Word product;
-  for (unsigned i = 0; i < kWidth; ++i)
-    product = product + choose(b.bits[i], moved_up(a, i), Word(0));
-  return product;
-}
+Word operator+(const Word& a, const Word& b) { return word_of(circuit::add(a.bits, b.bits)); }
+Word operator-(const Word& a, const Word& b) { return word_of(circuit::subtract(a.bits, b.bits)); }
+Word operator*(const Word& a, const Word& b) { return word_of(circuit::multiply(a.bits, b.bits)); }
 
 Word operator&(const Word& a, const Word& b) {
-  return word_from([&](unsigned i) { return a.bits[i] & b.bits[i]; });
+  return word_of(circuit::bitwise(a.bits, b.bits, std::bit_and()));
 }
 
 Word operator|(const Word& a, const Word& b) {
-  return word_from([&](unsigned i) { return a.bits[i] | b.bits[i]; });
+  return word_of(circuit::bitwise(a.bits, b.bits, std::bit_or()));
 }
 
 Word operator^(const Word& a, const Word& b) {
-  return word_from([&](unsigned i) { return a.bits[i] ^ b.bits[i]; });
+  return word_of(circuit::bitwise(a.bits, b.bits, std::bit_xor()));
 }
 
-Bit operator<(const Word& a, const Word& b) {
-  Bit less;
-  for (unsigned i = 0; i < kWidth; ++i) less = choose(a.bits[i] ^ b.bits[i], b.bits[i], less);
-  return less;
-}
-
-Bit operator!=(const Word& a, const Word& b) {
-  Bit differ;
-  for (unsigned i = 0; i < kWidth; ++i) differ = differ | (a.bits[i] ^ b.bits[i]);
-  return differ;
-}
-
+Bit operator<(const Word& a, const Word& b) { return circuit::less(a.bits, b.bits); }
+Bit operator!=(const Word& a, const Word& b) { return circuit::differ(a.bits, b.bits); }
 Bit operator==(const Word& a, const Word& b) { return ~(a != b); }
 
-Word popcount(const Word& x) {
-  Word count;
-  for (Bit carry : x.bits) {
-    for (unsigned i = 0; ever(carry); ++i)
-      carry = carry & std::exchange(count.bits[i], count.bits[i] ^ carry);
-  }
-  return count;
-}
-
-Word ctz(const Word& x) {
-  Word count(kWidth);
-  for (unsigned i = kWidth; i-- > 0;) count = choose(x.bits[i], Word(i), count);
-  return count;
-}
-
-Word clz(const Word& x) { return ctz(reversed(x)); }
+Word popcount(const Word& x) { return word_of(circuit::popcount(x.bits)); }
+Word ctz(const Word& x) { return word_of(circuit::ctz(x.bits)); }
+Word clz(const Word& x) { return word_of(circuit::clz(x.bits)); }
 
 Word top_bit(const Word& x) {
   Word top;
@@ -135,22 +68,23 @@ Word top_bit(const Word& x) {
 }
 
 Word shift_left(const Word& x, const Word& by) {
-  Word shifted = x;
-  for (unsigned stage = 0; stage < 6; ++stage)
-    shifted = choose(by.bits[stage], moved_up(shifted, 1U << stage), shifted);
-  return choose(by < Word(kWidth), shifted, Word(0));
+  return word_of(circuit::shift_left(x.bits, by.bits));
 }
 
-Word shift_right(const Word& x, const Word& by) { return reversed(shift_left(reversed(x), by)); }
+Word shift_right(const Word& x, const Word& by) {
+  return word_of(circuit::shift_right(x.bits, by.bits));
+}
 
 Word quotient(const Word& x, const Word& by) {
-  return choose(by != Word(0), divide(x, by).quotient, Word(0));
+  return choose(by != Word(0), word_of(circuit::divide(x.bits, by.bits).quotient), Word(0));
 }
 
-Word modulo(const Word& x, const Word& by) { return divide(x, by).remainder; }
+Word modulo(const Word& x, const Word& by) {
+  return word_of(circuit::divide(x.bits, by.bits).remainder);
+}
 
 Word choose(const Bit& condition, const Word& yes, const Word& no) {
-  return word_from([&](unsigned i) { return choose(condition, yes.bits[i], no.bits[i]); });
+  return word_of(circuit::select(condition, yes.bits, no.bits));
 }
 
 }  // namespace everyn::proof

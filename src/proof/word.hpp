@@ -1,4 +1,4 @@
-// A 64-bit word whose bits depend on N. It has the operations of core/bits.hpp.
+// A 64-bit word whose bits depend on N. It has the operations of base/bits.hpp.
 #pragma once
 
 #include <array>

@@ -1,6 +1,7 @@
 #include "report/json_report.hpp"
 
 #include "model/error_buckets.hpp"
+#include "report/code_report.hpp"
 #include "report/values.hpp"
 #include "text/json.hpp"
 #include "text/names.hpp"
@@ -24,8 +25,12 @@ Json mismatch_json(const Mismatch& m, const ClaimInfo& claim) {
             {"expected", value(m.expected)},
             {"actual", value(m.actual)},
             {"kind", name_of(m.kind)}};
-  if (has_own_inputs(claim)) json["input"] = input_field(m.n, claim);
-  add_arguments(json, m.n, claim);
+  if (has_numbered_inputs(claim)) {
+    if (has_own_inputs(claim)) json["input"] = input_field(m.n, claim);
+    add_arguments(json, m.n, claim);
+  } else {
+    json["n"] = nullptr;
+  }
   if (!m.detail.empty()) json["detail"] = m.detail;
   for (const Annotation& note : m.annotations)
     json.emplace(note.key, note.is_list ? Json(note.values) : Json(note.values.front()));
@@ -173,11 +178,27 @@ void add_evidence(Json& json, const Summary& s, const SweepEvidence& sweep) {
   if (sweep.from_ledger) add_history(json, sweep.history);
 }
 
-void add_evidence(Json& json, const Summary& /*summary*/, const ProofEvidence& proof) {
-  json["method"] = "proof";
-  for (const Statement& statement : proof.statements) {
+void add_statements(Json& json, const std::vector<Statement>& statements) {
+  for (const Statement& statement : statements) {
     json["statements"].push_back(
         {{"statement", statement.text}, {"verdict", name_of(statement.verdict)}});
+  }
+}
+
+void add_evidence(Json& json, const Summary& /*summary*/, const ProofEvidence& proof) {
+  json["method"] = "proof";
+  add_statements(json, proof.statements);
+}
+
+void add_evidence(Json& json, const Summary& s, const CodeEvidence& code) {
+  add_code_counts(json, s, code);
+  add_statements(json, code.statements);
+  for (const FailureCause& cause : code.causes) {
+    Json& entry = json["causes"].emplace_back(
+        Json{{"kind", name_of(cause.first.kind)}, {"mismatches", cause.count}});
+    if (!cause.what.empty()) entry["what"] = cause.what;
+    if (cause.line != 0) entry.update({{"file", cause.file}, {"line", cause.line}});
+    entry["first"] = mismatch_json(cause.first, s.job.claim);
   }
 }
 

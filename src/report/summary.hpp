@@ -1,6 +1,6 @@
 // The one form in which sweep, prove, check and report give their results.
 //
-// A verdict is never set. It is derived, and `holds` needs positive evidence of one of three kinds
+// A verdict is never set. It is derived, and `holds` needs positive evidence of one of four kinds
 // for all that was asked. A summary that nobody filled in has none, and so is incomplete.
 #pragma once
 
@@ -95,7 +95,27 @@ struct CheckEvidence {
   std::string transcript{};  ///< The first failing game, played out.
 };
 
-using Evidence = std::variant<std::monostate, SweepEvidence, ProofEvidence, CheckEvidence>;
+/// The inputs at which code fails in one way at one line.
+struct FailureCause {
+  std::string what;
+  std::string file;
+  unsigned line = 0;  ///< 0 for a wrong answer, which has no line.
+  std::string count;  ///< In decimal, as it may pass 2^128.
+  Mismatch first;
+};
+
+/// Of a user's C or C++. The extent has no indices if there are more than 2^64 inputs.
+struct CodeEvidence {
+  bool is_sample = false;               ///< There was no proof, so some inputs were run instead.
+  std::vector<Statement> statements{};  ///< None if nothing was decided.
+  std::string solver{};                 ///< Empty if diagrams decided.
+  std::vector<FailureCause> causes{};
+  bool counts_are_exact = true;  ///< Else they are lower bounds.
+  Count replayed = 0;  ///< The inputs on which the user's own build agrees with the proof.
+};
+
+using Evidence =
+    std::variant<std::monostate, SweepEvidence, ProofEvidence, CheckEvidence, CodeEvidence>;
 
 struct Summary {
   Job job{};

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "model/error_buckets.hpp"
+#include "report/code_report.hpp"
 #include "report/values.hpp"
 #include "text/duration.hpp"
 #include "text/names.hpp"
@@ -20,7 +21,9 @@ std::string remark_on(const Mismatch& m, const ClaimInfo& claim) {
   std::vector<std::string> remarks;
   if (claim.input_format != ValueFormat::number)
     remarks.push_back("input " + input_text(m.n, claim));
-  for (const Annotation& annotation : m.annotations) remarks.push_back(printable(annotation.text));
+  for (const Annotation& annotation : m.annotations) {
+    if (!annotation.text.empty()) remarks.push_back(printable(annotation.text));
+  }
   if (!m.detail.empty()) remarks.push_back(printable(m.detail));
   return joined(remarks, "; ");
 }
@@ -70,7 +73,7 @@ TextTable mismatch_table(const Summary& s) {
   for (const Mismatch& m : s.failures.smallest) {
     std::vector<std::string>& row = table.emplace_back();
     if (typed) {
-      row = {input_text(m.n, claim)};
+      row = {mismatch_input_text(m, claim)};
     } else {
       row = {std::to_string(m.n), fmt::format("0x{:X}", m.n), near_power_text(m.n).value_or("-")};
     }

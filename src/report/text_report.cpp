@@ -1,6 +1,7 @@
 #include "report/text_report.hpp"
 
 #include "os/console.hpp"
+#include "report/code_report.hpp"
 #include "report/json_report.hpp"
 #include "report/wording.hpp"
 #include "text/names.hpp"
@@ -57,6 +58,11 @@ std::string details(const Summary& summary, const SweepEvidence& sweep) {
 
 std::string details(const Summary& summary, const ProofEvidence& /*proof*/) {
   return failures_text(summary, true);
+}
+
+std::string details(const Summary& summary, const CodeEvidence& code) {
+  return section("Failures", cause_table(summary, code)) +
+         failures_text(summary, code.counts_are_exact && !code.is_sample);
 }
 
 std::string details(const Summary& summary, const CheckEvidence& check) {

@@ -1,5 +1,6 @@
 #include "report/wording.hpp"
 
+#include "report/code_report.hpp"
 #include "report/values.hpp"
 #include "text/duration.hpp"
 #include "text/names.hpp"
@@ -68,6 +69,10 @@ std::string headline_of(const Summary& s, const CheckEvidence& check) {
   if (s.verdict() == Verdict::incomplete)
     return check.in_doubt ? "no decision" : unfinished_text(s.extent);
   return s.verdict() == Verdict::fails ? failed_text(s) : passed_text(s, "no mismatch at any");
+}
+
+std::string headline_of(const Summary& s, const CodeEvidence& code) {
+  return code_headline(s, code);
 }
 
 std::string ranges_text(const RangeSet& set, const Job& job) {
@@ -205,11 +210,13 @@ void add_facts(Facts& facts, const Summary& s, const SweepEvidence& sweep) {
 
 void add_facts(Facts& facts, const Summary& s, const ProofEvidence& proof) {
   add_range_fact(facts, s);
-  for (const Statement& statement : proof.statements) {
-    constexpr std::array kLabels{"proved", "refuted", "not decided", "not decided"};
-    facts.push_back({kLabels[static_cast<std::size_t>(statement.verdict)], statement.text});
-  }
+  std::ranges::copy(statement_facts(proof.statements), std::back_inserter(facts));
   facts.push_back({"time", duration_text(s.seconds)});
+}
+
+void add_facts(Facts& facts, const Summary& s, const CodeEvidence& code) {
+  add_range_fact(facts, s);
+  std::ranges::copy(code_facts(s, code), std::back_inserter(facts));
 }
 
 void add_facts(Facts& facts, const Summary& s, const CheckEvidence& check) {
@@ -226,6 +233,14 @@ void add_facts(Facts& facts, const Summary& s, const CheckEvidence& check) {
 }
 
 }  // namespace
+
+std::vector<Fact> statement_facts(const std::vector<Statement>& statements) {
+  constexpr std::array kLabels{"proved", "refuted", "not decided", "not decided"};
+  Facts facts;
+  for (const Statement& statement : statements)
+    facts.push_back({kLabels[static_cast<std::size_t>(statement.verdict)], statement.text});
+  return facts;
+}
 
 std::string headline(const Summary& s) {
   if (!s.error.empty()) return printable(s.error);

@@ -16,5 +16,6 @@ struct Fact {
 /// One sentence that says exactly what the verdict is worth.
 std::string headline(const Summary& summary);
 std::vector<Fact> facts(const Summary& summary);
+std::vector<Fact> statement_facts(const std::vector<Statement>& statements);
 
 }  // namespace everyn

@@ -1,0 +1,214 @@
+// What each instruction that does not end a block computes. Constant expressions share this code.
+#include <ranges>
+
+#include "prover/arithmetic.hpp"
+#include "prover/machine.hpp"
+
+namespace everyn::prover {
+namespace {
+
+constexpr std::string_view kFloatingPoint = "floating-point arithmetic";
+
+bool is_structure(IrType type) { return LLVMGetTypeKind(type) == LLVMStructTypeKind; }
+
+IrValue metadata_operand(IrValue node, std::size_t i) {
+  std::vector<IrValue> operands(LLVMGetMDNodeNumOperands(node));
+  LLVMGetMDNodeOperands(node, operands.data());
+  return operands.at(i);
+}
+
+// clang tags an access with its type. Characters and members of unions may alias anything.
+Access access_of(IrValue instruction) {
+  static const unsigned tag_kind = LLVMGetMDKindID("tbaa", 4);
+  Access access{.alignment = LLVMGetAlignment(instruction)};
+  if (IrValue tag = LLVMGetMetadata(instruction, tag_kind)) {
+    IrValue type = metadata_operand(tag, 1);
+    unsigned length = 0;
+    const char* const name = LLVMGetMDString(metadata_operand(type, 0), &length);
+    if (std::string_view(name, length) != "omnipotent char")
+      access.type = reinterpret_cast<AccessType>(type);
+  }
+  return access;
+}
+
+Datum advanced(Datum pointer, u64 bytes) {
+  pointer.bits = pointer.bits + Value(64, bytes);
+  return pointer;
+}
+
+Datum& field_of(Datum& structure, IrValue instruction) {
+  Datum* field = &structure;
+  for (const unsigned i : std::span(LLVMGetIndices(instruction), LLVMGetNumIndices(instruction)))
+    field = &field->fields.at(i);
+  return *field;
+}
+
+}  // namespace
+
+unsigned Machine::width_of(IrType type) const {
+  switch (LLVMGetTypeKind(type)) {
+    case LLVMIntegerTypeKind:
+      if (LLVMGetIntTypeWidth(type) > kMaxWidth) flow_.refuse("an integer of more than 128 bits");
+      return LLVMGetIntTypeWidth(type);
+    case LLVMPointerTypeKind:
+    case LLVMDoubleTypeKind: return 64;
+    case LLVMFloatTypeKind: return 32;
+    case LLVMVectorTypeKind: flow_.refuse("a vector type");
+    case LLVMArrayTypeKind:
+    case LLVMStructTypeKind: flow_.refuse("an aggregate that is passed in registers");
+    default: flow_.refuse(kFloatingPoint);
+  }
+}
+
+Datum Machine::new_variable(IrType type, const Value& count) {
+  flow_.refuse_if(~less(count, count.like(u64{1} << 32U)), "an array of 2^32 elements or more");
+  const ObjectId id =
+      memory_.allocate(Storage::stack, count * Value(64, size_of(type)), Datum::uninitialised(8));
+  frame().variables.push_back(id);
+  return Datum::pointer(id);
+}
+
+Datum Machine::load(IrType type, const Datum& pointer, Access access) {
+  if (is_structure(type)) {
+    Datum structure;
+    for (unsigned i = 0; i < LLVMCountStructElementTypes(type); ++i) {
+      structure.fields.push_back(load(LLVMStructGetTypeAtIndex(type, i),
+                                      advanced(pointer, LLVMOffsetOfElement(ir_.layout(), type, i)),
+                                      {}));
+    }
+    return structure;
+  }
+  const unsigned width = width_of(type);
+  access.size = (width + 7) / 8;
+  return extract(memory_.load(pointer, access), 0, width);
+}
+
+void Machine::store(IrType type, const Datum& pointer, const Datum& datum, Access access) {
+  if (is_structure(type)) {
+    for (unsigned i = 0; i < datum.fields.size(); ++i) {
+      store(LLVMStructGetTypeAtIndex(type, i),
+            advanced(pointer, LLVMOffsetOfElement(ir_.layout(), type, i)), datum.fields[i], {});
+    }
+    return;
+  }
+  const unsigned bytes = (width_of(type) + 7) / 8;
+  access.size = bytes;
+  memory_.store(pointer, zero_extended(datum, 8 * bytes), access);
+}
+
+Datum Machine::element_address(IrValue user) {
+  const bool is_checked = LLVMIsAInstruction(user) != nullptr && LLVMIsInBounds(user) != 0;
+  Datum address = operand(user, 0);
+  IrType type = LLVMGetGEPSourceElementType(user);
+  for (unsigned i = 1; std::cmp_less(i, LLVMGetNumOperands(user)); ++i) {
+    const Value index = resized(integer(operand(user, i), flow_), 64, true);
+    if (i > 1 && is_structure(type)) {
+      const auto field = static_cast<unsigned>(index.number());
+      address = advanced(address, LLVMOffsetOfElement(ir_.layout(), type, field));
+      type = LLVMStructGetTypeAtIndex(type, field);
+      continue;
+    }
+    if (i > 1) type = LLVMGetElementType(type);
+    // No object is this large, and the offset must not wrap around into one.
+    if (is_checked) {
+      flow_.undefined(~equal(index, resized(extract(index, 0, 32), 64, true)),
+                      "pointer or index out of bounds");
+    }
+    address.bits = address.bits + index * Value(64, size_of(type));
+  }
+  if (is_checked) {
+    require_usable(address, flow_);
+    memory_.require_within_object(address);
+  }
+  return address;
+}
+
+Datum Machine::converted(IrValue user, LLVMOpcode opcode) {
+  const Datum& from = operand(user, 0);
+  const unsigned width = width_of(LLVMTypeOf(user));
+  if (width <= from.width()) return extract(from, 0, width);
+  if (opcode != LLVMSExt) return zero_extended(from, width);
+  return Datum(resized(integer(from, flow_), width, true));
+}
+
+// std::string asks whether a source lies in its own buffer, and any order of objects answers that.
+bool Machine::may_order_addresses() const {
+  return std::ranges::any_of(
+      frames_ | std::views::reverse | std::views::take(2), [](const Frame& f) {
+        const std::string_view name = ir_name(f.function);
+        return name.starts_with("_ZNKSt") && name.find("11_M_disjunct") != std::string_view::npos;
+      });
+}
+
+Datum Machine::compute(IrValue user, LLVMOpcode opcode) {
+  if (LLVMGetTypeKind(LLVMTypeOf(user)) == LLVMVectorTypeKind) flow_.refuse("a vector type");
+  switch (opcode) {
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMUDiv:
+    case LLVMSDiv:
+    case LLVMURem:
+    case LLVMSRem:
+    case LLVMShl:
+    case LLVMLShr:
+    case LLVMAShr:
+    case LLVMAnd:
+    case LLVMOr:
+    case LLVMXor: return binary(opcode, operand(user, 0), operand(user, 1), flow_);
+    case LLVMICmp: {
+      const Datum& a = operand(user, 0);
+      return comparison(LLVMGetICmpPredicate(user), a, operand(user, 1),
+                        !a.object.is(kNoObject) && may_order_addresses(), flow_);
+    }
+    case LLVMSelect:
+      return choose(integer(operand(user, 0), flow_), operand(user, 1), operand(user, 2));
+    case LLVMTrunc:
+    case LLVMZExt:
+    case LLVMSExt:
+    case LLVMPtrToInt:
+    case LLVMIntToPtr:
+    case LLVMBitCast: return converted(user, opcode);
+    case LLVMFreeze: return operand(user, 0);
+    case LLVMGetElementPtr: return element_address(user);
+    case LLVMAlloca:
+      return new_variable(LLVMGetAllocatedType(user),
+                          resized(integer(operand(user, 0), flow_), 64));
+    case LLVMLoad: return load(LLVMTypeOf(user), operand(user, 0), access_of(user));
+    case LLVMStore:
+      store(LLVMTypeOf(LLVMGetOperand(user, 0)), operand(user, 1), operand(user, 0),
+            access_of(user));
+      return {};
+    case LLVMExtractValue: {
+      Datum structure = operand(user, 0);
+      return field_of(structure, user);
+    }
+    case LLVMInsertValue: {
+      Datum structure = operand(user, 0);
+      field_of(structure, user) = operand(user, 1);
+      return structure;
+    }
+    case LLVMCall: return call_from(user);
+    case LLVMFence:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg: flow_.refuse("an atomic operation");
+    case LLVMExtractElement: flow_.refuse("a vector type");
+    case LLVMVAArg: flow_.refuse("a function with a variable number of arguments");
+    case LLVMFNeg:
+    case LLVMFAdd:
+    case LLVMFSub:
+    case LLVMFMul:
+    case LLVMFDiv:
+    case LLVMFRem:
+    case LLVMFCmp:
+    case LLVMFPToUI:
+    case LLVMFPToSI:
+    case LLVMUIToFP:
+    case LLVMSIToFP:
+    case LLVMFPTrunc:
+    case LLVMFPExt: flow_.refuse(kFloatingPoint);
+    default: flow_.refuse("an instruction that is not known");
+  }
+}
+
+}  // namespace everyn::prover

@@ -1,0 +1,62 @@
+// The user's code and the model of the C library, as LLVM's IR. This uses LLVM's C interface, whose
+// headers compile in a moment where those of C++ would add a minute to the build.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+#include <string>
+#include <vector>
+
+#include "prover/flow.hpp"
+
+namespace everyn::prover {
+
+using IrValue = LLVMValueRef;
+using IrType = LLVMTypeRef;
+using IrBlock = LLVMBasicBlockRef;
+
+/// It lives as long as the process does.
+class Ir {
+ public:
+  /// Reads two files of bitcode, and turns local variables into registers. Throws RunError.
+  Ir(const std::string& code, const std::string& library_model);
+
+  /// Null if neither has one of that name.
+  [[nodiscard]] IrValue function(const std::string& name) const;
+  [[nodiscard]] IrValue variable(const std::string& name) const;
+
+  /// What a function or a variable stands for. The model replaces what a header only declares or
+  /// offers for inlining, but not what the user defines.
+  [[nodiscard]] IrValue resolved(IrValue global) const;
+
+  [[nodiscard]] bool is_model(IrValue global) const {
+    return LLVMGetGlobalParent(global) == model_;
+  }
+  [[nodiscard]] std::vector<IrValue> variables() const;
+  [[nodiscard]] LLVMTargetDataRef layout() const { return LLVMGetModuleDataLayout(code_); }
+
+ private:
+  LLVMModuleRef code_;
+  LLVMModuleRef model_;
+};
+
+std::string_view ir_name(IrValue value);
+
+/// As the user would write it, without parameters.
+std::string readable_name(IrValue function);
+
+/// Nothing for an instruction that is not in the user's own files.
+std::optional<Place> place_of(IrValue instruction);
+
+std::vector<IrValue> operands_of(IrValue user);
+std::vector<IrValue> instructions_of(IrBlock block);
+std::vector<IrBlock> successors_of(IrBlock block);
+
+/// The name of the function that an instruction calls directly, or nothing.
+std::string_view callee_name(IrValue instruction);
+
+/// The call with which a block reports undefined behaviour, or null.
+IrValue trap_in(IrBlock block);
+
+}  // namespace everyn::prover

@@ -1,0 +1,26 @@
+"""What the tests of `prove --code` and `equal` share."""
+
+import os
+import shutil
+
+from harness import BUILD, ROOT
+
+BENCH = ROOT / "bench" / "proofs"
+HAS_PROVER = (BUILD / "everyn-prover").exists() and shutil.which("clang-14") is not None
+NO_PROVER = "needs everyn-prover, which needs LLVM 14 and BuDDy, and clang-14"
+
+
+def causes(report):
+    """Each as its kind, its line, its count and its smallest input."""
+    return [(cause["kind"], cause.get("line"), int(cause["mismatches"]),
+             tuple(map(int, first["arguments"])) if "arguments" in first else int(first.get("input", first["n"])))
+            for cause in report.get("causes", []) for first in [cause["first"]]]
+
+
+def path_without(folder, *names):
+    """A PATH with the system's programs, except those named."""
+    folder.mkdir()
+    for program in os.scandir("/usr/bin"):
+        if program.name not in names:
+            (folder / program.name).symlink_to(program.path)
+    return str(folder)

@@ -1,0 +1,127 @@
+import re
+import shutil
+import unittest
+
+from harness import Case
+from proofs import BENCH, HAS_PROVER, NO_PROVER, causes, path_without
+
+TRICKS = BENCH / "tricks.c"
+FUNCTIONS = """
+typedef unsigned long long u64;
+u64 mean(u64 a, u64 b) { return ((unsigned __int128)a + b) / 2; }
+u64 careless_mean(u64 a, u64 b) { return (a + b) / 2; }
+int half(short x) { return x / 2; }
+int shifted(int x) { return x >> 1; }
+int sum(signed char a, unsigned char b) { return a + b; }
+int narrow_sum(signed char a, unsigned char b) { return (signed char)(a + b); }
+long same(int x) { return x; }
+unsigned long unsigned_same(int x) { return x; }
+int twice(int x) { return 2 * x; }
+u64 tenth(u64 x) { return x / 10; }
+u64 near_tenth(u64 x) { return x == 12345678901234567890u ? 0 : (unsigned __int128)x * 0xCCCCCCCCCCCCCCCD >> 67; }
+u64 root(u64 x) { return sqrtl(x); }
+u64 double_root(u64 x) { return sqrt(x); }
+double third(double x) { return x / 3; }
+float times_third(float x) { return x * (1.0f / 3); }
+double double_times_third(double x) { return x * (1.0 / 3); }
+long double long_third(long double x) { return x / 3; }
+u64 fragile_root(u64 x) { if (x == 1 << 20) abort(); return root(x); }
+int text(const char* s) { return *s; }
+int positive(unsigned x) { return 1; }
+"""
+needs_prover = unittest.skipUnless(HAS_PROVER, NO_PROVER)
+
+
+class Equal(Case):
+    def setUp(self):
+        super().setUp()
+        self.write("f.c", FUNCTIONS)
+
+    def equal(self, *arguments, code):
+        return self.json("equal", "f.c", *arguments, code=code)
+
+    @needs_prover
+    def test_tricks_are_proved(self):
+        for name in "popcount", "de_bruijn", "morton", "minimum", "digits":
+            with self.subTest(name):
+                report = self.json("equal", TRICKS, f"{name}_plain", name)
+                self.assert_fields(report, method="proof", scope="exhaustive", checked=str(2 ** (128 if name == "minimum" else 64)))
+
+    @needs_prover
+    def test_counts_pass_2_to_the_64(self):
+        report = self.equal("mean", "careless_mean", code=1)
+        count = 2**63 * (2**64 - 1)
+        self.assert_fields(report, checked=str(2**128), mismatches=str(count), mismatches_by_kind={"wrong": str(count)})
+        self.assertEqual([m["arguments"] for m in report["first_mismatches"][:3]],
+                         [["1", str(2**64 - 1)], ["2", str(2**64 - 2)], ["2", str(2**64 - 1)]])
+        self.assertIn(f"{count:,} mismatches in {2**128:,} values", self.everyn("equal", "f.c", "mean", "careless_mean", code=1).stdout)
+
+    @needs_prover
+    def test_proof_and_sweep_agree(self):
+        for job in ["half", "shifted", "--from", "-1001", "--to", "77"], ["sum", "narrow_sum"]:
+            swept = self.equal(*job, "--method", "sweep", code=1)
+            self.assertEqual(swept["method"], "sweep")
+            self.assert_fields(self.equal(*job, code=1), method="proof", **{k: swept[k] for k in ("checked", "mismatches", "first_mismatches")})
+
+    @needs_prover
+    def test_results_are_compared_by_value_and_faults_name_their_function(self):
+        self.assertEqual(causes(self.equal("same", "unsigned_same", code=1)), [("wrong", None, 2**31, -2**31)])
+        report = self.equal("twice", "twice", code=1)
+        self.assertEqual(causes(report), [("undefined", 11, 2**31, -2**31)])
+        self.assertEqual(report["causes"][0]["what"], "signed overflow in twice")
+
+    @needs_prover
+    def test_cpp_names(self):
+        self.write("f.cpp", "#include <algorithm>\nnamespace a { int least(const int& x, int y) noexcept { return std::min(x, y); } }\n"
+                   "template <int k> long pick(int x, int y) { return x < y + 0L + k ? x : y; }\nint two(int); int two(long);")
+        self.json("equal", "f.cpp", "a::least", "pick<1>")
+        self.refused("equal", "f.cpp", "two", "a::least", naming="overloaded")
+
+    @needs_prover
+    @unittest.skipUnless(shutil.which("cvc5"), "needs cvc5")
+    def test_a_solver_settles_a_multiplication(self):
+        report = self.json("equal", TRICKS, "divide64_plain", "divide64", "--smt2", "q.smt2")
+        self.assertRegex(report["prover"], r"^(cvc5|z3) \d")
+        self.assertEqual(self.execute("cvc5", "--solve-bv-as-int=sum", "q.smt2").stdout, "unsat\n")
+        report = self.equal("tenth", "near_tenth", "--method", "proof", "--time-limit", "4m", code=1)
+        self.assert_fields(report, mismatches="1", mismatches_exact=False)
+        self.assertEqual(report["first_mismatches"][0]["input"], "12345678901234567890")
+
+    def test_floats_are_swept_with_the_options_of_a_sweep(self):
+        job = ["third", "times_third", "--from", "1", "--to", "1.5", "--ulps", "1", "--ledger", "third.ledger"]
+        report = self.equal(*job, code=0)
+        self.assert_fields(report, method="sweep", checked=str(2**22 + 1))
+        self.assertTrue(0.5 < report["max_error"]["value"] < 1)
+        self.assertEqual(self.equal(*job, code=0)["checked_now"], "0")
+
+    def test_a_sample_can_refute_but_never_holds(self):
+        report = self.equal("root", "double_root", code=1)
+        self.assert_fields(report, method="sample", scope="sample")
+        x, expected, actual = (int(report["first_mismatches"][0][key]) for key in ("input", "expected", "actual"))
+        self.assertTrue(expected**2 <= x < actual**2)
+        report = self.equal("long_third", "double_times_third", "--ulps", "2", code=3)
+        self.assert_fields(report, method="sample", verdict="incomplete", mismatches="0")
+        self.assertGreater(int(report["checked"]), 1000)
+
+    def test_a_sample_pins_a_crash_to_its_input(self):
+        first = self.equal("root", "fragile_root", code=1)["first_mismatches"]
+        self.assertEqual([(m["input"], m["kind"], m["detail"]) for m in first], [(str(2**20), "crash", "Aborted in fragile_root")])
+
+    def test_without_clang_a_small_domain_is_swept(self):
+        self.env["PATH"] = path_without(self.dir / "bin", "clang-14")
+        done = self.everyn("equal", "f.c", "half", "half")
+        self.assertTrue(re.search("needs (clang-14|everyn-prover)", done.stderr))
+        self.assertIn("a sweep", done.stdout)
+        self.refused("equal", "f.c", "half", "half", "--method", "proof", naming="a proof of code needs")
+
+    def test_refusals(self):
+        for arguments, naming in [
+            (["half", "nothing"], "no function 'nothing'"), (["half", "x;y"], "not the name"), (["half", "sum"], "as many"),
+            (["text", "text"], "parameter 1 of 'text'"), (["twice", "positive"], "hold all"), (["times_third", "third"], "wider"),
+            (["half", "half", "--ulps", "1"], "return floats"), (["third", "third", "--ulps", "-1"], "from 0 up"),
+            (["mean", "mean", "--method", "sweep"], "at most 2^64"), (["half", "half", "--method", "proof", "--shard", "1/2"], "for a sweep"),
+            (["half", "half", "--to", "40000"], "--to"),
+        ]:
+            with self.subTest(arguments):
+                self.refused("equal", "f.c", *arguments, naming=naming)
+        self.refused("equal", self.write("bad.c", "int f(int x) { return y; }"), "f", "f", naming="bad.c:1")

@@ -1,0 +1,136 @@
+import signal
+import unittest
+
+from harness import EVERYN, FIXTURES, MAX, Case, failing, wait_for
+from proofs import BENCH, HAS_PROVER, NO_PROVER, causes, path_without
+
+TRAPS = FIXTURES / "proofs"
+SOLUTIONS = FIXTURES / "solutions"
+RIGHT = 'return __builtin_parityl(n - 1) ? "Louise" : "Richard";'
+NEEDLE = 0x9E3779B97F4A7C15
+
+
+class ProveCode(Case):
+    @classmethod
+    def setUpClass(cls):
+        if not HAS_PROVER:
+            raise unittest.SkipTest(NO_PROVER)
+
+    def prove(self, file, *options, code):
+        return self.json("prove", "--code", file, "--time-limit", "4m", *options, code=code)
+
+    def function(self, body, before="", name="s.c"):
+        """A solution that is right but for `body`, which stands on line 3."""
+        return self.write(name, f"{before}\nconst char* counterGame(unsigned long n) {{\n{body}\n{RIGHT} }}")
+
+    def program(self, body, format="%lu"):
+        return self.write("p.c", "#include <stdio.h>\nint main(void) { unsigned long n; int t, moves = 0; "
+                          f'scanf("%d", &t); while (t--) {{ scanf("{format}", &n);\n{body} }} }}')
+
+    def assert_undecided(self, file, *words):
+        report = self.prove(file, code=3)
+        self.assert_fields(report, verdict="incomplete", checked="0", gaps=[["1", str(MAX)]])
+        for word in (*words, "everyn check"):
+            self.assertIn(word, report["notes"][-1])
+
+    def test_solutions_of_many_styles_hold(self):
+        whole = [SOLUTIONS / "correct" / "function.c", *(BENCH / "counter" / name for name in ("clz_loop.c", "table.c", "cin.cpp"))]
+        for file in whole + sorted(set((BENCH / "counter").iterdir()) - set(whole)):
+            with self.subTest(file.name):
+                last = MAX if file in whole else 2**24
+                report = self.prove(file, "--to", last, code=0)
+                self.assert_fields(report, method="proof", scope="exhaustive", checked=str(last), prover="diagrams", mismatches_by_kind={})
+                self.assertGreater(int(report["replayed"]), 100)
+
+    def test_the_traps(self):
+        self.assertEqual(causes(self.prove(TRAPS / "uninitialised.c", code=1)), [("undefined", 5, 2**64 - 2**40, 2**40)])
+        report = self.prove(TRAPS / "hidden_overflow.c", code=1)
+        self.assertEqual(causes(report), [("undefined", 3, 1, 2**63 - 1), ("undefined", 4, 1, 2**63)])
+        self.assert_fields(report, mismatches_by_kind={"undefined": "2"}, notes=[])
+        self.assertEqual(report["causes"][0]["what"], "signed overflow")
+        self.assertEqual(causes(self.prove(TRAPS / "counts_for_ever.c", code=1)), [("hang", 4, 2**23 - 1, 2**41)])
+        self.assertEqual(causes(self.prove(TRAPS / "short_smear.c", code=1))[0][::3], ("wrong", 2**32))
+        self.assert_undecided(TRAPS / "aliasing.c", "another type", "aliasing.c:2")
+        self.env["CXX"] = "g++"
+        self.assert_undecided(TRAPS / "argument_order.cpp", "your own build answers")
+
+    def test_proof_and_sweep_agree_on_a_range(self):
+        job = ["--code", SOLUTIONS / "faulty" / "popcount_32.c", "--from", "2^32-1000", "--count", "3000"]
+        swept = self.json("sweep", *job, code=1)
+        self.assert_fields(self.json("prove", *job, code=1), **{k: swept[k] for k in ("checked", "mismatches", "first_mismatches")})
+
+    def test_each_kind_of_fault_has_its_count_and_line(self):
+        faults = [
+            ("wrong", "n ^= 2;"), ("crash", "abort();"), ("crash", "assert(n == 0);"), ("crash", "return *(char**)(n - n);"),
+            ("output", 'return "Nobody";'), ("output", "exit(0);"), ("hang", "for (int i = 0; i < 9; i = (i + 1) % 7) {}"),
+            ("undefined", "{ int a[2] = {0}, *p = a; p[2] = 1; }"),
+            ("undefined", "{ char* p = malloc(1); free(p); *p = 0; }"),
+            ("undefined", "{ char* p = malloc(1); free(p); free(p); }"),
+            ("undefined", '{ char* p = malloc(7); strcpy(p, "Richard"); }'),
+            ("undefined", "{ int* p; { int x = 1; p = &x; } n += *p; }"),
+            ("undefined", "for (int i = 0; i < 2; i++) { int x; if (i == 0) x = 0; n += x; }"),
+            ("undefined", "for (int i = 0; i < 2; i++) { int x[1]; if (i == 0) x[0] = 0; n += x[0]; }"),
+            ("undefined", "{ struct { unsigned a : 3, b : 3; } s; s.a = 0; n += s.a; n += s.b; }"),
+            ("undefined", '{ char* p = "x"; *p = 0; }'), ("undefined", "n /= n - n;"), ("undefined", "n += 1 << n % 4 + 32;"),
+            ("undefined", "n += __builtin_clzl(n - n);"), ("undefined", "__builtin_unreachable();"),
+        ]
+        body = "\n".join(f"if (n == {NEEDLE + 4 * i}UL) {text}" for i, (_, text) in enumerate(faults))
+        report = self.prove(self.function(body), code=1)
+        self.assertEqual(causes(report), [(kind, None if kind == "wrong" or "Nobody" in text else i + 3, 1, NEEDLE + 4 * i)
+                                          for i, (kind, text) in enumerate(faults)])
+        self.assertEqual(failing(report), [NEEDLE + 4 * i for i in range(20)])
+
+    def test_a_signed_parameter_is_named_as_the_only_fault(self):
+        for file in SOLUTIONS / "faulty" / "signed.cpp", self.program('puts(__builtin_parityl(n - 1) ? "Louise" : "Richard");', "%ld"):
+            self.assertIn("right for every N below 2^63", self.prove(file, code=1)["notes"][0])
+            self.prove(file, "--to", "2^63-1", code=0)
+        self.assertEqual(self.prove(self.function("n %= 1UL << 63;"), code=1)["notes"], [])
+
+    def test_what_is_not_modelled_is_named_with_its_line(self):
+        for body, construct in [
+            ("n = n * 1.0;", "floating-point arithmetic"), ("n += rand() % 1;", "a call of rand"),
+            ('__asm__("nop");', "inline assembly"), ("n += (unsigned long)&n % 1;", "arithmetic on an address"),
+            ("{ long x; void* p = &x; memcpy(&x, &p, 8); n += x < 0; }", "the order of two objects"),
+            ("for (unsigned long i = 1; i; i++) {}", "a loop of more than 1,048,576 rounds"),
+        ]:
+            with self.subTest(construct):
+                self.assert_undecided(self.function(f"if (n == {NEEDLE}UL) {body}"), construct, "s.c:3")
+
+    def test_a_result_may_not_depend_on_earlier_calls(self):
+        self.assert_undecided(self.function(f"if (last == {NEEDLE}UL) n++; last = n;", "unsigned long last;"), "earlier call")
+        self.assert_undecided(self.function("if (++calls == 4000000000u) n++;", "unsigned calls;"), "earlier call")
+        self.prove(self.function("scratch = n; n = scratch;", "unsigned long scratch;"), code=0)
+
+    def test_a_program_is_also_given_two_games(self):
+        report = self.prove(self.program('moves += __builtin_popcountl(n - 1); puts(moves % 2 ? "Louise" : "Richard");'), code=1)
+        self.assert_fields(report, mismatches="1", mismatches_exact=False)
+        self.assertIn("only in a batch, of the games 2 and 1", report["first_mismatches"][0]["detail"])
+        self.assertEqual(causes(self.prove(SOLUTIONS / "faulty" / "case_counter_not_lowered.c", code=1)), [("output", 10, 1, 1)])
+
+    def test_a_wrong_answer_that_the_own_build_does_not_give_is_not_reported(self):
+        self.env["CC"] = "gcc"
+        self.assert_undecided(self.function("#ifdef __clang__\nn ^= 2 * (n == 1001);\n#endif"), "your own build does not give")
+
+    def test_the_text_report(self):
+        text = self.everyn("prove", "--code", TRAPS / "hidden_overflow.c", code=1).stdout
+        self.assertRegex(text, r"undefined behaviour +1 +9223372036854775807 +signed overflow at .*hidden_overflow.c:3")
+        self.assertIn("everyn prove --code s.c", self.everyn("check", self.function("").name, "--time-limit", "2").stdout)
+
+    def test_a_time_limit_or_a_signal_leaves_no_decision(self):
+        slow = self.function("if (n * n == 2) n++;")
+        self.assertIn("No decision", self.json("prove", "--code", slow, "--time-limit", "0.3", code=3)["notes"][-1])
+        self.env["TMPDIR"] = str(self.dir / "scratch")
+        (self.dir / "scratch").mkdir()
+        running = self.start(EVERYN, "prove", "--code", self.function("for (;;) n = n * 3 + 1;"), "--json")
+        wait_for(lambda: list((self.dir / "scratch").glob("*/question")))
+        running.send_signal(signal.SIGTERM)
+        self.assertIn("SIGTERM", self.finish(running, 3)["notes"][-1])
+        self.assertEqual(list((self.dir / "scratch").iterdir()), [])
+
+    def test_refusals(self):
+        self.refused("prove", "--code", self.function("return nothing;"), naming="s.c:3")
+        self.refused("prove", "--code", SOLUTIONS / "correct" / "program.py", naming="only C and C++")
+        self.refused("prove", "nim", "--code", "s.c", naming="counter-winner")
+        self.refused("prove", "--code", "missing.c", naming="missing.c")
+        self.env["PATH"] = path_without(self.dir / "bin", "clang-14")
+        self.refused("prove", "--code", self.function(""), naming="needs clang-14")
