@@ -100,7 +100,8 @@ class Equal {
         command.push_back(name);
         continue;
       }
-      for (const std::string& value : arguments_.all(name)) command.push_back(name + '=' + value);
+      for (const std::string& value : arguments_.all(name))
+        command.push_back(fmt::format("{}={}", name, value));
     }
     if (options_.time_limit)
       command.push_back(

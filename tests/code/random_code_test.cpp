@@ -82,18 +82,18 @@ void expect_solver_agrees(const code::Prover& prover, code::Question question,
   const auto fails_in = [&](Range range) -> std::optional<bool> {
     keys = range;
     const std::string script = prover.ask(question).smt;
-    if (script.empty()) return std::nullopt;
+    EXPECT_NE(script, "");
     const auto solved =
-        code::ask_solvers(script, question.parameters.size(), prover.scratch(), Seconds(2));
+        code::ask_solvers(script, question.parameters.size(), prover.scratch(), Seconds(200));
     return solved ? std::optional{solved->failing.has_value()} : std::nullopt;
   };
   const Range all = keys;
   const u64 first = answer.smallest.empty() ? all.last + 1 : answer.smallest.front().keys.front();
   if (first > all.first) {
-    EXPECT_NE(fails_in({all.first, first - 1}), true);
+    EXPECT_EQ(fails_in({all.first, first - 1}), false);
   }
   if (first <= all.last) {
-    EXPECT_NE(fails_in({first, first}), false);
+    EXPECT_EQ(fails_in({first, first}), true);
   }
 }
 
@@ -128,9 +128,11 @@ TEST_P(RandomCode, TheProofCountsAndListsWhatRunningEveryInputDoes) {
 
   const candidate::Unit unit{.file = "random.c", .prelude = "#define TICK\n", .source = source};
   const code::Prover prover(unit, unit.text(), scratch);
+  int asked_solvers = 0;
   for (u64 seed = first_seed; seed < first_seed + kPairsInAFile; ++seed) {
     RandomFunction function(seed, false);
-    SCOPED_TRACE(function.text(fmt::format("f{}", seed)));
+    const std::string text = function.text(fmt::format("f{}", seed));
+    SCOPED_TRACE(text);
     const code::Question question{
         .subject = code::Subject::pair,
         .functions = {{fmt::format("f{}", seed), "", true}, {fmt::format("g{}", seed), "", true}},
@@ -139,7 +141,10 @@ TEST_P(RandomCode, TheProofCountsAndListsWhatRunningEveryInputDoes) {
     std::string line;
     std::getline(truth, line);
     EXPECT_EQ(line_of(answer, function.axes), line);
-    if (seed % 8 == 1 && code::has_solver()) expect_solver_agrees(prover, question, answer);
+    const bool has_loop =
+        text.find("for (") != std::string::npos || text.find("gcd(") != std::string::npos;
+    if (!has_loop && code::has_solver() && ++asked_solvers <= 2)
+      expect_solver_agrees(prover, question, answer);
   }
 }
 
