@@ -1,4 +1,6 @@
 // The methods of `everyn equal` that report by themselves: the proof and the sample.
+#include <fmt/format.h>
+
 #include "base/stop.hpp"
 #include "code/findings.hpp"
 #include "code/pair_methods.hpp"

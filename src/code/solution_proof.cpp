@@ -1,5 +1,7 @@
 #include "code/solution_proof.hpp"
 
+#include <fmt/format.h>
+
 #include "base/stop.hpp"
 #include "code/findings.hpp"
 #include "code/solution_replay.hpp"

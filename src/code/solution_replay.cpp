@@ -1,5 +1,7 @@
 #include "code/solution_replay.hpp"
 
+#include <fmt/format.h>
+
 #include "base/mix.hpp"
 #include "counter/rules.hpp"
 #include "model/edges.hpp"

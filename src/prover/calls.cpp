@@ -1,5 +1,7 @@
 // Calls: of functions with a body, of LLVM's intrinsics, and of the few builtins on which the model
 // of the C library (code/library_model.c) stands.
+#include <fmt/format.h>
+
 #include <ranges>
 
 #include "proof/proof.hpp"

@@ -1,5 +1,7 @@
 #include "prover/machine.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 #include <ranges>
 
