@@ -167,16 +167,22 @@ std::string Terms::script(const Value& condition) const {
     if (!needed.contains(term)) continue;
     for (const Value& operand : term->operands) needed.insert(operand.symbol());
   }
-  std::string text = "(set-logic QF_BV)\n";
+  // With define-fun in place of let, Z3 4.8 takes minutes to read a few hundred terms.
+  std::string variables;
+  std::string lets;
+  std::size_t open = 0;
   for (const Term* term : in_order_) {
-    const std::string sort = term->width == 1 ? "Bool" : fmt::format("(_ BitVec {})", term->width);
     if (!term->op) {
-      text += fmt::format("(declare-const {} {})\n", term->name, sort);
+      variables +=
+          fmt::format("(declare-const {} {})\n", term->name,
+                      term->width == 1 ? "Bool" : fmt::format("(_ BitVec {})", term->width));
     } else if (needed.contains(term)) {
-      text += fmt::format("(define-fun {} () {} {})\n", term->name, sort, term->text);
+      lets += fmt::format("  (let (({} {}))\n", term->name, term->text);
+      ++open;
     }
   }
-  return text + fmt::format("(assert {})\n(check-sat)\n", Term::as_bool(condition));
+  return fmt::format("(set-logic QF_BV)\n{}(assert\n{}  {}{})\n(check-sat)\n", variables, lets,
+                     Term::as_bool(condition), std::string(open, ')'));
 }
 
 }  // namespace everyn::prover
