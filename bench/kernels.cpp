@@ -38,6 +38,12 @@ void add_kernel_benchmarks() {
               kValues,
               [&kernel, question](Range values) { return bare_kernel(kernel, question, values); });
     }
+    if (kernel.moves.short_scan == nullptr) continue;
+    counter::Kernel shortened = kernel;
+    shortened.moves.scan = kernel.moves.short_scan;
+    measure("short-scan/" + std::string(kernel.name), kValues, [shortened](Range values) {
+      return bare_kernel(shortened, counter::Question::moves, values);
+    });
   }
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2")) measure("peak/avx2", 1U << 24U, vector_logic);

@@ -1,14 +1,13 @@
 // The pieces of work that are measured. Each returns a sum, which the caller must keep alive.
 #pragma once
 
-#include "counter/kernel.hpp"
+#include "counter/node_speed.hpp"
 #include "model/tally.hpp"
 #include "sweep/driver.hpp"
 
 namespace everyn::bench {
 
-/// Half of its high bits are set, so its games are of typical length.
-inline constexpr u64 kStart = 0x9E3779B900000000;
+inline constexpr u64 kStart = counter::kTypicalN;
 
 inline Range values_from_start(u64 count) { return {kStart, kStart + count - 1}; }
 

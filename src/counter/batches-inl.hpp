@@ -1,27 +1,18 @@
 // Feeds the bit-sliced game with counters and reads its results, a batch of lanes at a time.
 //
-// Like sliced-inl.hpp, this is included once per instruction set, inside a namespace that defines
-// `Lanes`: a bit type with kWords, load(), store() and filled().
+// Like sliced-inl.hpp, this is included once per instruction set, inside a namespace that has
+// chosen its `Network`. `Lanes` is a bit type with kWords, load(), store(), filled() and
+// count_ones().
 
-inline constexpr std::size_t kWords = Lanes::kWords;
-inline constexpr std::size_t kLanes = 64 * kWords;
-inline constexpr auto kLaneBits = static_cast<unsigned>(std::countr_zero(kLanes));
-static_assert(kGroupSize % kLanes == 0);
-
-using Words = std::array<u64, kWords>;
-
-/// Plane k of the numbers 0, 1, 2, ...
-inline constexpr auto kLaneNumbers = [] {
-  std::array<Words, kLaneBits> planes{};
-  for (std::size_t k = 0; k < kLaneBits; ++k) {
-    for (u64 lane = 0; lane < kLanes; ++lane)
-      planes[k][lane / 64] |= (lane >> k & 1U) << (lane % 64);
-  }
-  return planes;
-}();
-
+template <class Lanes>
 class LaneCounters {
  public:
+  static constexpr std::size_t kWords = Lanes::kWords;
+  static constexpr std::size_t kLanes = 64 * kWords;
+  static_assert(kGroupSize % kLanes == 0);
+
+  using Words = std::array<u64, kWords>;
+
   // Escaping through the asm makes EVERYN_FORGET_MEMORY apply to both sets of planes.
   EVERYN_INLINE LaneCounters() { asm volatile("" : : "r"(this) : "memory"); }
 
@@ -58,15 +49,27 @@ class LaneCounters {
     for (std::size_t k = 0; k < 64; ++k) counter_[k] = Lanes::load(rows[k].data());
   }
 
-  template <class Counting>
-  EVERYN_INLINE Played<Counting, Lanes> play() {
+  template <class Counting, class Chore>
+  EVERYN_INLINE Played<Counting, Lanes> play(Chore between_walks) {
     EVERYN_FORGET_MEMORY();
-    return play_sliced<Counting>(counter_, scratch_, Lanes::filled(0));
+    return play_sliced<Counting, Network>(counter_, scratch_, between_walks);
   }
 
  private:
+  static constexpr auto kLaneBits = static_cast<unsigned>(std::countr_zero(kLanes));
+
+  // Plane k of the numbers 0, 1, 2, ...
+  static constexpr auto kLaneNumbers = [] {
+    std::array<Words, kLaneBits> planes{};
+    for (std::size_t k = 0; k < kLaneBits; ++k) {
+      for (u64 lane = 0; lane < kLanes; ++lane)
+        planes[k][lane / 64] |= (lane >> k & 1U) << (lane % 64);
+    }
+    return planes;
+  }();
+
   Planes<Lanes> counter_;
-  Planes<Lanes> scratch_;
+  AnyBelow<Lanes> scratch_;
 };
 
 inline void inject(const Fault& fault, std::size_t lane, Trace& trace) {
@@ -74,8 +77,10 @@ inline void inject(const Fault& fault, std::size_t lane, Trace& trace) {
   values.planes[fault.plane][lane / 64] ^= u64{1} << (lane % 64);
 }
 
-template <class Counting>
+template <class Counting, class Lanes>
 struct SlicedKernel {
+  using Batch = LaneCounters<Lanes>;
+  static constexpr std::size_t kLanes = Batch::kLanes;
   static constexpr std::size_t kPlanes =
       std::tuple_size_v<typename Counting::template Value<Lanes>>;
 
@@ -91,15 +96,29 @@ struct SlicedKernel {
   }
 
   [[gnu::flatten]] static Scan scan(Range values, const Fault& fault, LaneValues& last_group) {
-    LaneCounters batch;
+    Batch batch;
     batch.start_at(values.first);
     const u64 faulty_base = fault.n != 0 ? fault.n - fault.n % kLanes : 1;
     Lanes wrong = Lanes::filled(0);
 
-    Scan scan;
+    // The totals go through memory to the integer units, which have nothing else to do. They count
+    // each batch during the next one, when its stores have long landed, and start on zeros.
+    u64 sum = 0;
+    u64 louise_wins = 0;
+    std::size_t place = 0;
+    last_group = {};
+    const auto add_to_totals = [&] {
+#pragma GCC unroll 6
+      for (std::size_t k = 0; k < kPlanes; ++k) {
+        const u64 ones = Lanes::count_ones(&last_group.planes[k][place]);
+        sum += ones << k;
+        if (k == 0) louise_wins += ones;
+      }
+    };
+
     for (u64 base = values.first; base != values.last + 1;) {
-      const std::size_t place = base % kGroupSize / 64;
-      auto played = batch.play<Counting>();
+      auto played = batch.template play<Counting>(add_to_totals);
+      place = base % kGroupSize / 64;
       if (base == faulty_base) [[unlikely]] {
         inject_into(played, fault);
       }
@@ -109,25 +128,16 @@ struct SlicedKernel {
         played.simulated[k].store(&last_group.planes[k][place]);
       }
       batch.advance_to(base += kLanes);
-      // The totals go through memory to the integer units, which have nothing else to do.
-      EVERYN_FORGET_MEMORY();
-#pragma GCC unroll 6
-      for (std::size_t k = 0; k < kPlanes; ++k) {
-        u64 ones = 0;
-        for (std::size_t w = 0; w < kWords; ++w) ones += popcount(last_group.planes[k][place + w]);
-        scan.sum += ones << k;
-        if (k == 0) scan.louise_wins += ones;
-      }
     }
-    Words differences;
+    add_to_totals();
+    typename Batch::Words differences;
     wrong.store(differences.data());
-    for (const u64 word : differences) scan.all_agree &= word == 0;
-    return scan;
+    return {sum, louise_wins, differences == typename Batch::Words{}};
   }
 
-  [[gnu::flatten, gnu::noinline]] static void play_into(LaneCounters& batch, std::size_t lane,
+  [[gnu::flatten, gnu::noinline]] static void play_into(Batch& batch, std::size_t lane,
                                                         Trace& trace) {
-    const auto played = batch.play<Counting>();
+    const auto played = batch.template play<Counting>([] {});
 #pragma GCC unroll 6
     for (std::size_t k = 0; k < kPlanes; ++k) {
       played.simulated[k].store(&trace.simulated.planes[k][lane / 64]);
@@ -136,7 +146,7 @@ struct SlicedKernel {
   }
 
   static void trace_range(Range values, const Fault& fault, Trace& trace) {
-    LaneCounters batch;
+    Batch batch;
     u64 base = values.first - values.first % kLanes;
     batch.start_at(base);
     play_into(batch, base % kGroupSize, trace);
@@ -148,7 +158,7 @@ struct SlicedKernel {
   }
 
   static void trace_list(std::span<const u64> values, const Fault& fault, Trace& trace) {
-    LaneCounters batch;
+    Batch batch;
     for (std::size_t lane = 0; lane < values.size(); lane += kLanes) {
       batch.load(values.subspan(lane, std::min(kLanes, values.size() - lane)));
       play_into(batch, lane, trace);
@@ -161,6 +171,8 @@ struct SlicedKernel {
   static constexpr KernelFunctions kFunctions{scan, trace_range, trace_list};
 };
 
-inline Kernel sliced_kernel(std::string_view name) {
-  return {name, SlicedKernel<CountBits>::kFunctions, SlicedKernel<CountParity>::kFunctions};
+template <class Lanes>
+Kernel sliced_kernel(std::string_view name) {
+  return {name, SlicedKernel<CountBits, Lanes>::kFunctions,
+          SlicedKernel<CountParity, Lanes>::kFunctions};
 }

@@ -1,9 +1,8 @@
 #include "counter/claim.hpp"
 
-#include <cstring>
-
 #include "base/errors.hpp"
-#include "base/tuning.hpp"
+#include "counter/faster_scan.hpp"
+#include "counter/formula_checker.hpp"
 #include "counter/group.hpp"
 #include "counter/self_check.hpp"
 
@@ -14,7 +13,7 @@ class ClosedFormChecker final : public Checker {
  public:
   ClosedFormChecker(const Kernel& kernel, Question question, Fault fault)
       : group_(kernel, question, fault),
-        scan_(kernel.functions(question).scan),
+        scan_(kernel.functions(question)),
         question_(question),
         fault_(fault) {}
 
@@ -47,117 +46,17 @@ class ClosedFormChecker final : public Checker {
   void compare(Findings& findings) const {
     group_.note_values(findings);
     const Trace& trace = group_.trace();
-    GroupBits differ{};
-    for (std::size_t k = 0; k < kCountPlanes; ++k) {
-      for (std::size_t word = 0; word < kGroupWords; ++word) {
-        differ[word] |= trace.simulated.planes[k][word] ^ trace.closed_form.planes[k][word];
-      }
-    }
-    group_.for_each_lane(differ, [&](std::size_t lane) {
-      findings.wrong(group_.n_at(lane), trace.simulated.at(lane), trace.closed_form.at(lane));
-    });
+    group_.for_each_lane(
+        differing_lanes(trace.simulated, trace.closed_form), [&](std::size_t lane) {
+          findings.wrong(group_.n_at(lane), trace.simulated.at(lane), trace.closed_form.at(lane));
+        });
   }
 
   Group group_;
   LaneValues last_group_;
-  decltype(KernelFunctions::scan) scan_;
+  FasterScan scan_;
   Question question_;
   Fault fault_;
-};
-
-using LaneBytes = std::array<std::uint8_t, kGroupSize>;
-
-// Eight lanes at a time: a table spreads the eight bits of a plane over eight bytes.
-void unpack(const LaneValues& values, LaneBytes& bytes) {
-  static_assert(std::endian::native == std::endian::little);
-  static constexpr auto kSpread = [] {
-    std::array<u64, 256> table{};
-    for (u64 byte = 0; byte < table.size(); ++byte) {
-      for (u64 bit = 0; bit < 8; ++bit) table[byte] |= (byte >> bit & 1U) << (8 * bit);
-    }
-    return table;
-  }();
-  for (std::size_t octet = 0; octet < kGroupSize / 8; ++octet) {
-    u64 eight = 0;
-    for (std::size_t k = kCountPlanes; k-- > 0;) {
-      eight =
-          2 * eight +
-          kSpread[std::to_integer<std::size_t>(std::as_bytes(std::span(values.planes[k]))[octet])];
-    }
-    std::memcpy(&bytes[8 * octet], &eight, sizeof eight);
-  }
-}
-
-EVERYN_FOR_EACH_CPU bool all_agree(Question question, std::span<const std::uint8_t> expected,
-                                   std::span<const u64> claimed) {
-  u64 differ = 0;
-  for (std::size_t i = 0; i < claimed.size(); ++i)
-    differ |= expected[i] ^ formula_answer(question, claimed[i]);
-  return differ == 0;
-}
-
-EVERYN_FOR_EACH_CPU void count_up(std::span<u64> values, u64 first) {
-  for (u64& value : values) value = first++;
-}
-
-class FormulaChecker final : public Checker {
- public:
-  FormulaChecker(const Kernel& kernel, Question question, Fault fault,
-                 const UserFormula& user_formula)
-      : group_(kernel, question, fault),
-        question_(question),
-        evaluator_(user_formula.evaluator()) {}
-
-  void check(Range values, Findings& findings, const StopToken& stop) override {
-    group_.play(values, findings.tally, [&] {
-      stop.poll();
-      const std::span<u64> inputs(inputs_.data(), static_cast<std::size_t>(group_.lanes().size()));
-      count_up(inputs, group_.n_at(group_.lanes().first));
-      compare(inputs, findings);
-    });
-  }
-
-  void check(std::span<const u64> values, Findings& findings, const StopToken& stop) override {
-    group_.play(values, findings.tally, [&] {
-      stop.poll();
-      const auto size = static_cast<std::size_t>(group_.lanes().size());
-      for (std::size_t lane = 0; lane < size; ++lane) inputs_[lane] = group_.n_at(lane);
-      compare({inputs_.data(), size}, findings);
-    });
-  }
-
- private:
-  void compare(std::span<const u64> inputs, Findings& findings) {
-    const std::span<const u64> claimed = evaluator_->values(inputs);
-    group_.note_values(findings);
-    unpack(group_.trace().simulated, expected_);
-    const auto expected = std::span(expected_).subspan(group_.lanes().first);
-    if (all_agree(question_, expected, claimed)) return;
-    // A wrong formula can fail at every N. Local copies keep the counting in registers.
-    FailingValues failing = findings.tally.failing;
-    u64 mismatches = 0;
-    u64 smallest = kMaxU64;
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      if (formula_answer(question_, claimed[i]) == expected[i]) continue;
-      failing.add(inputs[i]);
-      smallest = std::min(smallest, inputs[i]);
-      ++mismatches;
-    }
-    findings.tally.failing = failing;
-    findings.tally.mismatches += mismatches;
-    for (std::size_t i = 0; i < inputs.size() && findings.listed.wants(smallest); ++i) {
-      const u64 actual = formula_answer(question_, claimed[i]);
-      if (actual != expected[i] && findings.listed.wants(inputs[i]))
-        findings.listed.add({.n = inputs[i], .expected = expected[i], .actual = actual});
-    }
-  }
-
-  static_assert(kGroupSize <= UserFormula::Evaluator::kMaxSize);
-  Group group_;
-  alignas(64) std::array<u64, kGroupSize> inputs_{};
-  LaneBytes expected_{};
-  Question question_;
-  std::unique_ptr<UserFormula::Evaluator> evaluator_;
 };
 
 ClaimInfo info_with(Question question, const UserFormula* user_formula) {
@@ -177,8 +76,7 @@ class CounterClaim final : public AuditedClaim {
         fault_(fault) {}
 
   [[nodiscard]] std::unique_ptr<Checker> checker() const override {
-    if (user_formula_)
-      return std::make_unique<FormulaChecker>(kernel_, question_, fault_, *user_formula_);
+    if (user_formula_) return formula_checker(kernel_, question_, fault_, *user_formula_);
     return std::make_unique<ClosedFormChecker>(kernel_, question_, fault_);
   }
 

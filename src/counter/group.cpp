@@ -29,6 +29,15 @@ void add_scan(Tally& tally, Question question, u64 n, u64 count, const Scan& sca
   tally.digest += Digest::of(n, count, scan.sum);
 }
 
+GroupBits differing_lanes(const LaneValues& a, const LaneValues& b) {
+  GroupBits differ{};
+  for (std::size_t k = 0; k < kCountPlanes; ++k) {
+    for (std::size_t word = 0; word < kGroupWords; ++word)
+      differ[word] |= a.planes[k][word] ^ b.planes[k][word];
+  }
+  return differ;
+}
+
 void Group::use_lanes(Range lanes) {
   if (lanes == lanes_) return;
   lanes_ = lanes;

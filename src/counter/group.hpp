@@ -13,6 +13,8 @@ ClaimInfo claim_info(Question question);
 /// Adds a scan of `count` values in N's page to the totals and the digest.
 void add_scan(Tally& tally, Question question, u64 n, u64 count, const Scan& scan);
 
+GroupBits differing_lanes(const LaneValues& a, const LaneValues& b);
+
 class Group {
  public:
   Group(const Kernel& kernel, Question question, Fault fault = {})
@@ -38,6 +40,8 @@ class Group {
 
   /// The lanes that hold values.
   [[nodiscard]] Range lanes() const { return lanes_; }
+  /// The values if they came as a list. Else it is empty, and lane 0 stands for a multiple of 1024.
+  [[nodiscard]] std::span<const u64> list() const { return list_; }
   [[nodiscard]] u64 n_at(std::size_t lane) const {
     return list_.empty() ? base_ + lane : list_[lane];
   }

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <span>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "counter/rules.hpp"
@@ -59,14 +61,18 @@ struct Fault {
   bool in_simulator = false;  ///< Else in the closed form.
 };
 
+/// Plays whole groups within one page. It leaves the simulated values of the last group in
+/// `last_group`, so that an audit sees what this very loop computed.
+using ScanFunction = Scan (*)(Range values, const Fault& fault, LaneValues& last_group);
+
 struct KernelFunctions {
-  /// Plays whole groups within one page. It leaves the simulated values of the last group in
-  /// `last_group`, so that an audit sees what this very loop computed.
-  Scan (*scan)(Range values, const Fault& fault, LaneValues& last_group);
+  ScanFunction scan;
   /// Plays part of one group. N is in lane N mod 1024; other lanes hold anything.
   void (*trace_range)(Range values, const Fault& fault, Trace& trace);
   /// Plays up to a group of any values. Value i is in lane i.
   void (*trace_list)(std::span<const u64> values, const Fault& fault, Trace& trace);
+  /// If there is one, the same scan in half the code. See faster_scan.hpp.
+  ScanFunction short_scan = nullptr;
 };
 
 struct Kernel {

@@ -12,21 +12,23 @@ struct Lanes {
 
   static Lanes load(const u64* words) { return {*words}; }
   static Lanes filled(u64 word) { return {word}; }
+  static u64 count_ones(const u64* words) { return popcount(*words); }
   void store(u64* words) const { *words = bits; }
 
   friend Lanes operator&(Lanes a, Lanes b) { return {a.bits & b.bits}; }
   friend Lanes operator|(Lanes a, Lanes b) { return {a.bits | b.bits}; }
   friend Lanes operator^(Lanes a, Lanes b) { return {a.bits ^ b.bits}; }
-  friend Lanes operator~(Lanes a) { return {~a.bits}; }
   friend Lanes and_not(Lanes a, Lanes b) { return {a.bits & ~b.bits}; }
 };
 
 #include "counter/sliced-inl.hpp"
-// after the game
+
+using Network = TwoInputLogic;
+
 #include "counter/batches-inl.hpp"
 
 }  // namespace
 
-Kernel portable_kernel() { return sliced_kernel("portable"); }
+Kernel portable_kernel() { return sliced_kernel<Lanes>("portable"); }
 
 }  // namespace everyn::counter

@@ -51,9 +51,19 @@ void check_fault(const Kernel& kernel, Question question, Fault fault) {
   }
 }
 
-}  // namespace
+// A worker may use either of a kernel's scans, so each is checked as a kernel of its own.
+std::vector<Kernel> with_each_scan(Kernel kernel, Question question) {
+  KernelFunctions& functions = question == Question::moves ? kernel.moves : kernel.winner;
+  const ScanFunction short_scan = std::exchange(functions.short_scan, nullptr);
+  std::vector<Kernel> kernels{kernel};
+  if (short_scan != nullptr) {
+    functions.scan = short_scan;
+    kernels.push_back(kernel);
+  }
+  return kernels;
+}
 
-std::size_t check_known_answers(const Kernel& kernel, Question question, Count max_size) {
+std::size_t check_totals(const Kernel& kernel, Question question, Count max_size) {
   const auto claim = make_claim(question, kernel);
   const auto checker = claim->checker();
   std::size_t checked = 0;
@@ -71,6 +81,27 @@ std::size_t check_known_answers(const Kernel& kernel, Question question, Count m
   return checked;
 }
 
+// A scan that always cried wolf, or summed wrongly, would pass the checks of faults.
+void check_clean_group(const Kernel& kernel, Question question) {
+  const auto claim = make_claim(question, kernel);
+  const Range group{kGolden & ~low_mask(kGroupBits), kGolden | low_mask(kGroupBits)};
+  const Findings fast = findings_of(*claim->checker(), group, true);
+  const Findings plain = findings_of(*claim->auditor(), group, true);
+  if (fast.tally != plain.tally || fast.values != plain.values) {
+    throw AuditFailure("self-check failed: kernel {} differs from the plain simulator",
+                       kernel.name);
+  }
+}
+
+}  // namespace
+
+std::size_t check_known_answers(const Kernel& kernel, Question question, Count max_size) {
+  std::size_t checked = 0;
+  for (const Kernel& one : with_each_scan(kernel, question))
+    checked = check_totals(one, question, max_size);
+  return checked;
+}
+
 std::size_t check_wrong_closed_forms(const Kernel& kernel, Question question) {
   std::vector<u64> places{1, kGolden, u64{1} << 63U, kMaxU64};
   constexpr u64 kPage = kGolden & ~low_mask(kPageBits + 1);
@@ -79,25 +110,21 @@ std::size_t check_wrong_closed_forms(const Kernel& kernel, Question question) {
     places.push_back(kPage + low_mask(edge) + 1);
   }
   const unsigned planes = question == Question::moves ? kCountPlanes : 1;
-  for (const u64 n : places) {
-    for (unsigned plane = 0; plane < planes; ++plane)
-      check_fault(kernel, question, {.n = n, .plane = plane});
+  for (const Kernel& one : with_each_scan(kernel, question)) {
+    for (const u64 n : places) {
+      for (unsigned plane = 0; plane < planes; ++plane)
+        check_fault(one, question, {.n = n, .plane = plane});
+    }
   }
   return places.size() * planes;
 }
 
 void quick_self_check(const Kernel& kernel, Question question) {
   check_known_answers(kernel, question, 2 * Count{kGroupSize});
-  check_fault(kernel, question, {.n = kGolden});
-  check_fault(kernel, question, {.n = kMaxU64});
-  // A scan that always cried wolf, or summed wrongly, would pass the checks above.
-  const auto claim = make_claim(question, kernel);
-  const Range group{kGolden & ~low_mask(kGroupBits), kGolden | low_mask(kGroupBits)};
-  const Findings fast = findings_of(*claim->checker(), group, true);
-  const Findings plain = findings_of(*claim->auditor(), group, true);
-  if (fast.tally != plain.tally || fast.values != plain.values) {
-    throw AuditFailure("self-check failed: kernel {} differs from the plain simulator",
-                       kernel.name);
+  for (const Kernel& one : with_each_scan(kernel, question)) {
+    check_fault(one, question, {.n = kGolden});
+    check_fault(one, question, {.n = kMaxU64});
+    check_clean_group(one, question);
   }
 }
 

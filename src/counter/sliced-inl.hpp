@@ -1,72 +1,49 @@
 // The Counter game, bit-sliced: plane k holds bit k of many counters, one game per lane.
 //
-// Generic over the bit type, which needs & | ^ ~ and and_not(). On SIMD vectors this is the fast
-// path; on decision diagrams it is what `prove` checks. Highway wants its own copy for each
-// instruction set, so there is no include guard: include this inside a namespace, after
-// counter/kernel.hpp and the definition of and_not().
+// Generic over the bit type and over the network of gates. On SIMD vectors this is the fast path;
+// on decision diagrams it is what `prove` checks. Highway wants its own copy for each instruction
+// set, so there is no include guard: include this inside a namespace, after counter/kernel.hpp.
+
+#include "counter/networks-inl.hpp"
 
 template <class Bit>
 using Planes = std::array<Bit, 64>;
 
-/// Two bits of equal weight, held as one of them and their XOR. Adders on this form need 4.1
-/// operations for each bit counted where full adders need 5 (Demenkov, Kojevnikov, Kulikov and
-/// Yaroslavtsev's "modified double full adder").
+/// Entry k / 2 is for the odd plane k: the lanes whose N has a bit below it.
 template <class Bit>
-struct BitPair {
-  Bit one;
-  Bit differ;
-};
+using AnyBelow = std::array<Bit, 32>;
 
-/// Counts the bits that a source yields, in each lane.
+/// Counts the bits that a walk yields, in each lane.
 struct CountBits {
   template <class Bit>
-  using Value = std::array<Bit, kCountPlanes>;
+  using Value = CountPlanes<Bit>;
 
-  template <class Bit, class Source>
-  static EVERYN_INLINE Value<Bit> of_63(Source& source) {
+  template <class Network, class Bit, class Walk>
+  static EVERYN_INLINE Value<Bit> of_63(Walk& walk) {
     Value<Bit> sum;
-    sum[0] = source.next();
-    start_planes<0>(sum, source);
+    sum[0] = walk.first();
+    start_planes<Network, 0>(sum, walk);
     return sum;
   }
 
-  /// Modulo 64, which loses nothing: N-1 never has all 64 bits set.
+  /// From the zeros among 63 bits, and where a 64th is 0, to the ones among all. Modulo 64, which
+  /// loses nothing: N-1 never has all 64 bits set.
   template <class Bit>
-  static EVERYN_INLINE void add(Value<Bit>& sum, Bit carry) {
-    for (Bit& plane : sum) {
-      const Bit next = plane & carry;
-      plane = plane ^ carry;
-      carry = next;
+  static EVERYN_INLINE void zeros_to_ones(Value<Bit>& count, Bit no_carry) {
+    for (Bit& plane : count) {
+      const Bit next = plane | no_carry;
+      plane = plane ^ no_carry;
+      no_carry = next;
     }
   }
 
  private:
-  // Takes 2^(Weight+1) bits from the source and leaves a pair worth 2^Weight each.
-  template <std::size_t Weight, class Bit, class Source>
-  static EVERYN_INLINE BitPair<Bit> next_pair(Value<Bit>& sum, Source& source) {
-    if constexpr (Weight == 0) {
-      const Bit first = source.next();
-      return {first, first ^ source.next()};
-    } else {
-      Bit& low = sum[Weight - 1];
-      const BitPair<Bit> a = next_pair<Weight - 1, Bit>(sum, source);
-      const Bit middle = low ^ a.differ;
-      const Bit carry_a = a.differ | (a.one ^ low);  // both carries are XORed with `middle`
-      const BitPair<Bit> b = next_pair<Weight - 1, Bit>(sum, source);
-      const Bit carry_b = and_not(b.one ^ middle, b.differ);
-      low = middle ^ b.differ;
-      return {carry_a ^ middle, carry_a ^ carry_b};
-    }
-  }
-
   // The first carry out of each plane of the sum starts the next plane.
-  template <std::size_t Weight, class Bit, class Source>
-  static EVERYN_INLINE void start_planes(Value<Bit>& sum, Source& source) {
+  template <class Network, std::size_t Weight, class Bit, class Walk>
+  static EVERYN_INLINE void start_planes(Value<Bit>& sum, Walk& walk) {
     if constexpr (Weight + 1 < kCountPlanes) {
-      const BitPair<Bit> pair = next_pair<Weight, Bit>(sum, source);
-      sum[Weight + 1] = sum[Weight] ^ and_not(pair.one ^ sum[Weight], pair.differ);
-      sum[Weight] = sum[Weight] ^ pair.differ;
-      start_planes<Weight + 1>(sum, source);
+      sum[Weight + 1] = Network::template next_carry<Weight, Bit>(sum, walk);
+      start_planes<Network, Weight + 1>(sum, walk);
     }
   }
 };
@@ -76,51 +53,67 @@ struct CountParity {
   template <class Bit>
   using Value = std::array<Bit, 1>;
 
-  template <class Bit, class Source>
-  static EVERYN_INLINE Value<Bit> of_63(Source& source) {
-    Bit parity = source.next();
-#pragma GCC unroll 62
-    for (int i = 1; i < 63; ++i) parity = parity ^ source.next();
+  template <class Network, class Bit, class Walk>
+  static EVERYN_INLINE Value<Bit> of_63(Walk& walk) {
+    Bit parity = walk.first();
+#pragma GCC unroll 31
+    for (int i = 0; i < 31; ++i) {
+      const TwoBits<Bit> bits = walk.next_two();
+      parity = Network::xor3(parity, bits.first, bits.second);
+    }
     return {parity};
   }
 
   template <class Bit>
-  static EVERYN_INLINE void add(Value<Bit>& sum, const Bit& bit) {
-    sum[0] = sum[0] ^ bit;
+  static EVERYN_INLINE void zeros_to_ones(Value<Bit>& count, const Bit& last_is_zero) {
+    count[0] = count[0] ^ last_is_zero;
   }
 };
 
-/// Walks up and yields the bits of N-1. The borrow into plane k is set where N has no bit below
-/// k, which the game needs to know too, so it is kept in `nothing_below`.
-template <class Bit>
+/// Walks up and yields the lanes in which N-1 has a 0. A plane borrows unless N has a bit below it,
+/// which the game needs to know too, so that is kept. Zeros are counted and not ones because OR and
+/// XOR can read a plane straight from memory, where x86's AND-NOT cannot.
+template <class Network, class Bit>
 struct DecrementWalk {
   const Planes<Bit>& counter;
-  Planes<Bit>& nothing_below;
-  Bit borrow;
-  std::size_t plane = 0;
+  AnyBelow<Bit>& kept;
+  Bit any_below = counter[0];
+  std::size_t plane = 1;
 
-  EVERYN_INLINE Bit next() {
-    const Bit bit = counter[plane];
-    const Bit difference = bit ^ borrow;
-    nothing_below[plane++] = borrow;
-    borrow = and_not(borrow, bit);
-    return difference;
+  EVERYN_INLINE Bit first() { return any_below; }
+
+  EVERYN_INLINE TwoBits<Bit> next_two() {
+    const std::size_t lower = std::exchange(plane, plane + 2);
+    kept[lower / 2] = any_below;
+    return Network::subtract(counter[lower], counter[lower + 1], any_below);
+  }
+
+  EVERYN_INLINE Bit last() {
+    kept.back() = any_below;
+    return counter.back() ^ any_below;
   }
 };
 
 /// Walks down from plane 63 and yields the games that move there: those whose top bit it is. The
 /// move takes the bit away. A power of two is halved, so its bit comes back one plane lower.
-template <class Bit>
+///
+/// A game that moved at an even plane was a power of two unless it has a bit below that. The odd
+/// plane under it need not be asked, because a game with that bit moves there anyway. So the walk
+/// needs `any_below` only at odd planes, which halves the stores.
+template <class Network, class Bit>
 struct GameWalk {
   const Planes<Bit>& counter;
-  const Planes<Bit>& nothing_below;
-  Bit halved;
+  const AnyBelow<Bit>& any_below;
+  Bit moved = counter.back();
   std::size_t plane = 63;
 
-  EVERYN_INLINE Bit next() {
-    const Bit moving = counter[plane] | halved;
-    halved = moving & nothing_below[plane--];
-    return moving;
+  EVERYN_INLINE Bit first() { return moved; }
+
+  EVERYN_INLINE TwoBits<Bit> next_two() {
+    const Bit upper = Network::moving_given(counter[plane - 1], moved, any_below[plane / 2]);
+    plane -= 2;
+    moved = Network::moving(counter[plane], upper, any_below[plane / 2]);
+    return {upper, moved};
   }
 };
 
@@ -131,13 +124,16 @@ struct Played {
 };
 
 /// Plays every lane through all 64 planes. `scratch` is passed in so that it stays in memory.
-template <class Counting, class Bit>
-EVERYN_INLINE Played<Counting, Bit> play_sliced(const Planes<Bit>& counter, Planes<Bit>& scratch,
-                                                const Bit& zero) {
-  DecrementWalk<Bit> up{counter, scratch, ~zero};
-  auto closed_form = Counting::template of_63<Bit>(up);
-  Counting::add(closed_form, up.next());
+/// `between_walks` is for work that needs no vectors, which the CPU then does alongside.
+template <class Counting, class Network, class Bit, class Chore>
+EVERYN_INLINE Played<Counting, Bit> play_sliced(const Planes<Bit>& counter, AnyBelow<Bit>& scratch,
+                                                Chore between_walks) {
+  static_assert(ProvedNetworks::kHas<Network>);
+  DecrementWalk<Network, Bit> up{counter, scratch};
+  auto closed_form = Counting::template of_63<Network, Bit>(up);
+  Counting::zeros_to_ones(closed_form, up.last());
   EVERYN_FORGET_MEMORY();
-  GameWalk<Bit> down{counter, scratch, zero};
-  return {closed_form, Counting::template of_63<Bit>(down)};
+  between_walks();
+  GameWalk<Network, Bit> down{counter, scratch};
+  return {closed_form, Counting::template of_63<Network, Bit>(down)};
 }

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "base/divisor.hpp"
 #include "base/tuning.hpp"
+#include "formula/division.hpp"
 
 namespace everyn::formula {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 // Short enough that the columns of a small formula stay in the first-level cache.
 constexpr std::size_t kRows = 256;
 
-using Column = std::array<u64, kRows>;
+struct alignas(64) Column : std::array<u64, kRows> {};
 
 template <Op kOp>
 EVERYN_FOR_EACH_CPU void run_down(u64* __restrict out, const u64* a, const u64* b, const u64* c,
@@ -20,13 +20,9 @@ EVERYN_FOR_EACH_CPU void run_down(u64* __restrict out, const u64* a, const u64* 
   for (std::size_t i = 0; i < rows; ++i) out[i] = formula::apply(kOp, a[i], b[i], c[i]);
 }
 
-template <Op kOp>
-EVERYN_FOR_EACH_CPU void divide_down(u64* __restrict out, const u64* a, const u64* b,
-                                     const u64* /*c*/, std::size_t rows) {
-  const Divisor by(b[0]);
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < rows; ++i)
-    out[i] = kOp == Op::divide ? by.divide(a[i]) : by.remainder(a[i]);
+template <auto kDivide>
+void divide_down(u64* out, const u64* a, const u64* b, const u64* /*c*/, std::size_t rows) {
+  kDivide({a, rows}, b[0], out);
 }
 
 using Loop = void (*)(u64*, const u64*, const u64*, const u64*, std::size_t);
@@ -34,8 +30,8 @@ using Loop = void (*)(u64*, const u64*, const u64*, const u64*, std::size_t);
 Loop loop_for(const Node& node, const Expression& expression) {
   if (const Node& right = expression[node.operands[1]];
       right.op == Op::constant && right.value != 0) {
-    if (node.op == Op::divide) return divide_down<Op::divide>;
-    if (node.op == Op::remainder) return divide_down<Op::remainder>;
+    if (node.op == Op::divide) return divide_down<divide_column>;
+    if (node.op == Op::remainder) return divide_down<reduce_column>;
   }
   constexpr auto kFirst = static_cast<std::size_t>(Op::add);
   static const auto loops = []<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
@@ -85,7 +81,27 @@ class ColumnEvaluator final : public UserFormula::Evaluator {
   std::optional<std::size_t> input_;
 };
 
+std::size_t cost_of_column(Op op) {
+  switch (op) {
+    case Op::constant:
+    case Op::variable: return 0;
+    case Op::multiply: return 800;
+    case Op::popcount:
+    case Op::ctz:
+    case Op::clz: return 1100;
+    case Op::divide:
+    case Op::remainder: return 1200;
+    default: return 400;
+  }
+}
+
 }  // namespace
+
+std::size_t cost_in_columns(const Expression& expression) {
+  std::size_t cycles = 1200;
+  for (const Node& node : expression) cycles += cost_of_column(node.op);
+  return cycles;
+}
 
 std::unique_ptr<UserFormula::Evaluator> column_evaluator(const Expression& expression) {
   return std::make_unique<ColumnEvaluator>(expression);

@@ -9,4 +9,7 @@ namespace everyn::formula {
 
 std::unique_ptr<UserFormula::Evaluator> column_evaluator(const Expression& expression);
 
+/// Roughly the cycles that 1024 values take with AVX2, to make them and compare them included.
+std::size_t cost_in_columns(const Expression& expression);
+
 }  // namespace everyn::formula

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "formula/circuit.hpp"
 #include "formula/columns.hpp"
 #include "formula/parser.hpp"
+#include "formula/planes.hpp"
 #include "os/fingerprint.hpp"
 
 namespace everyn::formula {
@@ -29,7 +31,10 @@ u64 Formula::value(std::span<const u64> variables) const {
 }
 
 std::unique_ptr<UserFormula::Evaluator> Formula::evaluator() const {
-  return column_evaluator(expression_);
+  auto columns = column_evaluator(expression_);
+  const auto circuit = circuit_of(expression_);
+  if (!circuit || cost_on_planes(*circuit) > cost_in_columns(expression_)) return columns;
+  return plane_evaluator(*circuit, std::move(columns));
 }
 
 }  // namespace everyn::formula

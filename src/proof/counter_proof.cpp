@@ -15,14 +15,25 @@ using counter::Question;
 #include "counter/sliced-inl.hpp"
 #pragma pop_macro("EVERYN_INLINE")
 
-template <class Counting>
+template <class Counting, class Network>
 KernelWords kernel_words(const Word& n) {
-  Planes<Bit> scratch;
-  const auto played = play_sliced<Counting>(n.bits, scratch, Bit(false));
+  AnyBelow<Bit> scratch;
+  const auto played = play_sliced<Counting, Network>(n.bits, scratch, [] {});
   KernelWords words;
   std::ranges::copy(played.simulated, words.simulated.bits.begin());
   std::ranges::copy(played.closed_form, words.closed_form.bits.begin());
   return words;
+}
+
+template <class Network>
+KernelWords run_network(Question question, const Word& n) {
+  return question == Question::moves ? kernel_words<CountBits, Network>(n)
+                                     : kernel_words<CountParity, Network>(n);
+}
+
+template <class... Network>
+std::vector<SymbolicKernel> kernels_of(NetworkList<Network...> /*networks*/) {
+  return {run_network<Network>...};
 }
 
 // No bound on the number of moves is assumed: play goes on until no game is left. A game that
@@ -58,9 +69,7 @@ Word claimed_answer(Question question, const Request& request, const Word& n) {
 
 }  // namespace
 
-KernelWords run_sliced_kernel(Question question, const Word& n) {
-  return question == Question::moves ? kernel_words<CountBits>(n) : kernel_words<CountParity>(n);
-}
+std::vector<SymbolicKernel> sliced_kernels() { return kernels_of(ProvedNetworks()); }
 
 Result prove_counter_code(Question question, const Request& request, const CounterCode& code) {
   const Diagrams diagrams(request.max_nodes);
@@ -70,25 +79,35 @@ Result prove_counter_code(Question question, const Request& request, const Count
   CycleWatch watch(code);
   const Word simulated = counter::answer(
       question, counter::simulate(n, [&](const Word& counter) { return watch.move(counter); }));
-  const KernelWords kernel = code.kernel(question, n);
+  const Word closed_form = counter::answer(question, counter::closed_form(n));
+
+  // Where any kernel goes wrong, and one of the wrong values that it gives there.
+  Bit any_kernel_wrong;
+  Word wrong_value;
+  const auto require_equal = [&](const Word& played, const Word& right) {
+    const Bit wrong = played != right;
+    any_kernel_wrong = any_kernel_wrong | wrong;
+    wrong_value = choose(wrong, played, wrong_value);
+  };
+  for (const SymbolicKernel& run : code.kernels) {
+    const KernelWords kernel = run(question, n);
+    require_equal(kernel.closed_form, closed_form);
+    require_equal(kernel.simulated, simulated);
+  }
 
   const Bit endless = watch.endless() & input.in_range;
   const Bit ending = and_not(input.in_range, endless);
   const Bit claim_wrong = ending & (simulated != claimed_answer(question, request, n));
-  const Bit kernel_wrong =
-      ending & ((kernel.simulated != simulated) |
-                (kernel.closed_form != counter::answer(question, counter::closed_form(n))));
+  const Bit kernel_wrong = ending & any_kernel_wrong;
   const Bit failing = endless | claim_wrong | kernel_wrong;
 
   const auto describe = [&](u64 value) -> Mismatch {
     if (endless.at(value))
       return {.n = value, .kind = MismatchKind::hang, .detail = "the game never ends"};
     if (claim_wrong.at(value)) return code.confirm(value);
-    const u64 expected = simulated.at(value);
-    const u64 played = kernel.simulated.at(value);
     return {.n = value,
-            .expected = expected,
-            .actual = played != expected ? played : kernel.closed_form.at(value),
+            .expected = simulated.at(value),
+            .actual = wrong_value.at(value),
             .detail = "in the bit-sliced kernel"};
   };
   std::vector<Conclusion> conclusions{

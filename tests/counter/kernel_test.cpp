@@ -1,6 +1,8 @@
 #include <fstream>
 #include "counter/claim.hpp"
+#include "counter/faster_scan.hpp"
 #include "counter/group.hpp"
+#include "counter/node_speed.hpp"
 #include "counter/self_check.hpp"
 #include "support/support.hpp"
 
@@ -138,6 +140,60 @@ TEST(SelfCheck, FailsForAKernelThatComparesNothing) {
   };
   EXPECT_THROW(counter::quick_self_check(blind, Question::moves), RunError);
   EXPECT_THROW(counter::check_wrong_closed_forms(blind, Question::moves), RunError);
+}
+
+TEST(SelfCheck, CoversTheShortScanToo) {
+  counter::Kernel blind = counter::portable_kernel();
+  blind.moves.short_scan = [](Range values, const counter::Fault& /*fault*/,
+                              counter::LaneValues& last) {
+    return counter::portable_kernel().moves.scan(values, {}, last);
+  };
+  EXPECT_THROW(counter::quick_self_check(blind, Question::moves), AuditFailure);
+  EXPECT_THROW(counter::check_wrong_closed_forms(blind, Question::moves), AuditFailure);
+}
+
+// Two scans that only move a clock on, each by its own cost, and say which of them ran.
+namespace pretend {
+Seconds clock;
+std::array<Seconds, 2> costs;
+
+template <std::size_t kWhich>
+counter::Scan scan(Range /*values*/, const counter::Fault& /*fault*/,
+                   counter::LaneValues& /*last*/) {
+  clock += costs[kWhich];
+  return {.sum = kWhich};
+}
+}  // namespace pretend
+
+TEST(FasterScan, FollowsWhicheverHasBeenFaster) {
+  counter::FasterScan faster({pretend::scan<0>, nullptr, nullptr, pretend::scan<1>},
+                             [] { return pretend::clock; });
+  const auto short_scans_in_a_round = [&](double long_cost, double short_cost) {
+    pretend::costs = {Seconds(long_cost), Seconds(short_cost)};
+    counter::LaneValues last;
+    u64 count = 0;
+    for (unsigned page = 0; page < counter::FasterScan::kRound; ++page)
+      count += faster({0, low_mask(kPageBits)}, {}, last).sum;
+    return count;
+  };
+  EXPECT_EQ(short_scans_in_a_round(1, 2), 2);
+  short_scans_in_a_round(3, 2);
+  EXPECT_EQ(short_scans_in_a_round(3, 2), counter::FasterScan::kRound - 2);
+  short_scans_in_a_round(1, 2);
+  EXPECT_EQ(short_scans_in_a_round(1, 2), 2);
+}
+
+// Its error is in one page, which neither the self-check nor an audit's sample meets.
+TEST(NodeSpeed, RefusesAKernelThatGivesAnotherSignature) {
+  counter::Kernel astray = counter::portable_kernel();
+  astray.moves.scan = [](Range values, const counter::Fault& fault, counter::LaneValues& last) {
+    counter::Scan scan = counter::portable_kernel().moves.scan(values, fault, last);
+    if (values.size() > counter::kGroupSize && values.contains(counter::kTypicalN + 5'000'000))
+      ++scan.sum;
+    return scan;
+  };
+  EXPECT_THAT([&] { counter::measure_node(astray, {1}, Seconds(0.01)); },
+              testing::ThrowsMessage<AuditFailure>(HasSubstr("the signature is")));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "formula/formula.hpp"
+#include "formula/division.hpp"
 #include "formula/parser.hpp"
+#include "formula/planes.hpp"
 #include "support/support.hpp"
 
 namespace everyn::test {
@@ -79,6 +81,110 @@ TEST(Formula, TheFastPathAgreesWithThePlainOne) {
     const auto fast = batch->values(values);
     RC_ASSERT(
         std::ranges::equal(fast, values, {}, {}, [&](u64 n) { return formula.value({&n, 1}); }));
+  }));
+}
+
+// The estimate is furthest off for large values, and the result changes at multiples of the
+// divisor.
+TEST(Formula, ColumnsDivideAsTheHardwareDoes) {
+  EXPECT_TRUE(rc::check([] {
+    const u64 any = std::max<u64>(1, any_u64() >> any_in(20, 63));
+    for (const u64 by : {any, any_in(1, 20), low_mask(30) - 3 + any_in(0, 6), any_n()}) {
+      std::vector<u64> values{0, kMaxU64, by - 1};
+      for (u64 seed = any_u64(); values.size() < 200; ++seed) {
+        const u64 large = mix(seed) | (seed % 2 == 0 ? 0xFFFFFFF0FFFFFF00 : 0);
+        values.insert(values.end(), {large, large / by * by, large / by * by - 1});
+      }
+      std::vector<u64> out(values.size());
+      formula::divide_column(values, by, out.data());
+      RC_ASSERT(std::ranges::equal(out, values, {}, {}, [&](u64 x) { return x / by; }));
+      formula::reduce_column(values, by, out.data());
+      RC_ASSERT(std::ranges::equal(out, values, {}, {}, [&](u64 x) { return x % by; }));
+    }
+  }));
+}
+
+// Runs the circuit whatever it costs. The planes show six bits, so the formula is shifted to show
+// any.
+void expect_planes_agree(const std::string& text, u64 shift, std::span<const u64> firsts) {
+  const formula::Formula formula(fmt::format("({}) >> {}", text, shift));
+  const auto circuit = formula::circuit_of(formula.expression());
+  if (!circuit) return;
+  const auto planes = formula::plane_evaluator(*circuit, nullptr);
+  for (const u64 first : firsts) {
+    const auto& sliced = *planes->sliced_values(first);
+    for (u64 lane = 0; lane < 1024; lane += lane < 8 ? 1 : 29) {
+      const u64 n = first + lane;
+      const u64 value = formula.value({&n, 1});
+      u64 seen = (sliced.any_higher_bit[lane / 64] >> (lane % 64) & 1U) << 6U;
+      for (std::size_t k = 0; k < 6; ++k)
+        seen |= (sliced.low_bits[k][lane / 64] >> (lane % 64) & 1U) << k;
+      ASSERT_EQ(seen, value % 64 + (value >= 64 ? 64 : 0))
+          << text << " >> " << shift << " at " << n;
+    }
+  }
+}
+
+TEST(Formula, ThePlanesAgreeWithThePlainPath) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string text = any_formula(static_cast<int>(any_in(0, 4)));
+    const std::array<u64, 4> firsts{any_n() << 10U, 0, kMaxU64 << 10U, any_u64() << 10U};
+    for (const u64 shift : {u64{0}, any_in(1, 63)}) expect_planes_agree(text, shift, firsts);
+  }));
+}
+
+TEST(Formula, ThePlanesHaveEveryOperation) {
+  const std::array<u64, 5> firsts{0, kGolden << 10U, u64{1} << 63U, 1U << 20U, kMaxU64 << 10U};
+  for (const char* text : {"n + (n >> 7) + 3",
+                           "(n >> 9) - n",
+                           "n * 11",
+                           "popcount(n) * ctz(n)",
+                           "n / 7",
+                           "n % 7",
+                           "n / 1 + n % 1",
+                           "n % 64 + n / 64",
+                           "n / 0xF000000000000001",
+                           "n % 0xF000000000000001",
+                           "n << n % 128",
+                           "n >> n % 128",
+                           "n & n >> 1 | n ^ ~n << 3",
+                           "n < n << 5",
+                           "n == (n & 1023)",
+                           "n & 4 ? n : ~n",
+                           "popcount(~n)",
+                           "ctz(n)",
+                           "clz(n)",
+                           "ctz(~n) + clz(~n)"}) {
+    ASSERT_TRUE(formula::circuit_of(formula::parse(text))) << text;
+    for (u64 shift = 0; shift < 64; shift += 6) expect_planes_agree(text, shift, firsts);
+  }
+}
+
+TEST(Formula, OnlyCheapOnesRunOnPlanes) {
+  const auto on_planes = [](const char* text) {
+    return formula::Formula(text).evaluator()->sliced_values(0) != nullptr;
+  };
+  for (const char* text : {"popcount(n) + ctz(n) - 1", "popcount(n - 1) % 2", "64"})
+    EXPECT_TRUE(on_planes(text)) << text;
+  for (const char* text : {"n * n * n", "n % 1009", "7 / n", "n / 0"})
+    EXPECT_FALSE(on_planes(text)) << text;
+}
+
+// The planes only say whether a group agrees, so one wrong lane must be enough, in any bit.
+TEST(Formula, ASweepOnPlanesFindsOneWrongN) {
+  EXPECT_TRUE(rc::check([] {
+    const u64 first = (any_n() >> 14U | 1U) << 13U;
+    const u64 n = first + any_in(0, 4095);
+    const bool winner = any_in(0, 1) == 0;
+    const u64 error = u64{1} << any_in(0, 63);
+    const std::string text = winner ? fmt::format("(parity(n-1) ^ n == {}) * {}", n, error)
+                                    : fmt::format("popcount(n-1) ^ (n == {}) * {}", n, error);
+    RC_ASSERT(formula::Formula(text).evaluator()->sliced_values(0) != nullptr);
+    const auto claim =
+        cli::make_built_in_claim(with_formula(winner ? "counter-winner" : "counter", text));
+    Findings findings(2);
+    claim->checker()->check(Range{first, first + 4095}, findings, StopToken());
+    RC_ASSERT(failing_n(findings.listed.items()) == std::vector{n});
   }));
 }
 

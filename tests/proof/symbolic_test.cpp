@@ -100,7 +100,8 @@ TEST(Proof, FindsGamesThatNeverEndAndAssumesNoBound) {
       prove_with_move([](const Word& c) { return c - Word(1); }, {1, 300}).conclusions[0].holds);
 }
 
-// The kernel's real source, on a bit type whose OR is an AND.
+// The kernel's real source, on a bit type with one wrong gate for each network: OR is an AND, a bit
+// select is the wrong way round, and a truth table has its last row flipped.
 namespace mutant {
 struct Bit {
   proof::Bit bit;
@@ -108,16 +109,23 @@ struct Bit {
 Bit operator&(const Bit& a, const Bit& b) { return {a.bit & b.bit}; }
 Bit operator|(const Bit& a, const Bit& b) { return {a.bit & b.bit}; }
 Bit operator^(const Bit& a, const Bit& b) { return {a.bit ^ b.bit}; }
-Bit operator~(const Bit& a) { return {~a.bit}; }
 Bit and_not(const Bit& a, const Bit& b) { return {and_not(a.bit, b.bit)}; }
+Bit choose(const Bit& condition, const Bit& yes, const Bit& no) {
+  return {choose(condition.bit, no.bit, yes.bit)};
+}
+template <unsigned kTable>
+Bit ternary(const Bit& a, const Bit& b, const Bit& c) {
+  return {proof::ternary<kTable ^ 0x80U>(a.bit, b.bit, c.bit)};
+}
 using counter::kCountPlanes;
 #include "counter/sliced-inl.hpp"
 
+template <class Network>
 proof::KernelWords kernel(Question /*question*/, const Word& n) {
   Planes<Bit> planes;
-  Planes<Bit> scratch;
+  AnyBelow<Bit> scratch;
   for (std::size_t k = 0; k < 64; ++k) planes[k] = {n.bits[k]};
-  const auto played = play_sliced<CountParity>(planes, scratch, Bit());
+  const auto played = play_sliced<CountParity, Network>(planes, scratch, [] {});
   proof::KernelWords words;
   words.simulated.bits[0] = played.simulated[0].bit;
   words.closed_form.bits[0] = played.closed_form[0].bit;
@@ -125,11 +133,18 @@ proof::KernelWords kernel(Question /*question*/, const Word& n) {
 }
 }  // namespace mutant
 
-TEST(Proof, RefutesAMutatedKernel) {
-  const proof::Result result = proof::prove_counter_code(
-      Question::winner, {kDomain}, {.kernel = mutant::kernel, .confirm = nullptr});
-  EXPECT_THAT(outcomes(result), ElementsAre(true, true, false));
-  EXPECT_EQ(result.smallest.at(0).n, 2);
+TEST(Proof, RefutesAMutantOfAnyOneNetwork) {
+  const std::vector<proof::SymbolicKernel> mutants{mutant::kernel<mutant::TwoInputLogic>,
+                                                   mutant::kernel<mutant::SelectLogic>,
+                                                   mutant::kernel<mutant::ThreeInputLogic>};
+  ASSERT_EQ(proof::sliced_kernels().size(), mutants.size());
+  for (std::size_t network = 0; network < mutants.size(); ++network) {
+    proof::CounterCode code{.confirm = nullptr};
+    code.kernels[network] = mutants[network];
+    const proof::Result result = proof::prove_counter_code(Question::winner, {kDomain}, code);
+    EXPECT_THAT(outcomes(result), ElementsAre(true, true, false));
+    EXPECT_EQ(result.smallest.at(0).detail, "in the bit-sliced kernel");
+  }
 }
 
 TEST(Proof, SettlesThePowerGameAndRefutesAWrongFormulaForIt) {

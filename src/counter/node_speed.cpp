@@ -1,0 +1,99 @@
+#include "counter/node_speed.hpp"
+
+#include <cmath>
+#include <ctime>
+
+#include "base/errors.hpp"
+#include "counter/claim.hpp"
+#include "sweep/driver.hpp"
+
+namespace everyn::counter {
+namespace {
+
+// `compare` needs four to six, and reads up to 2000.
+constexpr std::size_t kFewestRounds = 6;
+constexpr std::size_t kUsualRounds = 20;
+constexpr std::size_t kMostRounds = 1000;
+
+Seconds process_cpu_time() { return Seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC); }
+
+struct TimedSweep {
+  Repetition took;
+  Digest digest;
+};
+
+TimedSweep timed_sweep(const std::shared_ptr<const Claim>& claim, u64 values, unsigned threads) {
+  const Range range{kTypicalN, kTypicalN + (values - 1)};
+  const Stopwatch watch;
+  const Seconds cpu_before = process_cpu_time();
+  Driver driver(claim, std::make_shared<Inputs>(Inputs::range(range)), {.threads = threads});
+  if (driver.threads() < threads)
+    throw RunError("only {} of {} threads could start", driver.threads(), threads);
+  driver.feed({range});
+  driver.close();
+  const SweepResult result = run_to_end(driver, range.size());
+  const Repetition took{watch.elapsed(), process_cpu_time() - cpu_before};
+  result.rethrow_error();
+  const Tally tally = result.finished.sum();
+  if (tally.mismatches != 0) {
+    throw AuditFailure("the closed form failed at N = {}; suspect the hardware or the compiler",
+                       tally.failing.smallest);
+  }
+  return {took, tally.digest};
+}
+
+// As many whole pages as take about `time`. A stall adds no CPU time, so it cannot make them too
+// few.
+u64 values_for(const std::shared_ptr<const Claim>& claim, unsigned threads, Seconds time) {
+  for (u64 pages = threads;; pages *= 4) {
+    const auto [wall, cpu] = timed_sweep(claim, pages << kPageBits, threads).took;
+    const Seconds took = std::min(wall, cpu);
+    if (took > time / 4)
+      return static_cast<u64>(std::ceil(static_cast<double>(pages) * (time / took))) << kPageBits;
+  }
+}
+
+}  // namespace
+
+double ThreadsSpeed::rate_at(double share) const {
+  std::vector<double> rates;
+  for (const Repetition& one : repetitions)
+    rates.push_back(static_cast<double>(values) / one.wall.count());
+  std::ranges::sort(rates);
+  const double place = share * static_cast<double>(rates.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  return std::lerp(rates[below], rates[std::min(below + 1, rates.size() - 1)],
+                   place - std::floor(place));
+}
+
+NodeSpeed measure_node(const Kernel& kernel, const std::vector<unsigned>& threads, Seconds time) {
+  const Stopwatch watch;
+  const auto claim = make_claim(Question::moves, kernel);
+  claim->self_check();
+  NodeSpeed node{timed_sweep(claim, static_cast<u64>(kSignatureRange.size()), 1).digest.value()};
+  if (node.signature != kSignature) {
+    throw AuditFailure(
+        "the signature is {:016x}, and not {:016x}; do not trust this build on this machine",
+        node.signature, kSignature);
+  }
+
+  const Seconds share = time / static_cast<double>(kUsualRounds * threads.size());
+  for (const unsigned count : threads)
+    node.speeds.push_back({count, values_for(claim, count, std::min(share, Seconds(1)))});
+
+  std::vector<Digest> digests(threads.size());
+  for (std::size_t round = 0;
+       round < kFewestRounds || (round < kMostRounds && watch.elapsed() < time); ++round) {
+    for (std::size_t i = 0; i < threads.size(); ++i) {
+      ThreadsSpeed& speed = node.speeds[i];
+      const TimedSweep sweep = timed_sweep(claim, speed.values, speed.threads);
+      if (round > 0 && sweep.digest != digests[i])
+        throw AuditFailure("two sweeps of one range gave different digests; suspect the hardware");
+      digests[i] = sweep.digest;
+      speed.repetitions.push_back(sweep.took);
+    }
+  }
+  return node;
+}
+
+}  // namespace everyn::counter
