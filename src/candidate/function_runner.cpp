@@ -7,21 +7,24 @@
 
 #include <cstring>
 
-#include "base/errors.hpp"
+#include "base/contract.hpp"
 #include "candidate/runner.hpp"
 #include "text/text.hpp"
 
 namespace everyn::candidate {
 namespace {
 
-// The same layout as in harness.c.
+constexpr std::uint8_t kUnanswered = 2;
+
+// The same layout as in harness.c, which explains it.
 struct Mailbox {
   u64 first;
   u64 size;
   u64 is_list;
   u64 reached;
   std::array<char, 96> unreadable;
-  std::array<u64, kMaxBatch / 64> winners;
+  std::array<std::uint8_t, 1024> recent;
+  std::array<u64, kMaxRun / 64> winners;
   std::array<u64, kMaxBatch> list;
 };
 
@@ -40,13 +43,17 @@ class FunctionRunner final : public Runner {
     mailbox_.reset(static_cast<Mailbox*>(address));
   }
 
+  [[nodiscard]] bool takes_long_runs() const override { return true; }
+
   void start(const Batch& batch, bool fresh) override {
+    ensure(batch.size <= (batch.list.empty() ? kMaxRun : kMaxBatch), "a batch fits its mailbox");
     if (fresh || running_ || !child_ || has_leaked_much()) restart();
     size_ = batch.size;
     mailbox_->first = batch.first;
     mailbox_->size = batch.size;
     mailbox_->is_list = batch.list.empty() ? 0 : 1;
     mailbox_->reached = 0;
+    mailbox_->recent.fill(kUnanswered);
     std::ranges::copy(batch.list, mailbox_->list.begin());
     running_ = true;
     const char byte = 0;
@@ -109,7 +116,11 @@ class FunctionRunner final : public Runner {
   }
 
   [[nodiscard]] std::size_t suspect() const {
-    return static_cast<std::size_t>(std::min<u64>(mailbox_->reached, std::max<u64>(size_, 1) - 1));
+    // It stays within the block, because the answers before a suspect's block must be packed.
+    const auto recent = std::span(mailbox_->recent).first(mailbox_->recent.size() - 1);
+    const u64 reached = mailbox_->reached;
+    const auto in_block = static_cast<u64>(std::ranges::find(recent, kUnanswered) - recent.begin());
+    return static_cast<std::size_t>(std::min(reached + in_block, std::max<u64>(size_, 1) - 1));
   }
 
   Answers finish(std::optional<Breakdown> breakdown) {

@@ -8,11 +8,17 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 
+enum { everyn_block = 1024, everyn_unanswered = 2 };
+
+/* Each call costs one store: its answer, as a byte of `recent`. That also shows how far a block got
+ * if the function crashes. A finished block is packed into `winners`, and `reached` moves past it.
+ */
 struct everyn_mailbox {
   uint64_t everyn_first, everyn_size, everyn_is_list;
   volatile uint64_t everyn_reached;
   char everyn_unreadable[96];
-  uint64_t everyn_winners[1024];
+  unsigned char everyn_recent[everyn_block];
+  uint64_t everyn_winners[32768];
   uint64_t everyn_list[65536];
 };
 
@@ -38,24 +44,41 @@ template<class everyn_string> static inline auto everyn_winner(everyn_mailbox* e
 }
 #endif
 
+/* The multiplication gathers the lowest bits of eight bytes into the top byte. */
+static void everyn_pack(struct everyn_mailbox* everyn_box, uint64_t everyn_start) {
+  unsigned char* const everyn_out = (unsigned char*)everyn_box->everyn_winners + everyn_start / 8;
+#pragma GCC unroll 8
+  for (uint64_t everyn_i = 0; everyn_i < everyn_block / 8; ++everyn_i) {
+    uint64_t everyn_eight;
+    memcpy(&everyn_eight, everyn_box->everyn_recent + 8 * everyn_i, 8);
+    everyn_out[everyn_i] =
+        (unsigned char)((everyn_eight & 0x0101010101010101) * 0x0102040810204080 >> 56);
+  }
+  memset(everyn_box->everyn_recent, everyn_unanswered, everyn_block);
+  __asm__ __volatile__("" : : : "memory");
+}
+
 static inline __attribute__((always_inline)) void everyn_answer(struct everyn_mailbox* everyn_box,
                                                                 int everyn_is_list) {
   const uint64_t everyn_first = everyn_box->everyn_first;
   const uint64_t everyn_size = everyn_box->everyn_size;
-  for (uint64_t everyn_i = 0; everyn_i < everyn_size;) {
-    const uint64_t everyn_end = everyn_size - everyn_i < 64 ? everyn_size : everyn_i + 64;
-    uint64_t everyn_word = 0;
-    for (uint64_t everyn_bit = 1; everyn_i < everyn_end; ++everyn_i, everyn_bit *= 2) {
-      everyn_box->everyn_reached = everyn_i;
-      unsigned long long everyn_n =
-          everyn_is_list ? everyn_box->everyn_list[everyn_i] : everyn_first + everyn_i;
+  volatile unsigned char* const everyn_recent = everyn_box->everyn_recent;
+  for (uint64_t everyn_start = 0; everyn_start < everyn_size;) {
+    uint64_t everyn_count = everyn_size - everyn_start;
+    if (everyn_count > everyn_block) everyn_count = everyn_block;
+#pragma GCC unroll 4
+    for (uint64_t everyn_i = 0; everyn_i < everyn_count; ++everyn_i) {
+      unsigned long long everyn_n = everyn_is_list
+                                        ? everyn_box->everyn_list[everyn_start + everyn_i]
+                                        : everyn_first + everyn_start + everyn_i;
       const uint64_t everyn_result = everyn_winner(everyn_box, EVERYN_FUNCTION(everyn_n));
       if (everyn_result > 1) return;
-      everyn_word |= everyn_bit & (0 - everyn_result);
+      everyn_recent[everyn_i] = (unsigned char)everyn_result;
     }
-    everyn_box->everyn_winners[(everyn_i - 1) / 64] = everyn_word;
+    everyn_pack(everyn_box, everyn_start);
+    everyn_start += everyn_count;
+    everyn_box->everyn_reached = everyn_start;
   }
-  everyn_box->everyn_reached = everyn_size;
 }
 
 static __attribute__((noinline)) void everyn_serve(struct everyn_mailbox* everyn_box) {

@@ -15,6 +15,8 @@
 namespace everyn::candidate {
 
 inline constexpr std::size_t kMaxBatch = std::size_t{1} << kPageBits;
+/// A compiled function takes this many consecutive values at once.
+inline constexpr std::size_t kMaxRun = 32 * kMaxBatch;
 inline constexpr u64 kMaxMemory = u64{2} << 30U;
 inline constexpr u64 kMaxOutput = u64{64} << 20U;
 
@@ -71,6 +73,10 @@ using GiveUp = std::function<bool()>;
 class Runner {
  public:
   virtual ~Runner() = default;
+
+  /// Whether it takes kMaxRun consecutive values. After a breakdown, the winners of the pages
+  /// before the suspect's are then still good.
+  [[nodiscard]] virtual bool takes_long_runs() const { return false; }
 
   /// Ends any run that is still going. `fresh` asks for a new process.
   virtual void start(const Batch& batch, bool fresh) = 0;

@@ -14,6 +14,24 @@ constexpr std::size_t kReuseProcessFrom = 4096;
 // Past this, further wrong answers of a batch are counted without being tried alone.
 constexpr Seconds kTimeToConfirm{1};
 
+// Waking the solution's process costs as much as thousands of quick calls, so a function answers as
+// many pages at once as take about this long.
+constexpr Seconds kRunTime{0.004};
+
+// What a run of whole pages says of the page at `start`, as if that had been asked by itself.
+Answers page_of(const Answers& run, std::size_t start) {
+  Answers page;
+  page.winners = Winners(kMaxBatch);
+  std::ranges::copy(run.winners.words().subspan(start / 64, kMaxBatch / 64),
+                    page.winners.words().begin());
+  page.earlier_calls = run.earlier_calls + start;
+  if (run.breakdown && run.breakdown->suspect < start + kMaxBatch) {
+    page.breakdown = run.breakdown;
+    page.breakdown->suspect -= start;
+  }
+  return page;
+}
+
 [[noreturn]] void refuse_unsteady(u64 n, std::string_view symptom, u64 earlier_calls) {
   throw AuditFailure(
       "the solution went wrong near N = {} ({}){} but not when asked again in a new process; its "
@@ -28,6 +46,8 @@ class SolutionWorker final : public Worker {
                  const Inputs& inputs)
       : solution_(solution),
         experience_(experience),
+        long_runs_(inputs.spec().kind == InputKind::range &&
+                   solution.make_runner()->takes_long_runs()),
         played_(kernel, inputs),
         runner_(solution, experience) {}
 
@@ -35,9 +55,9 @@ class SolutionWorker final : public Worker {
   [[nodiscard]] WorkSize wanted() const override {
     const std::size_t batch = experience_.batch_size();
     const bool quick = !solution_.is_program && batch == kMaxBatch &&
-                       experience_.start_time() < Seconds(0.01) &&
-                       experience_.time_for(32 * batch) < experience_.batch_time();
-    return {batch, quick ? 32 * batch : batch};
+                       (long_runs_ || experience_.start_time() < Seconds(0.01)) &&
+                       experience_.time_for(kMaxRun) < experience_.batch_time();
+    return {batch, quick ? kMaxRun : batch};
   }
 
   void work(const Assignment& assignment, WorkDone& done, const StopToken& stop) override {
@@ -45,16 +65,17 @@ class SolutionWorker final : public Worker {
     troubled_ = false;
     try {
       // After any trouble the rest goes back to the queue, to come again in batches that suit.
-      for_each_aligned_piece(assignment.indices, kPageBits, [&](Range indices) {
-        if (troubled_) return;
+      for (u64 first = assignment.indices.first; !troubled_;) {
         stop.poll();
-        played_.play(indices, assignment.tile_level);
-        if (indices.size() == 1) {
-          judge_one(diagnoser, done);
+        const Range run = next_run({first, assignment.indices.last});
+        if (run.size() > kMaxBatch) {
+          judge_pages(run, assignment.tile_level, diagnoser, done, stop);
         } else {
-          judge_batch(diagnoser, done, stop);
+          judge_page(run, assignment.tile_level, diagnoser, done, stop);
         }
-      });
+        if (run.last == assignment.indices.last) break;
+        first = run.last + 1;
+      }
     } catch (const Abandoned&) {
       done.left_in_doubt = troubled_ || runner_.is_overdue();
       throw;
@@ -62,6 +83,40 @@ class SolutionWorker final : public Worker {
   }
 
  private:
+  // Part of one page, or several whole ones.
+  [[nodiscard]] Range next_run(Range rest) const {
+    const bool may_be_long = long_runs_ && rest.first % kMaxBatch == 0 && rest.size() > kMaxBatch;
+    if (!may_be_long) return {rest.first, std::min(rest.first | low_mask(kPageBits), rest.last)};
+    const Count most = std::min<Count>(rest.size(), kMaxRun) / kMaxBatch;
+    const double in_time = kRunTime / std::max(experience_.time_for(kMaxBatch), Seconds(1e-6));
+    const auto pages = static_cast<u64>(std::clamp(in_time, 1.0, static_cast<double>(most)));
+    return {rest.first, rest.first + (pages * kMaxBatch - 1)};
+  }
+
+  void judge_page(Range indices, unsigned tile_level, Diagnoser& diagnoser, WorkDone& done,
+                  const StopToken& stop) {
+    played_.play(indices, tile_level);
+    const Batch& batch = played_.batch();
+    if (batch.size == 1) {
+      judge_one(diagnoser, done);
+    } else {
+      judge_batch(runner_.run_to_count(batch, batch.size < kReuseProcessFrom, stop), diagnoser,
+                  done);
+    }
+  }
+
+  void judge_pages(Range run, unsigned tile_level, Diagnoser& diagnoser, WorkDone& done,
+                   const StopToken& stop) {
+    const auto size = static_cast<std::size_t>(run.size());
+    // Every page that was answered is judged, even after trouble, so that no answer is dropped.
+    const Answers answers = runner_.run_to_count({run.first, {}, size}, false, stop);
+    const std::size_t last_asked = answers.breakdown ? answers.breakdown->suspect : size - 1;
+    for (std::size_t start = 0; start <= last_asked; start += kMaxBatch) {
+      played_.play({run.first + start, run.first + start + (kMaxBatch - 1)}, tile_level);
+      judge_batch(page_of(answers, start), diagnoser, done);
+    }
+  }
+
   void judge_one(Diagnoser& diagnoser, WorkDone& done) {
     const u64 n = played_.batch().at(0);
     auto fault = diagnoser.alone(n);
@@ -79,9 +134,7 @@ class SolutionWorker final : public Worker {
     played_.record_one(done.finished, 0, *fault);
   }
 
-  void judge_batch(Diagnoser& diagnoser, WorkDone& done, const StopToken& stop) {
-    const Batch& batch = played_.batch();
-    const Answers answers = runner_.run_to_count(batch, batch.size < kReuseProcessFrom, stop);
+  void judge_batch(const Answers& answers, Diagnoser& diagnoser, WorkDone& done) {
     if (answers.breakdown) {
       judge_breakdown(*answers.breakdown, answers.earlier_calls, diagnoser, done);
     } else if (std::ranges::equal(answers.winners.words(), played_.winners().words())) {
@@ -173,6 +226,7 @@ class SolutionWorker final : public Worker {
 
   const Solution& solution_;
   Experience& experience_;
+  bool long_runs_;  // only in a plain range, where an index is its N
   PlayedBatch played_;
   TimedRunner runner_;
   bool troubled_ = false;
