@@ -1,0 +1,7 @@
+# For scripts/test-neon, as CMAKE_PROJECT_INCLUDE. The code that plays games and formulas is compiled
+# as in a release, and the rest without optimisation, which is much quicker.
+set(CMAKE_CXX_FLAGS_RELEASE -DNDEBUG)
+cmake_language(DEFER CALL set_property
+  SOURCE src/counter/kernel_simd.cpp src/counter/kernel_portable.cpp src/counter/kernel_scalar.cpp
+         src/formula/planes.cpp src/formula/columns.cpp
+  DIRECTORY src APPEND PROPERTY COMPILE_OPTIONS -O3)
