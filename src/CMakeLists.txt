@@ -102,6 +102,10 @@ endif()
 set(keep_order "")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(keep_order -fno-tree-reassoc -fno-tree-ter -fschedule-insns -fsched-pressure)
+  # This is x86's default. With Arm's own, the NEON kernel makes nearly three times the loads and stores.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    list(APPEND keep_order --param=sched-pressure-algorithm=1)
+  endif()
 endif()
 set_source_files_properties(counter/kernel_simd.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order}"

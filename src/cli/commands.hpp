@@ -15,6 +15,7 @@ Command solve_command();
 Command play_command();
 Command report_command();
 Command merge_command();
+Command bench_command();
 Command compare_command();
 Command table_command();
 Command list_command();

@@ -5,10 +5,10 @@ namespace everyn::cli {
 
 Program everyn_program() {
   return {"everyn",
-          "Checks a game's simulator against its closed form, for every N",
+          "Checks that two ways to compute something agree on every input",
           {sweep_command(), prove_command(), check_command(), equal_command(), solve_command(),
-           play_command(), report_command(), merge_command(), compare_command(), table_command(),
-           list_command(), selftest_command()}};
+           play_command(), report_command(), merge_command(), bench_command(), compare_command(),
+           table_command(), list_command(), selftest_command()}};
 }
 
 }  // namespace everyn::cli

@@ -31,7 +31,8 @@ struct Type {
 // std::is_floating_point knows _Float16 and __float128 only in some modes of some compilers.
 template <class T>
 constexpr Format format_of() {
-#ifdef __FLT16_MAX__
+// On Arm, GCC 12 defines this macro but has the type only in C.
+#if defined(__FLT16_MAX__) && (defined(__x86_64__) || defined(__clang__) || __GNUC__ >= 13)
   if (std::is_same_v<T, _Float16>) return Format::float16;
 #endif
 #ifdef __SIZEOF_FLOAT128__
