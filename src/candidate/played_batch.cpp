@@ -46,7 +46,7 @@ void PlayedBatch::play_block(std::size_t start, std::size_t size, Tally& tally) 
 void PlayedBatch::replay(std::size_t place) const {
   if (winners_.at(place) != true_winner(batch_.at(place))) {
     throw AuditFailure(
-        "a replay on the plain simulator disagrees at N = {}; nothing of that block was recorded. "
+        "a replay on the plain simulator disagrees at N = {}; nothing of that batch was recorded. "
         "Suspect the hardware",
         batch_.at(place));
   }

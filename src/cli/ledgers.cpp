@@ -43,7 +43,8 @@ std::vector<Path> ledger_paths(const Arguments& arguments) {
 // A sweep goes on with one file that speaks for the whole job. Anything else is merged first.
 Resumption resumption_of(const Arguments& arguments, const Job& job, std::string whole_job_file) {
   Resumption resumption{.ledger = std::move(whole_job_file)};
-  if (job.claim.candidate.kind == CandidateKind::function) resumption.program = "YOUR_PROGRAM";
+  if (job.claim.candidate.kind == CandidateKind::function)
+    resumption.command = "YOUR_PROGRAM sweep";
   if (!resumption.ledger.empty()) return resumption;
   constexpr std::size_t kMostNamed = 12;
   std::vector<std::string> names = arguments.all("LEDGER");

@@ -90,6 +90,7 @@ void run_sweep_program(const FileDescriptor& program, std::vector<std::string> c
   std::vector<char*> arguments;
   for (std::string& word : command) arguments.push_back(word.data());
   arguments.push_back(nullptr);
+  ::setenv("EVERYN_TYPED_COMMAND", command.front().c_str(), 1);
   ::fexecve(program.get(), arguments.data(), environ);
   throw RunError("cannot start the sweep: {}", system_error_text());
 }

@@ -4,6 +4,7 @@
 
 #include "model/input_text.hpp"
 #include "os/console.hpp"
+#include "os/environment.hpp"
 #include "os/replace_file.hpp"
 #include "report/suite_report.hpp"
 #include "report/text_report.hpp"
@@ -59,7 +60,9 @@ class Suite {
         junit_(output_path(arguments, "--junit")),
         remote_(remote) {
     arguments.at_most_one_of({"--junit", "--estimate"});
-    options_.program = shell_word(path);
+    // A command that builds a program and runs it for the user says what they really typed.
+    const std::string typed = environment_variable("EVERYN_TYPED_COMMAND");
+    options_.command = typed.empty() ? shell_word(path) + " sweep" : typed;
     if (several() && (options_.gaps_of || options_.estimate)) {
       throw BadInput("{} is for one check; name it with --only",
                      options_.gaps_of ? "--gaps-of" : "--estimate");
@@ -100,7 +103,7 @@ class Suite {
 
   [[nodiscard]] SweepOptions options_for(const NamedClaim& claim) const {
     SweepOptions options = options_;
-    if (has_others_) options.selection = "--only " + shell_word(claim.name);
+    if (has_others_) options.command += " --only " + shell_word(claim.name);
     if (several() && options.ledger) options.ledger = ledger_of_check(*options.ledger, claim.name);
     return options;
   }

@@ -51,9 +51,8 @@ struct SweepOptions {
   bool json = false;
   bool quiet = false;
 
-  /// How the user starts this program, for a report that prints the next command.
-  std::string program = "everyn";
-  std::string selection;  ///< The options that choose this job among those of the program.
+  /// How the user starts this sweep, for a report that prints the next command.
+  std::string command = "everyn sweep";
 };
 
 /// Options that several commands share.

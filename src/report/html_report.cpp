@@ -42,7 +42,7 @@ std::string html_report(const Summary& summary, const Coverage& coverage) {
           domain_map(summary, standing) + html_section("Failing regions", region_table(summary)) +
           html_section("Smallest mismatches", mismatch_table(summary)) + timeline(history) +
           html_section("Hosts", host_table(history.hosts)) +
-          html_section("Legs", leg_table(history.legs));
+          html_section("Runs", leg_table(history.legs));
   return html_page(fmt::format("everyn: {} {}", title, verdict), body);
 }
 

@@ -18,12 +18,12 @@ void add_arguments(Json& json, u64 n, const ClaimInfo& claim) {
 }
 
 Json mismatch_json(const Mismatch& m, const ClaimInfo& claim) {
-  const auto value = [&](std::optional<u64> bits) {
-    return bits ? Json(value_text(*bits, claim.value_format)) : Json();
+  const auto value = [](std::optional<u64> bits, ValueFormat format) {
+    return bits ? Json(value_text(*bits, format)) : Json();
   };
   Json json{{"n", decimal(m.n)},
-            {"expected", value(m.expected)},
-            {"actual", value(m.actual)},
+            {"expected", value(m.expected, claim.value_format)},
+            {"actual", value(m.actual, claim.actual_format.value_or(claim.value_format))},
             {"kind", name_of(m.kind)}};
   if (has_numbered_inputs(claim)) {
     if (has_own_inputs(claim)) json["input"] = input_field(m.n, claim);

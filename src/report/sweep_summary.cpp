@@ -50,8 +50,7 @@ void add_failures(Summary& summary, const Ledger& ledger, const Standing& standi
 }
 
 std::string resume_command(const Job& job, const Resumption& resumption, std::string_view options) {
-  std::vector<std::string> words{resumption.program, "sweep"};
-  if (!resumption.selection.empty()) words.push_back(resumption.selection);
+  std::vector<std::string> words{resumption.command};
   // A ledger never chooses what runs or is read, so those must be typed again.
   if (const Candidate& candidate = job.claim.candidate;
       candidate.kind == CandidateKind::code || candidate.kind == CandidateKind::program) {
@@ -117,7 +116,7 @@ void add_remarks(Summary& summary, const History& history, const Ledger& ledger)
   if (const std::string& cause = ledger.job.claim.candidate.unpinned_by;
       !cause.empty() && ledger.legs.size() > 1) {
     summary.notes.push_back(
-        fmt::format("The command has {}, so it is not known that every leg ran the same code.",
+        fmt::format("The command has {}, so it is not known that every run used the same code.",
                     printable(cause)));
   }
 }

@@ -8,10 +8,9 @@ namespace everyn {
 
 /// How the user would go on with the job, so that a report can print the next command.
 struct Resumption {
-  std::string program = "everyn";  ///< Ready for a shell.
-  std::string ledger{};            ///< Empty if there is none.
-  std::string first_step{};        ///< A command that makes that ledger, if it takes one.
-  std::string selection{};         ///< The options that choose the job among the program's.
+  std::string command = "everyn sweep";  ///< Ready for a shell.
+  std::string ledger{};                  ///< Empty if there is none.
+  std::string first_step{};              ///< A command that makes that ledger, if it takes one.
 };
 
 /// Speaks of the ledger's part if it has one, else of the whole job. `ledger` is consolidated.

@@ -17,6 +17,11 @@ std::string answer_text(std::optional<u64> bits, const ClaimInfo& claim) {
                                           : value_text(*bits, claim.value_format);
 }
 
+std::string actual_text(const Mismatch& m, const ClaimInfo& claim) {
+  return m.actual && claim.actual_format ? value_text(*m.actual, *claim.actual_format)
+                                         : answer_text(m.actual, claim);
+}
+
 std::string remark_on(const Mismatch& m, const ClaimInfo& claim) {
   std::vector<std::string> remarks;
   if (claim.input_format != ValueFormat::number)
@@ -35,7 +40,7 @@ std::string first_mismatch_text(const std::optional<Mismatch>& first, const Clai
                                 : "";
   if (!first->actual) return where + std::string(name_of(first->kind));
   return fmt::format("{}expected {}, actual {}", where, answer_text(first->expected, claim),
-                     answer_text(first->actual, claim));
+                     actual_text(*first, claim));
 }
 
 std::string host_names(const HostSet& hosts) {
@@ -77,7 +82,7 @@ TextTable mismatch_table(const Summary& s) {
     } else {
       row = {std::to_string(m.n), fmt::format("0x{:X}", m.n), near_power_text(m.n).value_or("-")};
     }
-    row.insert(row.end(), {answer_text(m.expected, claim), answer_text(m.actual, claim),
+    row.insert(row.end(), {answer_text(m.expected, claim), actual_text(m, claim),
                            std::string(name_of(m.kind)), remark_on(m, claim)});
   }
   return table;
@@ -149,7 +154,7 @@ TextTable leg_table(std::span<const Leg> legs) {
   for (const Leg& leg : legs) {
     const Origin& origin = leg.origin;
     table.push_back(
-        {printable(origin.started) + (leg.runs > 1 ? fmt::format(" ({} legs)", leg.runs) : ""),
+        {printable(origin.started) + (leg.runs > 1 ? fmt::format(" ({} runs)", leg.runs) : ""),
          leg.hosts.size() > 1 ? counted(leg.hosts.size(), "host") : printable(origin.host),
          leg.shard ? fmt::format("{}/{}", leg.shard->number, leg.shard->count) : "",
          printable(leg.job_id), printable(leg.kernel), std::to_string(leg.threads),

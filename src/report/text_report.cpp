@@ -50,9 +50,9 @@ std::string details(const Summary& summary, const SweepEvidence& sweep) {
   if (!sweep.from_ledger) return text;
   const std::span<const Leg> legs(history.legs);
   return text + section(legs.size() > kMostRows
-                            ? fmt::format("The last {} of {} legs (--json has them all)", kMostRows,
+                            ? fmt::format("The last {} of {} runs (--json has them all)", kMostRows,
                                           grouped(legs.size()))
-                            : "Legs",
+                            : "Runs",
                         leg_table(legs.last(std::min(legs.size(), kMostRows))));
 }
 

@@ -90,7 +90,7 @@ std::string ranges_text(const RangeSet& set, const Job& job) {
 
 std::string inputs_text(const InputSpec& inputs) {
   switch (inputs.kind) {
-    case InputKind::spread: return "spread: the range's pages of 65,536 values, in scattered order";
+    case InputKind::spread: return "spread: the range in scattered order, 65,536 values at a time";
     case InputKind::edges: return fmt::format("edges: {}", counted(inputs.indices.size(), "value"));
     case InputKind::random:
       return fmt::format("random: {}, which may repeat, from seed {}",
@@ -135,7 +135,7 @@ void add_gap_facts(Facts& facts, const Summary& s, const History& history) {
   if (history.running_legs > 0) {
     facts.push_back({"running", fmt::format("{} at {} N/s{}",
                                             history.running_shards.empty()
-                                                ? counted(history.running_legs, "leg")
+                                                ? counted(history.running_legs, "run")
                                                 : "shards " + array_text(history.running_shards),
                                             rate_text(history.running_per_second),
                                             history.running_legs > 1 ? " together" : "")});
@@ -201,7 +201,7 @@ void add_facts(Facts& facts, const Summary& s, const SweepEvidence& sweep) {
     facts.push_back(
         {"speed",
          fmt::format("{} N/s for {} {}", rate_text(played.per_second), duration_text(s.seconds),
-                     legs > 1 ? fmt::format("over {}", counted(legs, "leg"))
+                     legs > 1 ? fmt::format("over {}", counted(legs, "run"))
                               : fmt::format("on {}, kernel {}", counted(played.threads, "thread"),
                                             printable(played.kernel)))});
   }

@@ -143,9 +143,7 @@ class SweepRun {
 
   [[nodiscard]] Summary summary_of(const Ledger& ledger) const {
     return summarise(ledger, options_.max_listed,
-                     {.program = options_.program,
-                      .ledger = options_.ledger.value_or("").string(),
-                      .selection = options_.selection});
+                     {options_.command, options_.ledger.value_or("").string()});
   }
 
   // Adds what this run knows and its ledger does not.

@@ -73,9 +73,9 @@ Results read_results(const Campaign& campaign, const std::optional<Ledger>& orde
     add_recheck(results, campaign, *campaign.recheck, ledger.job.inputs.indices);
   // What is left of an earlier re-check ends with the one that replaced it.
   if (results.recheck_left == 0) ledger.recheck.reset();
-  results.summary =
-      summarise(ledger, kDefaultListed,
-                {shell_word(campaign.program().string()), campaign.merged_ledger().string()});
+  results.summary = summarise(
+      ledger, kDefaultListed,
+      {shell_word(campaign.program().string()) + " sweep", campaign.merged_ledger().string()});
   auto& sweep = std::get<SweepEvidence>(results.summary.evidence);
   results.unfinished_shards = sweep.history.unfinished_shards;
   sweep.recheck_left = results.recheck_left;

@@ -174,7 +174,7 @@ class Report(LedgerCase):
         formula = "popcount(n-1)+(n<1&&n>0||n==5)"
         self.everyn("sweep", "--to", "1e6", "--shard", "1/2", "--formula", formula, "--ledger", "run.ledger", code=1)
         text = self.everyn("report", "run.ledger", "--html", "page.html", code=1).stdout
-        self.assertRegex(text, r"(?s)verified +1 \.\. 4, unbroken.*gaps +500,001 \.\. 1,000,000.*--array=2.*time left.*Legs")
+        self.assertRegex(text, r"(?s)verified +1 \.\. 4, unbroken.*gaps +500,001 \.\. 1,000,000.*--array=2.*time left.*Runs")
         page = (self.dir / "page.html").read_text()
         self.assertIn("(n&lt;1&amp;&amp;n&gt;0||n==5)", page)
         self.assertEqual(page.count("with a mismatch</title>"), 1)
