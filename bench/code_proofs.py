@@ -1,4 +1,4 @@
-"""CPU time of proofs of compiled code. As a script: python3 bench/code_proofs.py BUILD_FOLDER."""
+"""CPU time of proofs of compiled code."""
 
 import json
 import os
@@ -6,14 +6,14 @@ import re
 import resource
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from running import Command, Table
 
 SOURCES = Path(__file__).parent / "proofs"
-HARD = {"divide32": "20 s, aim 5 s", "root32": "20 s, aim 5 s", "divide64": ""}
+HARD = ("divide32", "divide64", "root32")
 
 
 def children_seconds() -> float:
@@ -21,7 +21,8 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def row(title: str, command: Command, target: str, folder: Path) -> list[str]:
+def own_seconds(command: Command, folder: Path) -> tuple[float, str]:
+    """The CPU time without the compilers', and what decided."""
     log = folder / "compilers.log"
     log.write_text("")
     before = children_seconds()
@@ -29,7 +30,13 @@ def row(title: str, command: Command, target: str, folder: Path) -> list[str]:
                           env={**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"})
     total = children_seconds() - before
     compilers = sum(float(seconds) for seconds in log.read_text().split())
-    return [title, json.loads(done.stdout)["prover"], f"{total - compilers:.2f} s", f"{compilers:.2f} s", target]
+    return total - compilers, json.loads(done.stdout)["prover"]
+
+
+def row(title: str, results: list[tuple[float, str]]) -> list[str]:
+    times = sorted(seconds for seconds, _ in results)
+    spread = f" ({times[0]:.2f} to {times[-1]:.2f})" if len(times) > 1 else ""
+    return [title, ", ".join(sorted({prover for _, prover in results})), f"{median(times):.2f} s{spread}"]
 
 
 def measure_code_proofs(build: Path) -> list[Table]:
@@ -42,15 +49,9 @@ def measure_code_proofs(build: Path) -> list[Table]:
             shim = folder / compiler
             shim.write_text(f'#!/bin/sh\nexec time -q -a -o "{folder}/compilers.log" -f "%U %S" "{shutil.which(compiler)}" "$@"\n')
             shim.chmod(0o755)
-        table = [["Proof", "By", "CPU time without compilers", "Compilers", "Target"]]
-        for file in sorted((SOURCES / "counter").iterdir()):
-            table.append(row(f"`{file.name}`", [everyn, "prove", "--code", file], "5 s, aim 1 s", folder))
-        for trick in re.findall(r"^\w+ (\w+)_plain\(", tricks.read_text(), re.MULTILINE):
-            command: Command = [everyn, "equal", tricks, f"{trick}_plain", trick, "--method", "proof"]
-            table.append(row(f"`{trick}`", command, HARD.get(trick, "1 s, aim 0.2 s"), folder))
-        return [table]
-
-
-if __name__ == "__main__":
-    for cells in measure_code_proofs(Path(sys.argv[1]))[0]:
-        print("|", " | ".join(cells), "|")
+        solutions = [own_seconds([everyn, "prove", "--code", file], folder) for file in sorted((SOURCES / "counter").iterdir())]
+        proved = {trick: own_seconds([everyn, "equal", tricks, f"{trick}_plain", trick, "--method", "proof"], folder)
+                  for trick in re.findall(r"^\w+ (\w+)_plain\(", tricks.read_text(), re.MULTILINE)}
+        easy = [result for trick, result in proved.items() if trick not in HARD]
+        return [[["Proof", "Decided by", "Median CPU time"], row(f"{len(solutions)} Counter solutions", solutions),
+                 row(f"{len(easy)} tricks on 64 bits", easy), *(row(f"`{trick}`", [proved[trick]]) for trick in HARD)]]

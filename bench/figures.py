@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from code_proofs import measure_code_proofs
 from commands import measure_commands
 from gate_trial import measure_gate
 from ledgers import measure_ledgers
@@ -23,6 +24,7 @@ def main(build: Path, docs: Path, wanted: list[str]) -> None:
         "speed": lambda: measure_speed(build, docs / "performance.svg"),
         "races": lambda: measure_races(build),
         "commands": lambda: measure_commands(build),
+        "proofs": lambda: measure_code_proofs(build),
         "ledgers": lambda: measure_ledgers(build),
         "gate": lambda: measure_gate(build),
     }

@@ -25,8 +25,8 @@ def write_shards(everyn: Path, folder: Path, count: int) -> None:
         list(pool.map(run, range(1, count + 1)))
 
 
-def size_row(title: str, ledger: Path, target: str) -> list[str]:
-    return [title, f"{ledger.stat().st_size / 1024:,.0f} KiB", target]
+def size_row(title: str, ledger: Path) -> list[str]:
+    return [title, f"{ledger.stat().st_size / 1024:,.0f} KiB"]
 
 
 def recheck_share(everyn: Path, folder: Path, number: int) -> float:
@@ -43,19 +43,18 @@ def measure_ledgers(build: Path) -> list[Table]:
     everyn = build / "everyn"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        merges = [["Command", "Median time", "Peak memory", "Target"]]
+        merges = [["Command", "Median time", "Peak memory"]]
         for count in (1000, 10_000):
             write_shards(everyn, folder / str(count), count)
             merged = folder / f"{count}.ledger"
-            merges.append(row(f"`merge` of {count:,} shards' ledgers", [everyn, "merge", folder / str(count), "-o", merged],
-                              "3 s and 200 MiB" if count == 10_000 else "A tenth of the next"))
+            merges.append(row(f"`merge` of {count:,} shards' ledgers", [everyn, "merge", folder / str(count), "-o", merged]))
         output_of([everyn, "sweep", "--ledger", folder / "clean.ledger"])
         output_of([everyn, "sweep", "--formula", "popcount(n-1) + (n % 9973 == 0)", "--ledger", folder / "failing.ledger"], (1,))
         shares = [recheck_share(everyn, folder, number) for number in range(ROUNDS)]
         return [merges, [
-            ["Figure", "Value", "Target"],
-            size_row("A finished ledger of 2^32 values", folder / "clean.ledger", "1 MiB"),
-            size_row("The same with mismatches in every tile", folder / "failing.ledger", "1 MiB"),
-            size_row("10,000 shards from 1,000 hosts, merged", folder / "10000.ledger", "4 MiB"),
-            ["`--recheck 5%`, as a share of the sweep's CPU time", f"{median(shares):.2f}% ({min(shares):.2f} to {max(shares):.2f})", "7%"],
+            ["Figure", "Value"],
+            size_row("A finished ledger of 2^32 values", folder / "clean.ledger"),
+            size_row("The same with mismatches in every tile", folder / "failing.ledger"),
+            size_row("10,000 shards from 1,000 hosts, merged", folder / "10000.ledger"),
+            ["`--recheck 5%`, as a share of the sweep's CPU time", f"{median(shares):.2f}% ({min(shares):.2f} to {max(shares):.2f})"],
         ]]

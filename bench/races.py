@@ -33,8 +33,8 @@ def race(subject: Command, baseline: Command) -> float:
     return seconds[1] / seconds[0]
 
 
-def row(title: str, ratios: list[float], target: str) -> list[str]:
-    return [title, f"{median(ratios):.3f}", f"{min(ratios):.3f} to {max(ratios):.3f}", target]
+def row(title: str, ratios: list[float]) -> list[str]:
+    return [title, f"{median(ratios):.3f}"]
 
 
 def cluster_table(build: Path, rate: float) -> Table:
@@ -53,19 +53,19 @@ def measure_races(build: Path) -> list[Table]:
     fixed = build / "everyn-fixed-work"
     with tempfile.TemporaryDirectory(dir=build) as folder:
         saving = [race([*sweep, "--ledger", f"{folder}/{i}"], [fixed, "unaudited", COUNT]) for i in range(ROUNDS)]
-    table = [["Ratio of speeds", "Median", "Range", "Target"],
-             row("The whole process against its bare kernel", [race(sweep, [fixed, "counter", COUNT]) for _ in range(ROUNDS)], "0.95, aim 0.99"),
-             row("`--inputs spread` against the range", [race([*sweep, "--inputs", "spread"], sweep) for _ in range(ROUNDS)], "0.95"),
-             row("Ledger, tiles and audit against the bare checker", saving, "0.98")]
+    table = [["Ratio of speeds", "Median"],
+             row("The whole process against its bare kernel", [race(sweep, [fixed, "counter", COUNT]) for _ in range(ROUNDS)]),
+             row("`--inputs spread` against the range", [race([*sweep, "--inputs", "spread"], sweep) for _ in range(ROUNDS)]),
+             row("Ledger, tiles and audit against the bare checker", saving)]
     if (build / "everyn-openmp-expf").exists():
         # Each side takes most of a minute, which evens out the noise as rounds would.
         table.append(row("`expf` on all floats against a hand-written OpenMP loop",
-                         [race([build / "example-expf", "--quiet"], [build / "everyn-openmp-expf"])], "0.95"))
+                         [race([build / "example-expf", "--quiet"], [build / "everyn-openmp-expf"])]))
     if not (build / "everyn-mpi").exists():
         return [table]
 
     # Waiting would not show in CPU time, so these take turns and the clock is compared.
     pairs = [(json_of([*MPIRUN, "-n", "2", build / "everyn-mpi", *job, COUNT, "--threads", "1"])["per_second"],
               json_of([build / "everyn", *job, COUNT, "--threads", "2"])["per_second"]) for _ in range(5 * ROUNDS)]
-    table.append(row("Two single-thread ranks against two threads", [ranks / threads for ranks, threads in pairs], "0.95"))
+    table.append(row("Two single-thread ranks against two threads", [ranks / threads for ranks, threads in pairs]))
     return [table, cluster_table(build, median(threads for _, threads in pairs) / 2)]

@@ -2,31 +2,30 @@
 
 from collections import defaultdict
 from pathlib import Path
-from statistics import median
 
 from chart import Bar, chart
 from running import Table, json_of, scientific
 
-# Vector operations for 256 games in counter/sliced-inl.hpp and its comparison: 63 borrows, 64
+# Vector operations for 256 games in counter/sliced-inl.hpp and its comparison: 62 borrows, 63
 # differences, 124 for the moves, 259 and 270 for the two counts, and 12 to compare them.
-OPERATIONS_PER_BATCH = 792
+OPERATIONS_PER_BATCH = 790
 
-# What is compared, with what, and the target.
+# What is compared, and with what.
 RATIOS = [
-    ("`counter` against the smear loop", "kernel/counter/{}", "loop/smear", "330, aim 450"),
-    ("`counter` against the clz loop", "kernel/counter/{}", "loop/clz", "66, aim 90"),
-    ("`counter-winner` against the smear loop", "kernel/counter-winner/{}", "loop/smear", "500, aim 700"),
-    ("`counter` against its ceiling", "kernel/counter/avx2", "ceiling", ""),
-    ("Two threads against one", "driver/threads:2", "driver/threads:1", "1.85, aim 1.97"),
-    ("`popcount(n) + ctz(n) - 1` against the smear loop", "formula/three-operations", "loop/smear", "30"),
-    ("A formula with two divisions against the smear loop", "formula/with-division", "loop/smear", "30"),
-    ("`subtraction-pass` against the smear loop", "game/subtraction-pass", "loop/smear", "15"),
-    ("`collatz` against one step at a time", "game/collatz", "loop/collatz", "2"),
-    ("`--code` that plays the game against its bare loop", "code/playing/swept", "code/playing/bare", "0.8"),
-    ("`--code` that is one popcount against its bare loop", "code/counting/swept", "code/counting/bare", "0.8"),
-    ("Library against `parallel_reduce`, a division", "library/divide/verify", "library/divide/by-hand", "0.9"),
-    ("Library against `parallel_reduce`, vectorised", "library/vectorised/verify", "library/vectorised/by-hand", "0.9"),
-    ("That loop with crashes and hangs caught, against without", "library/guard/with", "library/guard/without", "0.98"),
+    ("`counter` against the smear loop", "kernel/counter/{}", "loop/smear"),
+    ("`counter` against the clz loop", "kernel/counter/{}", "loop/clz"),
+    ("`counter-winner` against the smear loop", "kernel/counter-winner/{}", "loop/smear"),
+    ("`counter` against its ceiling", "kernel/counter/avx2", "ceiling"),
+    ("Two threads against one", "driver/threads:2", "driver/threads:1"),
+    ("`popcount(n) + ctz(n) - 1` against the smear loop", "formula/three-operations", "loop/smear"),
+    ("A formula with two divisions against the smear loop", "formula/with-division", "loop/smear"),
+    ("`subtraction-pass` against the smear loop", "game/subtraction-pass", "loop/smear"),
+    ("`collatz` against one step at a time", "game/collatz", "loop/collatz"),
+    ("`--code` that plays the game against its bare loop", "code/playing/swept", "code/playing/bare"),
+    ("`--code` that is one popcount against its bare loop", "code/counting/swept", "code/counting/bare"),
+    ("Library against `parallel_reduce`, a division", "library/divide/verify", "library/divide/by-hand"),
+    ("Library against `parallel_reduce`, vectorised", "library/vectorised/verify", "library/vectorised/by-hand"),
+    ("That loop with crashes and hangs caught, against without", "library/guard/with", "library/guard/without"),
 ]
 
 
@@ -42,12 +41,11 @@ def measure_speed(build: Path, picture: Path) -> list[Table]:
     best = {name: max(values) for name, values in rates.items()}
     context = results["context"]
 
-    ratios = [["Ratio", "Best to best", "Median to median", "Target", "Best N/s"]]
-    for title, name, baseline, target in RATIOS:
+    ratios = [["Ratio", "Best against best", "Best N/s"]]
+    for title, name, baseline in RATIOS:
         name = name.format(context["kernel"])
         if name in best and baseline in best:
-            ratios.append([title, f"{best[name] / best[baseline]:.3g}", f"{median(rates[name]) / median(rates[baseline]):.3g}",
-                           target, scientific(best[name])])
+            ratios.append([title, f"{best[name] / best[baseline]:.3g}", scientific(best[name])])
 
     bars = [Bar("smear loop", best["loop/smear"], "baseline"), Bar("clz loop", best["loop/clz"], "baseline")]
     kernels = sorted((name for name in best if name.startswith("kernel/counter/")), key=best.__getitem__)
