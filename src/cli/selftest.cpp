@@ -7,9 +7,12 @@
 namespace everyn::cli {
 namespace {
 
-ExitCode run_selftest(const Arguments& /*arguments*/) {
+ExitCode run_selftest(const Arguments& arguments) {
+  const auto name = arguments.text("--kernel");
+  const auto kernels =
+      name ? std::vector{counter::find_kernel(*name)} : counter::available_kernels();
   ExitCode code = ExitCode::holds;
-  for (const counter::Kernel& kernel : counter::available_kernels()) {
+  for (const counter::Kernel& kernel : kernels) {
     for (const auto question : {counter::Question::moves, counter::Question::winner}) {
       std::string outcome;
       try {
@@ -34,7 +37,7 @@ ExitCode run_selftest(const Arguments& /*arguments*/) {
 Command selftest_command() {
   return {"selftest",
           "Check that every kernel gives known answers and catches wrong ones",
-          {},
+          {{"--kernel", "NAME", "Check only this one"}},
           {"everyn selftest"},
           run_selftest};
 }

@@ -46,6 +46,11 @@ class Bench(Case):
         self.write("slow.json", json.dumps(report))
         self.assertIn("counter/workers:2", self.everyn("compare", "node.json", "slow.json", code=1).stdout)
 
+    def test_selftest_takes_one_kernel(self):
+        lines = self.everyn("selftest", "--kernel", "portable").stdout.splitlines()
+        self.assertEqual([line.split()[0] for line in lines], ["portable", "portable", "selftest"])
+        self.refused("selftest", "--kernel", "mmx", naming="no such kernel")
+
     def test_bad_lists_are_refused(self):
         for threads in ("0", "1,,2", "1,", "two", "1e9", ",".join(map(str, range(1, 40)))):
             self.refused("bench", "--threads", threads, naming="--threads")
