@@ -20,7 +20,7 @@ from harness import BUILD, ROOT, Case
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:^<!-- ([^\n]*) -->\n)?^```(\w*)\n(.*?)^```$", re.M | re.S)
-NUMBER = r"\d[\d,]*(?:\.\d+)?(?:e[-+]?\d+)?"
+NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?"
 UNSTEADY = [
     (r"^\s*\d{4}-\d\d-\d\dT.*", "RUN"),
     (rf"(?:{NUMBER} (?:ns|us|ms|s|min|h)\b ?)+", "TIME "),
