@@ -140,7 +140,8 @@ class Sharing(MpiCase):
     def test_ranks_with_another_job_or_build_are_refused(self):
         other = self.write("other", EVERYN_MPI.read_bytes() + b"\0")
         other.chmod(0o755)
-        for program, bound, naming in [(EVERYN_MPI, "200", "range 1 .. 200"), (other, "100", "another build"), (EVERYN_MPI, "x", "bad options")]:
+        for program, bound, naming in [(EVERYN_MPI, "200", "range 1 .. 200"), (other, "100", "another build"),
+                                       (EVERYN_MPI, "x", "not a number"), (EVERYN_MPI, "--json", "bad options")]:
             done = self.execute(*self.command("a", EVERYN_MPI, "sweep", "--to", "100"), ":",
                                 "-n", "1", "env", "EVERYN_HOST=b", program, "sweep", "--to", bound, code=2)
             self.assertRegex(done.stderr, f"rank 1 on 'b' .*{naming}")

@@ -14,6 +14,11 @@ def kinds(report):
 
 
 class Suites(Case):
+    def setUp(self):
+        super().setUp()
+        # A call that is cut off cannot free what it held.
+        self.env["ASAN_OPTIONS"] = self.env.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+
     def only(self, name, *options, code=1):
         return json.loads(self.execute(CHECKS, "--only", name, "--json", *options, code=code).stdout)
 
