@@ -24,7 +24,7 @@ std::vector<Statement> statements_of(const Answer& answer, Subject subject) {
   };
   using enum MismatchKind;
   return {
-      statement("no run has undefined behaviour", {undefined}),
+      statement("no run has undefined behaviour of the kinds that are checked", {undefined}),
       statement("every run ends, without a crash", {hang, crash}),
       statement(subject == Subject::pair ? "the two results are equal" : "the answer is the winner",
                 {wrong, output}),

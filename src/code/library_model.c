@@ -6,8 +6,9 @@
 typedef unsigned long u64;
 
 /* What the interpreter itself provides; see prover/calls.cpp. */
-void* __everyn_allocate(u64 size, int zeroed);
-void __everyn_free(void* block);
+void* __everyn_allocate(u64 size, int zeroed, int family);
+void __everyn_free(void* block, int family);
+void __everyn_require_apart(const void* a, u64 a_size, const void* b, u64 b_size);
 u64 __everyn_size_of(void* block);
 u64 __everyn_unknown(void);
 u64 __everyn_argument(int index); /* Of the innermost call with a variable number of them. */
@@ -20,11 +21,13 @@ _Noreturn void __everyn_refuse(const char* construct);
 
 /* Memory */
 
-void* malloc(u64 size) { return __everyn_allocate(size, 0); }
-void free(void* block) { __everyn_free(block); }
+enum { BY_MALLOC, BY_NEW, BY_NEW_ARRAY };
+
+void* malloc(u64 size) { return __everyn_allocate(size, 0, BY_MALLOC); }
+void free(void* block) { __everyn_free(block, BY_MALLOC); }
 void* calloc(u64 count, u64 size) {
   if ((count | size) >> 32) __everyn_refuse("an object of more than 256 MiB");
-  return __everyn_allocate(count * size, 1);
+  return __everyn_allocate(count * size, 1, BY_MALLOC);
 }
 void* realloc(void* old, u64 size) {
   if (size == 0) __everyn_refuse("realloc to the size 0");
@@ -34,12 +37,13 @@ void* realloc(void* old, u64 size) {
   free(old);
   return block;
 }
-void* _Znwm(u64 size) { return malloc(size); } /* new, new[], delete and delete[] */
-void* _Znam(u64 size) { return malloc(size); }
-void _ZdlPv(void* block) { free(block); }
-void _ZdaPv(void* block) { free(block); }
-void _ZdlPvm(void* block, u64 size) { free(block); }
-void _ZdaPvm(void* block, u64 size) { free(block); }
+/* new, new[], delete and delete[] */
+void* _Znwm(u64 size) { return __everyn_allocate(size, 0, BY_NEW); }
+void* _Znam(u64 size) { return __everyn_allocate(size, 0, BY_NEW_ARRAY); }
+void _ZdlPv(void* block) { __everyn_free(block, BY_NEW); }
+void _ZdaPv(void* block) { __everyn_free(block, BY_NEW_ARRAY); }
+void _ZdlPvm(void* block, u64 size) { _ZdlPv(block); }
+void _ZdaPvm(void* block, u64 size) { _ZdaPv(block); }
 
 /* Strings and numbers */
 
@@ -51,13 +55,20 @@ u64 strlen(const char* text) {
   while (text[length]) ++length;
   return length;
 }
-char* strcpy(char* to, const char* from) { return memcpy(to, from, strlen(from) + 1); }
+char* strcpy(char* to, const char* from) {
+  u64 size = strlen(from) + 1;
+  __everyn_require_apart(to, size, from, size);
+  return memcpy(to, from, size);
+}
 char* strdup(const char* text) { return strcpy(malloc(strlen(text) + 1), text); }
 char* strcat(char* to, const char* from) {
   strcpy(to + strlen(to), from);
   return to;
 }
 char* strncpy(char* to, const char* from, u64 size) {
+  u64 length = 0;
+  while (length < size && from[length]) ++length;
+  __everyn_require_apart(to, size, from, length < size ? length + 1 : size);
   for (u64 i = 0; i < size; ++i) to[i] = *from ? *from++ : 0;
   return to;
 }

@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "candidate/solution.hpp"
 #include "code/embedded.hpp"
+#include "code/same_program.hpp"
 #include "os/environment.hpp"
 #include "text/text.hpp"
 
@@ -30,7 +31,7 @@ Path prover_path() {
 // The front end runs as it does for an optimised build, so that it marks each variable's lifetime
 // and each access's type. No optimiser runs, as it could hide undefined behaviour. The sanitizers'
 // checks make that a branch with a line number.
-Words clang_options(const Path& output) {
+Words clang_options() {
   const std::string checks =
       "signed-integer-overflow,shift,integer-divide-by-zero,builtin,array-bounds,bool,enum,return,"
       "unreachable,vla-bound";
@@ -38,8 +39,17 @@ Words clang_options(const Path& output) {
           "-fsanitize-trap=" + checks, "-gline-tables-only", "-fdebug-compilation-dir=.",
           "-U_FORTIFY_SOURCE", "-fno-stack-protector",
           // This also puts all of std::string into the IR.
-          "-D_GLIBCXX_ASSERTIONS", "-Wno-everything", "-Werror=unsequenced", "-emit-llvm", "-c",
-          "-o", output};
+          "-D_GLIBCXX_ASSERTIONS", "-Wno-everything", "-Werror=unsequenced",
+          "-fno-discard-value-names"};
+}
+
+std::optional<std::string> other_program(const candidate::Unit& unit, std::string_view layouts,
+                                         const process::ScratchFolder& scratch) {
+  const auto lines = user_lines({kClang}, unit, clang_options(), scratch);
+  if (!lines) return fmt::format("{} does not show with -E which lines it keeps", kClang);
+  if (auto found = compiler_test_in(*lines, unit, scratch)) return found;
+  if (auto found = extension_in(*lines)) return found;
+  return wide_bit_field_in(*lines, layouts);
 }
 
 std::string first_error(const process::Captured& result) {
@@ -73,13 +83,17 @@ Prover::Prover(const candidate::Unit& unit, std::string_view text,
     : scratch_(scratch), code_(scratch.path() / "code.bc"), model_(scratch.path() / "model.bc") {
   candidate::Unit with_warnings = unit;
   std::erase(with_warnings.flags, "-w");
-  const auto code =
-      candidate::compile({kClang}, with_warnings, text, clang_options(code_), scratch);
+  Words options = clang_options() + Words{"-emit-llvm", "-c", "-o", code_};
+  if (unit.language == candidate::Language::c)
+    options = options + Words{"-Xclang", "-fdump-record-layouts"};
+  const auto code = candidate::compile({kClang}, with_warnings, text, options, scratch);
   if (!code.clean()) {
     obstacle_ =
         fmt::format("{} does not take what your compiler takes: {}", kClang, first_error(code));
     return;
   }
+  obstacle_ = other_program(unit, code.output, scratch).value_or("");
+  if (!obstacle_.empty()) return;
   const auto model = process::capture(
       {kClang, "-w", "-fno-builtin", "-fsigned-char", "-Xclang", "-disable-O0-optnone",
        "-emit-llvm", "-c", scratch.write("model.c", kLibraryModel), "-o", model_},

@@ -30,7 +30,7 @@ class Prover {
   const process::ScratchFolder& scratch_;
   Path code_;
   Path model_;
-  std::string obstacle_;  ///< Set if clang does not take what the user's compiler took.
+  std::string obstacle_;  ///< Set if clang does not read the file as the user's compiler does.
 };
 
 }  // namespace everyn::code

@@ -7,6 +7,7 @@
 #include "proof/proof.hpp"
 #include "prover/arithmetic.hpp"
 #include "prover/machine.hpp"
+#include "prover/unscoped.hpp"
 #include "text/text.hpp"
 
 namespace everyn::prover {
@@ -92,6 +93,7 @@ Datum Machine::call_resolved(IrValue function, const std::vector<Datum>& argumen
   if (name.starts_with("llvm.")) return call_intrinsic(name, arguments);
   if (name.starts_with(kBuiltinPrefix) && ir_.is_model(function))
     return call_builtin(name.substr(kBuiltinPrefix.size()), arguments);
+  if (name.starts_with(kRefusalPrefix)) flow_.refuse(name.substr(kRefusalPrefix.size()));
   if (!is_exception(name)) flow_.refuse("a call of " + readable_name(function));
   raise_exception();
   return {};
@@ -114,8 +116,11 @@ Datum Machine::call_intrinsic(std::string_view full_name, const std::vector<Datu
   if (name == "lifetime.start" || name == "lifetime.end") {
     memory_.set_in_scope(arguments[1], name == "lifetime.start");
   } else if (name == "memcpy" || name == "memmove") {
+    require_not_null(arguments[0], number(2));
+    require_not_null(arguments[1], number(2));
     memory_.copy(arguments[0], arguments[1], resized(number(2), 64), name == "memmove");
   } else if (name == "memset") {
+    require_not_null(arguments[0], number(2));
     memory_.fill(arguments[0], Datum(number(1)), resized(number(2), 64));
   } else if (name == "assume") {
     flow_.undefined(~number(0), "an assumption that is false");
@@ -140,12 +145,23 @@ Datum Machine::call_intrinsic(std::string_view full_name, const std::vector<Datu
   return {};
 }
 
+// Compilers infer from the user's call that the pointer is not null, even if the size is 0.
+void Machine::require_not_null(const Datum& pointer, const Value& size) {
+  const Value is_null = ~nonzero(size) & ~nonzero(pointer.object) & ~nonzero(pointer.bits);
+  if (ever(is_null) && place_of(frame().instruction))
+    flow_.undefined(is_null, "memcpy, memmove or memset on a null pointer");
+}
+
 // The end of a block that has arrays of variable length.
 void Machine::end_variables_from(const Value& first) {
   if (!first.is_constant()) flow_.refuse("this use of an array of variable length");
   for (const ObjectId id :
-       std::span(frame().variables).subspan(static_cast<std::size_t>(first.number())))
+       std::span(frame().variables).subspan(static_cast<std::size_t>(first.number()))) {
+    const bool was_alive = ever(memory_.edit(id).alive);
     memory_.set_in_scope(Datum::pointer(id), false);
+    if (was_alive && !ever(memory_.edit(id).alive))
+      frame().stack_bytes -= memory_.edit(id).capacity;
+  }
 }
 
 std::string Machine::text_at(const Datum& pointer) {
@@ -161,7 +177,9 @@ Datum Machine::call_builtin(std::string_view name, const std::vector<Datum>& arg
   const Value all = Value::truth(true);
   if (name == "allocate") {
     const Datum fill = number(1).is(0) ? Datum::uninitialised(8) : Datum(Value(8, 0));
-    return Datum::pointer(memory_.allocate(Storage::heap, number(0), fill));
+    const ObjectId id = memory_.allocate(Storage::heap, number(0), fill);
+    memory_.edit(id).family = static_cast<u64>(number(2).number());
+    return Datum::pointer(id);
   }
   if (name == "size_of") return Datum(memory_.size_of(arguments[0]));
   if (name == "unknown") return Datum(Value(64, 0), kUnknown);
@@ -175,7 +193,13 @@ Datum Machine::call_builtin(std::string_view name, const std::vector<Datum>& arg
     return call_resolved(main, unknown);
   }
   if (name == "free") {
-    memory_.free(arguments[0]);
+    memory_.free(arguments[0], static_cast<u64>(number(1).number()));
+  } else if (name == "require_apart") {
+    const Datum& a = arguments[0];
+    const Datum& b = arguments[2];
+    flow_.undefined(equal(a.object, b.object) & less(a.bits, b.bits + number(3)) &
+                        less(b.bits, a.bits + number(1)),
+                    "a copy between overlapping strings");
   } else if (name == "exit") {
     const std::vector<Datum> results{Datum(number(0)), Datum(number(1))};
     exited_.add(flow_.guard, results);

@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::string_view kFloatingPoint = "floating-point arithmetic";
 
+// Half of the usual limit, as frames hold more than their variables.
+constexpr u64 kMaxStackBytes = u64{1} << 22U;
+
 bool is_structure(IrType type) { return LLVMGetTypeKind(type) == LLVMStructTypeKind; }
 
 IrValue metadata_operand(IrValue node, std::size_t i) {
@@ -65,6 +68,8 @@ Datum Machine::new_variable(IrType type, const Value& count) {
   const ObjectId id =
       memory_.allocate(Storage::stack, count * Value(64, size_of(type)), Datum::uninitialised(8));
   frame().variables.push_back(id);
+  frame().stack_bytes += memory_.edit(id).capacity;
+  if (frame().stack_bytes > kMaxStackBytes) flow_.refuse("a stack of more than 4 MiB");
   return Datum::pointer(id);
 }
 
@@ -158,8 +163,12 @@ Datum Machine::compute(IrValue user, LLVMOpcode opcode) {
     case LLVMXor: return binary(opcode, operand(user, 0), operand(user, 1), flow_);
     case LLVMICmp: {
       const Datum& a = operand(user, 0);
-      return comparison(LLVMGetICmpPredicate(user), a, operand(user, 1),
-                        !a.object.is(kNoObject) && may_order_addresses(), flow_);
+      const Datum& b = operand(user, 1);
+      const LLVMIntPredicate predicate = LLVMGetICmpPredicate(user);
+      Datum result =
+          comparison(predicate, a, b, !a.object.is(kNoObject) && may_order_addresses(), flow_);
+      if (predicate == LLVMIntEQ || predicate == LLVMIntNE) memory_.require_comparable(a, b);
+      return result;
     }
     case LLVMSelect:
       return choose(integer(operand(user, 0), flow_), operand(user, 1), operand(user, 2));

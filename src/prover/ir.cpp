@@ -7,6 +7,8 @@
 #include <cstdlib>
 
 #include "base/errors.hpp"
+#include "prover/definitions.hpp"
+#include "prover/unscoped.hpp"
 
 namespace everyn::prover {
 namespace {
@@ -63,8 +65,10 @@ LLVMModuleRef read_module(const std::string& path) {
     throw RunError("LLVM cannot read what clang wrote");
   }
   LLVMDisposeMemoryBuffer(buffer);
+  refuse_hidden_effects(module);
   LLVMBuilderRef builder = LLVMCreateBuilder();
   for (IrValue f = LLVMGetFirstFunction(module); f != nullptr; f = LLVMGetNextFunction(f)) {
+    refuse_unscoped_uses(f, builder);
     for (IrBlock b = LLVMGetFirstBasicBlock(f); b != nullptr; b = LLVMGetNextBasicBlock(b))
       mark_variables(b, builder);
   }
@@ -144,6 +148,15 @@ std::optional<Place> place_of(IrValue instruction) {
                          place.file.starts_with("/usr/include/") ||
                          place.file.starts_with("/usr/lib/") || place.file.starts_with("everyn's");
   return is_system ? std::nullopt : std::optional{std::move(place)};
+}
+
+std::optional<Place> place_of_function(IrValue function) {
+  for (IrBlock b = LLVMGetFirstBasicBlock(function); b != nullptr; b = LLVMGetNextBasicBlock(b)) {
+    for (IrValue instruction : instructions_of(b)) {
+      if (LLVMGetDebugLocLine(instruction) != 0) return place_of(instruction);
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<IrValue> operands_of(IrValue user) {

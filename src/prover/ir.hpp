@@ -49,6 +49,9 @@ std::string readable_name(IrValue function);
 /// Nothing for an instruction that is not in the user's own files.
 std::optional<Place> place_of(IrValue instruction);
 
+/// That of its first instruction with a line.
+std::optional<Place> place_of_function(IrValue function);
+
 std::vector<IrValue> operands_of(IrValue user);
 std::vector<IrValue> instructions_of(IrBlock block);
 std::vector<IrBlock> successors_of(IrBlock block);

@@ -95,7 +95,8 @@ Datum Machine::run_function(IrValue function, const std::vector<Datum>& argument
     flow_.refuse(fmt::format("a call that does not fit the type of {}", readable_name(function)));
   if (!schedules_.contains(function)) schedules_.emplace(function, schedule_of(function));
 
-  frames_.push_back({function});
+  frames_.push_back(
+      {.function = function, .stack_bytes = frames_.empty() ? 0 : frame().stack_bytes});
   frame().extra_arguments.assign(arguments.begin() + count, arguments.end());
   static const unsigned by_value = LLVMGetEnumAttributeKindForName("byval", 5);
   for (unsigned i = 0; i < count; ++i) {

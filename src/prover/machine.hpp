@@ -47,6 +47,7 @@ class Machine {
     std::unordered_map<IrValue, Datum> registers{};
     std::unordered_map<IrBlock, Arrivals> waiting{};
     std::vector<ObjectId> variables{};
+    u64 stack_bytes = 0;  ///< Of its own variables and those of its callers.
     Arrivals returned{};
   };
 
@@ -85,6 +86,7 @@ class Machine {
   [[nodiscard]] bool fits(const Datum& datum, IrType type) const;
   Datum extra_argument(const Value& index);
   void end_variables_from(const Value& first);
+  void require_not_null(const Datum& pointer, const Value& size);
   void raise_exception();
   std::string text_at(const Datum& pointer);
 

@@ -4,7 +4,6 @@ namespace everyn::prover {
 namespace {
 
 constexpr u64 kMaxObjectBytes = u64{1} << 28U;
-constexpr u64 kMaxStackBytes = u64{1} << 22U;
 constexpr u64 kMaxBlockBytes = u64{1} << 23U;
 constexpr ObjectId kMaxObjects = ObjectId{1} << 30U;
 
@@ -59,8 +58,6 @@ ObjectId Memory::allocate(Storage storage, const Value& size, const Datum& fill)
   u64 capacity = 0;
   for (const Case& one : flow_.cases(size, born)) capacity = std::max(capacity, one.number);
   if (capacity > kMaxObjectBytes) flow_.refuse("an object of more than 256 MiB");
-  if (storage == Storage::stack && capacity > kMaxStackBytes)
-    flow_.refuse("an object of more than 4 MiB on the stack");
   if (next_id_ == kMaxObjects) flow_.refuse("a run that makes more than 2^30 objects");
   objects_[next_id_] = std::make_shared<Object>(
       Object{storage, size, capacity, born, Value::truth(true), Contents(fill)});
@@ -211,7 +208,7 @@ void Memory::fill(const Datum& to, const Datum& byte, const Value& size) {
   flow_.guard = flow_.guard | idle;
 }
 
-void Memory::free(const Datum& pointer) {
+void Memory::free(const Datum& pointer, u64 family) {
   require_usable(pointer, flow_);
   constexpr std::string_view kInvalid = "free of memory that is not allocated";
   flow_.undefined(nonzero(pointer.bits), kInvalid);
@@ -224,6 +221,8 @@ void Memory::free(const Datum& pointer) {
     }
     Object& object = edit(id_of(target));
     flow_.undefined(target.inputs & ~object.alive, kInvalid);
+    if (object.family != family)
+      flow_.undefined(target.inputs, "free, delete or delete[] that does not fit the allocation");
     object.alive = object.alive & ~selector(object, target.inputs);
     if (!ever(object.alive)) discard(id_of(target));
   }

@@ -25,6 +25,7 @@ struct Object {
   Value born;    ///< The inputs for which it exists at all.
   Value alive;
   Contents contents;
+  u64 family = 0;  ///< On the heap: which of malloc, new and new[] made it.
 };
 
 struct Access {
@@ -49,7 +50,7 @@ class Memory {
   void store(const Datum& pointer, const Datum& datum, const Access& access);
   void copy(const Datum& to, const Datum& from, const Value& size, bool may_overlap);
   void fill(const Datum& to, const Datum& byte, const Value& size);
-  void free(const Datum& pointer);
+  void free(const Datum& pointer, u64 family);
 
   /// A variable's block is entered or left. On entry it is uninitialised again.
   void set_in_scope(const Datum& pointer, bool in_scope);
@@ -57,6 +58,9 @@ class Memory {
   /// Fails the inputs for which it lies neither in its object nor just past the end.
   void require_within_object(const Datum& pointer);
   Value size_of(const Datum& pointer);
+
+  /// Refuses if the two point into different objects and may yet be the same address.
+  void require_comparable(const Datum& a, const Datum& b);
 
   [[nodiscard]] Snapshot snapshot() const { return objects_; }
 

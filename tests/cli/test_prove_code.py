@@ -109,7 +109,9 @@ class ProveCode(Case):
 
     def test_a_wrong_answer_that_the_own_build_does_not_give_is_not_reported(self):
         self.env["CC"] = "gcc"
-        self.assert_undecided(self.function("#ifdef __clang__\nn ^= 2 * (n == 1001);\n#endif"), "your own build does not give")
+        helpers = "int next(int* k) { return ++*k; } int first(int a, int b) { return a; }"
+        file = self.function("int k = 0; n ^= 2 * (n == 1001 && first(next(&k), next(&k)) == 1);", helpers)
+        self.assert_undecided(file, "your own build does not give")
 
     def test_the_text_report(self):
         text = self.everyn("prove", "--code", TRAPS / "hidden_overflow.c", code=1).stdout

@@ -1,0 +1,36 @@
+// The user's own lines, as a preprocessor leaves them and as they were written. System headers are
+// left out, as each compiler has its own.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "candidate/native_source.hpp"
+
+namespace everyn::code {
+
+struct UserLine {
+  std::string file;
+  std::size_t number = 0;
+  std::string text;
+
+  /// "solution.c:5"
+  [[nodiscard]] std::string place() const;
+};
+
+struct UserLines {
+  std::vector<UserLine> kept;  ///< In order, with macros expanded, and with the directives obeyed.
+
+  /// Each file's lines as written, with blanks for comments and for the contents of literals.
+  std::map<std::string, std::vector<std::string>> written;
+};
+
+/// What `compiler` makes of the unit with -E and `options`. Nothing if that fails.
+std::optional<UserLines> user_lines(const candidate::Words& compiler, const candidate::Unit& unit,
+                                    const candidate::Words& options,
+                                    const process::ScratchFolder& scratch);
+
+/// Names and numbers, whole literals, and each other character that is no space.
+std::vector<std::string_view> tokens_of(std::string_view code);
+
+}  // namespace everyn::code

@@ -1,0 +1,96 @@
+"""Functions that differ from 0 in the user's build, or have undefined behaviour, at one input that no sample meets."""
+
+import unittest
+
+from harness import Case
+from proofs import HAS_PROVER, NO_PROVER
+
+# Each case stands on line 2.
+START = "typedef unsigned long U; static const U K = 0x5a17c3e9b2d4f681; U r(U x) { return 0; }\n"
+UNDECIDED = [
+    ("conditional at f.c:3", "U f(U x) {\n#ifndef __clang__\nif (x == K) return 1;\n#endif\nreturn 0; }"),
+    ("conditional at f.c:2", "#if __GNUC__ >= 5\n#define V K\n#else\n#define V x + 1\n#endif\nU f(U x) { return x == V; }"),
+    ("conditional at ", '#include "differs.h"\nU f(U x) { return x == K && V; }'),
+    ("__GNUC__ at f.c:2", "U f(U x) { return x == K && __GNUC__ >= 5; }"),
+    ("__SSE3__ beside a pragma", '#pragma GCC target("sse3")\nU f(U x) {\n#ifdef __SSE3__\nreturn x == K;\n#endif\nreturn 0; }'),
+    ("__builtin_constant_p at f.c:2", "static int g(int a) { return __builtin_constant_p(a); } U f(U x) { return x == K && g(3); }"),
+    ("no_sanitize at f.c:2", '__attribute__((no_sanitize("undefined"))) U f(U x) { int a = x == K ? INT_MAX : 0; return (a + 1) & 0; }'),
+    ("section at f.c:2", 'U k; void i(void) { k = 1; } __attribute__((used, section(".init_array"))) void (*p)(void) = i; U f(U x) { return k && x == K; }'),
+    ("assembly outside", 'U k; void i(void) { k = 1; } __asm__(".pushsection .init_array; .quad i; .popsection"); U f(U x) { return k && x == K; }'),
+    ("scalar_storage_order at f.c:2", 'U f(U x) { struct __attribute__((scalar_storage_order("big-endian"))) { int v; } s = {x == K}; char c[4]; memcpy(c, &s, 4); return c[3]; }'),
+    ('short-enums") at f.c:2', '#pragma GCC optimize("short-enums")\nenum E { A }; U f(U x) { return x == K && sizeof(enum E) != 4; }'),
+    ("function abs at f.c:2", "int abs(int a) { return 0; } U f(U x) { return x == K ? abs(-3) : 0; }"),
+    ("40-bit field a in C at f.c:2", "U f(U x) { struct { U a : 40; } s = {0xffffffffff}; return x == K && s.a + 1 == 0; }"),
+    ("share memory at f.c:2", 'U f(U x) { const char *a = "abc", *b = "bc"; return x == K && a + 1 == b; }'),
+    ("start of another at f.c:2", "U f(U x) { int a[1], b[1], *p = b; return x == K && a + 1 == p; }"),
+    ("stack of more than 4 MiB", "int g(int d) { volatile char b[1 << 20]; b[0] = 0; return d ? g(d - 1) + b[0] : 0; } U f(U x) { return x == K ? g(20) : 0; }"),
+    ("compound literal at f.c:2", "U f(U x) { int z = 0, *p = &z; if (x == K) { p = (int[]){0, 0}; } return *p; }"),
+    ("address of a variable", "U f(U x) { int z = 0, *p = &z; switch (x & 1) { case 1:; int a = 0; if (x == K) p = &a; case 0:; } return *p; }"),
+    ("loop that reads a variable", "U f(U x) { U s = 0; for (int i = 0; i < 2; i++) { if (i && x == K) goto l; int a = 0; l: s += a; } return s; }"),
+]
+UNDEFINED = [
+    ("overlapping", "f.c", 'U f(U x) { char b[4] = "abc"; if (x == K) strncpy(b, b + 1, 3); return 0; }'),
+    ("null pointer", "f.c", "U f(U x) { char a[1]; memset(x == K ? 0 : a, 0, x != K); return 0; }"),
+    ("null pointer", "f.c", "U f(U x) { char a[1], b[1] = {0}; memcpy(a, x == K ? 0 : b, x != K); return 0; }"),
+    ("does not fit the allocation", "f.cpp", "U f(U x) { int* p = new int[1]; if (x == K) delete p; else delete[] p; return 0; }"),
+]
+ORDINARY = """#pragma GCC optimize("O3,unroll-loops")
+#include "guarded.h"
+#include "guarded.h"
+#if INT_MAX > 32767 && !defined(LOCAL)  // Not __GNUC__ == 4.
+#define ZERO(a, b) \\
+  ((a) - (b))
+#else
+#error too narrow
+#endif
+struct Pair { U a, b; unsigned small : 3; };
+static inline __attribute__((always_inline)) U first(const struct Pair* p) { return p->a; }
+struct Two { U a, b; };
+static U second(struct Two t) { const struct Two* p = &t; return p->b; }
+U f(U x) {
+  assert(x ==
+         x);
+  U sum = 0;
+  for (int i = 0; i < 2; i++) {
+    switch (x & 1) {
+      case 0:; U even = x & 1; sum += even; break;
+      case 1:; struct Pair p = {x, x, 1}; sum += ZERO(p.a,
+                                                      p.b);
+    }
+  }
+  struct Pair pair = {NONE, 0, 0};
+  const char* name = x & 1 ? "Louise" : "Richard";
+  return sum + first(&pair) + second((struct Two){1, 0}) + (name == "Nobody") + (U[]){0, 0}[x & 1];
+}
+"""
+
+
+@unittest.skipUnless(HAS_PROVER, NO_PROVER)
+class FalseProofs(Case):
+    def setUp(self):
+        super().setUp()
+        self.env.update(CC="gcc", CXX="g++")
+
+    def prove(self, text, code, name="f.c"):
+        self.write(name, START + text)
+        return self.json("equal", name, "r", "f", "--method", "proof", code=code)
+
+    def test_what_may_be_another_program_gets_no_decision(self):
+        self.write("differs.h", "#ifdef __clang__\n#define V 0\n#else\n#define V 1\n#endif\n")
+        for words, text in UNDECIDED:
+            with self.subTest(words):
+                self.assertIn(words, self.prove(text, 3)["notes"][0])
+        self.env["CFLAGS"] = "-O0"
+        report = self.prove("U f(U x) {\n#ifndef __OPTIMIZE__\nreturn x == K;\n#endif\nreturn 0; }", 3)
+        self.assertIn("conditional at f.c:3", report["notes"][0])
+
+    def test_misuse_of_the_library_is_undefined(self):
+        for words, name, text in UNDEFINED:
+            with self.subTest(text):
+                (cause,) = self.prove(text, 1, name)["causes"]
+                self.assert_fields(cause, kind="undefined", line=2, mismatches="1")
+                self.assertIn(words, cause["what"])
+
+    def test_ordinary_uses_of_the_same_constructs_are_proved(self):
+        self.write("guarded.h", "#ifndef GUARDED\n#define GUARDED\n#include <stdint.h>\nenum { NONE };\n#endif\n")
+        self.prove(ORDINARY, 0)
