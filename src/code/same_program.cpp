@@ -149,15 +149,24 @@ std::optional<std::string> compiler_test_in(const UserLines& by_clang, const can
   };
   const bool has_conditional = std::ranges::any_of(written, is_conditional);
   const bool has_options = std::ranges::any_of(by_clang.kept, sets_options);
+  // A macro's arguments are all put on its first line, so -E does not show what is kept of them.
+  std::ptrdiff_t open = 0;
   for (const UserLine& line : written) {
     const std::string_view directive = directive_of(line.text);
     if (directive == "line" || (!directive.empty() && directive[0] <= '9'))
       return not_modelled("#line", line);
+    const Tokens tokens = tokens_of(line.text);
+    if (directive.empty()) {
+      open += std::ranges::count(tokens, "(");
+      open -= std::min(open, std::ranges::count(tokens, ")"));
+    }
     const bool tests = is_conditional(line);
-    for (const std::string_view token : tokens_of(line.text)) {
+    for (const std::string_view token : tokens) {
       if (!token.starts_with("__")) continue;
       if (!tests && is_among(token, kCompilersOwn))
         return not_modelled(fmt::format("the value of {}", token), line);
+      if (tests && open > 0)
+        return not_modelled(fmt::format("a test of {} within parentheses", token), line);
       if (tests && has_options && token != "__cplusplus")
         return not_modelled(fmt::format("a test of {} beside a pragma of options", token), line);
     }

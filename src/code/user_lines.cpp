@@ -64,7 +64,9 @@ std::vector<std::string> bare_lines(std::string_view code) {
 std::string file_named(std::string_view literal) {
   std::string name;
   for (std::size_t i = 1; i + 1 < literal.size(); ++i) {
-    if (literal[i] != '\\' || !is_digit(literal[++i])) {
+    const bool is_escaped = literal[i] == '\\';
+    if (is_escaped) ++i;
+    if (!is_escaped || !is_digit(literal[i])) {
       name += literal[i];
       continue;
     }

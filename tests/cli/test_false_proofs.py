@@ -11,6 +11,7 @@ UNDECIDED = [
     ("conditional at f.c:3", "U f(U x) {\n#ifndef __clang__\nif (x == K) return 1;\n#endif\nreturn 0; }"),
     ("conditional at f.c:2", "#if __GNUC__ >= 5\n#define V K\n#else\n#define V x + 1\n#endif\nU f(U x) { return x == V; }"),
     ("conditional at ", '#include "differs.h"\nU f(U x) { return x == K && V; }'),
+    ("__clang__ within parentheses", "#define SAME(a) a\nU f(U x) { return SAME(0\n#ifndef __clang__\n+ (x == K)\n#endif\n); }"),
     ("__GNUC__ at f.c:2", "U f(U x) { return x == K && __GNUC__ >= 5; }"),
     ("__SSE3__ beside a pragma", '#pragma GCC target("sse3")\nU f(U x) {\n#ifdef __SSE3__\nreturn x == K;\n#endif\nreturn 0; }'),
     ("__builtin_constant_p at f.c:2", "static int g(int a) { return __builtin_constant_p(a); } U f(U x) { return x == K && g(3); }"),
