@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(everyn VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "Exhaustive verifier: a simulator against its closed form, for every N")
+        DESCRIPTION "Checks that two ways to compute something agree on every input")
 
 option(EVERYN_BUILD_PROGRAMS "Build everyn and everyn-mpi, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(EVERYN_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})

@@ -59,7 +59,7 @@ def measure_races(build: Path) -> list[Table]:
              row("Ledger, tiles and audit against the bare checker", saving)]
     if (build / "everyn-openmp-expf").exists():
         # Each side takes most of a minute, which evens out the noise as rounds would.
-        table.append(row("`expf` on all floats against a hand-written OpenMP loop",
+        table.append(row("`expf` on all floats against a plain OpenMP loop",
                          [race([build / "example-expf", "--quiet"], [build / "everyn-openmp-expf"])]))
     if not (build / "everyn-mpi").exists():
         return [table]
