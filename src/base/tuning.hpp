@@ -2,8 +2,10 @@
 #pragma once
 
 // Compiles a plain loop twice, for any x86-64 and for AVX2 with the bit-counting instructions. The
-// loader picks one, so the binary still starts on an old CPU.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
+// loader picks one, so the binary still starts on an old CPU. ThreadSanitizer would instrument the
+// code that picks, which runs before the sanitizer is ready, and the program would crash at once.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 && \
+    !defined(__SANITIZE_THREAD__)
 #define EVERYN_FOR_EACH_CPU __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
 #else
 #define EVERYN_FOR_EACH_CPU
