@@ -119,25 +119,26 @@ struct SelectLogic : TwoInputLogic {
 };
 
 /// Any function of three bits in one operation, as AVX-512 has it. The instruction overwrites its
-/// first operand, so each gate puts there a value that is not needed again, and nothing is copied.
+/// first operand. On Zen 5 its result follows that operand after two cycles and the others after
+/// three, so the value that a walk hands from gate to gate goes first, even where it needs a copy.
 struct ThreeInputLogic {
   // The truth tables of the three operands. An expression of these is the table of that function.
   static constexpr unsigned kA = 0xF0;
   static constexpr unsigned kB = 0xCC;
   static constexpr unsigned kC = 0xAA;
 
-  /// A borrow ends at the first plane where N-1 has a 0.
+  /// Only one gate lies between one `any_below` and the next, because the whole walk waits for it.
   template <class Bit>
   static EVERYN_INLINE TwoBits<Bit> subtract(const Bit& lower, const Bit& upper, Bit& any_below) {
-    const Bit first = lower ^ any_below;
-    const Bit second = ternary<kA ^ (kB | kC)>(upper, any_below, first);
-    any_below = ternary<kA | kB | kC>(any_below, first, second);
-    return {first, second};
+    const Bit before = any_below;
+    const Bit first = lower ^ before;
+    any_below = ternary<kA | kB | kC>(before, lower, upper);
+    return {first, ternary<kC ^ (kA | kB)>(before, first, upper)};
   }
 
   template <class Bit>
   static EVERYN_INLINE Bit moving(const Bit& bit, const Bit& moved_above, const Bit& any_below) {
-    return ternary<kA | (kB & ~kC)>(bit, moved_above, any_below);
+    return ternary<kC | (kA & ~kB)>(moved_above, any_below, bit);
   }
 
   template <class Bit>
