@@ -7,6 +7,10 @@
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 && \
     !defined(__SANITIZE_THREAD__)
 #define EVERYN_FOR_EACH_CPU __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
+// The same with a third copy for AVX-512, for loops that run between the calls of a kernel.
+#define EVERYN_FOR_WIDEST_VECTORS \
+  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), flatten))
 #else
 #define EVERYN_FOR_EACH_CPU
+#define EVERYN_FOR_WIDEST_VECTORS
 #endif

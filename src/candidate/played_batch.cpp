@@ -27,7 +27,7 @@ void PlayedBatch::play(Range indices, unsigned tile_level) {
 void PlayedBatch::play_block(std::size_t start, std::size_t size, Tally& tally) {
   std::size_t place = start;
   const auto keep_winners = [&] {
-    const counter::LaneValues& played = group_.trace().simulated;
+    const counter::LaneValues& played = group_.simulated();
     if (group_.lanes().size() == counter::kGroupSize && place % 64 == 0) {
       std::ranges::copy(played.planes[0], &winners_.words()[place / 64]);
       place += counter::kGroupSize;
@@ -37,7 +37,7 @@ void PlayedBatch::play_block(std::size_t start, std::size_t size, Tally& tally) 
   };
   const Batch part = batch_.part(start, size);
   if (part.list.empty()) {
-    group_.play(Range{part.first, part.first + (size - 1)}, tally, keep_winners);
+    group_.simulate(Range{part.first, part.first + (size - 1)}, tally, keep_winners);
   } else {
     group_.play(part.list, tally, keep_winners);
   }
@@ -79,7 +79,7 @@ void PlayedBatch::record_one(Coverage& finished, std::size_t place,
   replay(place);
   const u64 winner = winners_.at(place);
   Findings findings(1);
-  counter::add_scan(findings.tally, counter::Question::winner, mismatch.n, 1,
+  counter::add_sums(findings.tally, counter::Question::winner, mismatch.n, 1,
                     {.sum = winner, .louise_wins = winner});
   findings.mismatch(mismatch.n, [&] { return mismatch; });
   finished.add({indices_.first + place, 0}, findings.tally, findings.listed);

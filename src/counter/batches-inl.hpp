@@ -95,7 +95,10 @@ struct SlicedKernel {
     }
   }
 
-  [[gnu::flatten]] static Scan scan(Range values, const Fault& fault, LaneValues& last_group) {
+  // `group_of` says where the values of an N's group go. If the closed form is not compared, the
+  // compiler drops its gates.
+  template <bool kCompares, class GroupOf>
+  static EVERYN_INLINE Scan play_groups(Range values, const Fault& fault, GroupOf group_of) {
     Batch batch;
     batch.start_at(values.first);
     const u64 faulty_base = fault.n != 0 ? fault.n - fault.n % kLanes : 1;
@@ -105,12 +108,13 @@ struct SlicedKernel {
     // each batch during the next one, when its stores have long landed, and start on zeros.
     u64 sum = 0;
     u64 louise_wins = 0;
+    static constexpr LaneValues kZeros{};
+    const LaneValues* stored = &kZeros;
     std::size_t place = 0;
-    last_group = {};
     const auto add_to_totals = [&] {
 #pragma GCC unroll 6
       for (std::size_t k = 0; k < kPlanes; ++k) {
-        const u64 ones = Lanes::count_ones(&last_group.planes[k][place]);
+        const u64 ones = Lanes::count_ones(&stored->planes[k][place]);
         sum += ones << k;
         if (k == 0) louise_wins += ones;
       }
@@ -118,21 +122,36 @@ struct SlicedKernel {
 
     for (u64 base = values.first; base != values.last + 1;) {
       auto played = batch.template play<Counting>(add_to_totals);
+      LaneValues& group = group_of(base);
+      stored = &group;
       place = base % kGroupSize / 64;
       if (base == faulty_base) [[unlikely]] {
         inject_into(played, fault);
       }
 #pragma GCC unroll 6
       for (std::size_t k = 0; k < kPlanes; ++k) {
-        wrong = wrong | (played.simulated[k] ^ played.closed_form[k]);
-        played.simulated[k].store(&last_group.planes[k][place]);
+        if constexpr (kCompares) wrong = wrong | (played.simulated[k] ^ played.closed_form[k]);
+        played.simulated[k].store(&group.planes[k][place]);
       }
       batch.advance_to(base += kLanes);
     }
     add_to_totals();
     typename Batch::Words differences;
     wrong.store(differences.data());
-    return {sum, louise_wins, differences == typename Batch::Words{}};
+    return {{sum, louise_wins}, differences == typename Batch::Words{}};
+  }
+
+  [[gnu::flatten]] static Scan scan(Range values, const Fault& fault, LaneValues& last_group) {
+    last_group = {};
+    return play_groups<true>(values, fault, [&](u64 /*n*/) -> LaneValues& { return last_group; });
+  }
+
+  [[gnu::flatten]] static Sums simulate(Range values, const Fault& fault,
+                                        std::span<LaneValues> groups) {
+    const Scan scan = play_groups<false>(values, fault, [&](u64 n) -> LaneValues& {
+      return groups[(n - values.first) / kGroupSize];
+    });
+    return {scan.sum, scan.louise_wins};
   }
 
   [[gnu::flatten, gnu::noinline]] static void play_into(Batch& batch, std::size_t lane,
@@ -168,7 +187,7 @@ struct SlicedKernel {
     }
   }
 
-  static constexpr KernelFunctions kFunctions{scan, trace_range, trace_list};
+  static constexpr KernelFunctions kFunctions{scan, trace_range, trace_list, simulate};
 };
 
 template <class Lanes>

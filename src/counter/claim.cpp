@@ -37,7 +37,7 @@ class ClosedFormChecker final : public Checker {
   bool scan(Range values, Findings& findings) {
     const Scan result = scan_(values, fault_, last_group_);
     if (!result.all_agree) return false;
-    add_scan(findings.tally, question_, values.first, static_cast<u64>(values.size()), result);
+    add_sums(findings.tally, question_, values.first, static_cast<u64>(values.size()), result);
     for (std::size_t lane = 0; findings.keeps_values && lane < kGroupSize; ++lane)
       findings.note_value(last_group_.at(lane));
     return true;
@@ -45,11 +45,11 @@ class ClosedFormChecker final : public Checker {
 
   void compare(Findings& findings) const {
     group_.note_values(findings);
-    const Trace& trace = group_.trace();
-    group_.for_each_lane(
-        differing_lanes(trace.simulated, trace.closed_form), [&](std::size_t lane) {
-          findings.wrong(group_.n_at(lane), trace.simulated.at(lane), trace.closed_form.at(lane));
-        });
+    const LaneValues& simulated = group_.simulated();
+    const LaneValues& closed_form = group_.closed_form();
+    group_.for_each_lane(differing_lanes(simulated, closed_form), [&](std::size_t lane) {
+      findings.wrong(group_.n_at(lane), simulated.at(lane), closed_form.at(lane));
+    });
   }
 
   Group group_;

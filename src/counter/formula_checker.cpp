@@ -31,16 +31,16 @@ void unpack(const LaneValues& values, LaneBytes& bytes) {
   }
 }
 
-EVERYN_FOR_EACH_CPU bool all_agree(Question question, std::span<const std::uint8_t> expected,
-                                   std::span<const u64> claimed) {
+EVERYN_FOR_WIDEST_VECTORS bool all_agree(Question question, std::span<const std::uint8_t> expected,
+                                         std::span<const u64> claimed) {
   u64 differ = 0;
   for (std::size_t i = 0; i < claimed.size(); ++i)
     differ |= expected[i] ^ formula_answer(question, claimed[i]);
   return differ == 0;
 }
 
-EVERYN_FOR_EACH_CPU bool planes_agree(Question question, const LaneValues& expected,
-                                      const UserFormula::Evaluator::Sliced& claimed) {
+EVERYN_FOR_WIDEST_VECTORS bool planes_agree(Question question, const LaneValues& expected,
+                                            const UserFormula::Evaluator::Sliced& claimed) {
   static_assert(std::tuple_size_v<decltype(claimed.low_bits)> == kCountPlanes);
   u64 differ = 0;
   for (std::size_t word = 0; word < kGroupWords; ++word) {
@@ -55,7 +55,7 @@ EVERYN_FOR_EACH_CPU bool planes_agree(Question question, const LaneValues& expec
   return differ == 0;
 }
 
-EVERYN_FOR_EACH_CPU void count_up(std::span<u64> values, u64 first) {
+EVERYN_FOR_WIDEST_VECTORS void count_up(std::span<u64> values, u64 first) {
   for (u64& value : values) value = first++;
 }
 
@@ -68,7 +68,7 @@ class FormulaChecker final : public Checker {
         evaluator_(user_formula.evaluator()) {}
 
   void check(Range values, Findings& findings, const StopToken& stop) override {
-    group_.play(values, findings.tally, [&] {
+    group_.simulate(values, findings.tally, [&] {
       stop.poll();
       group_.note_values(findings);
       const Range piece{group_.n_at(group_.lanes().first), group_.n_at(group_.lanes().last)};
@@ -85,8 +85,8 @@ class FormulaChecker final : public Checker {
         return;
       }
       scan_or_replay(
-          piece, findings,
-          [&] { return planes_agree(question_, group_.trace().simulated, *sliced); }, by_values);
+          piece, findings, [&] { return planes_agree(question_, group_.simulated(), *sliced); },
+          by_values);
     });
   }
 
@@ -101,7 +101,7 @@ class FormulaChecker final : public Checker {
  private:
   void compare(std::span<const u64> inputs, Findings& findings) {
     const std::span<const u64> claimed = evaluator_->values(inputs);
-    unpack(group_.trace().simulated, expected_);
+    unpack(group_.simulated(), expected_);
     const auto expected = std::span(expected_).subspan(group_.lanes().first);
     last_had_mismatches_ = !all_agree(question_, expected, claimed);
     if (!last_had_mismatches_) return;

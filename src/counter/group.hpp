@@ -10,8 +10,8 @@ namespace everyn::counter {
 /// "counter" or "counter-winner", before any candidate is attached.
 ClaimInfo claim_info(Question question);
 
-/// Adds a scan of `count` values in N's page to the totals and the digest.
-void add_scan(Tally& tally, Question question, u64 n, u64 count, const Scan& scan);
+/// Adds the sums of `count` values in N's page to the totals and the digest.
+void add_sums(Tally& tally, Question question, u64 n, u64 count, const Sums& sums);
 
 GroupBits differing_lanes(const LaneValues& a, const LaneValues& b);
 
@@ -19,6 +19,8 @@ class Group {
  public:
   Group(const Kernel& kernel, Question question, Fault fault = {})
       : functions_(kernel.functions(question)), question_(question), fault_(fault) {}
+  Group(const Group&) = delete;
+  Group& operator=(const Group&) = delete;
 
   /// Plays the values a group at a time, adds their totals and digest, and calls `visit` for each
   /// group.
@@ -27,6 +29,22 @@ class Group {
     for_each_aligned_piece(values, kGroupBits, [&](Range piece) {
       play_piece(piece, tally);
       visit();
+    });
+  }
+
+  /// Like play(), but quicker, because `visit` gets no closed_form().
+  template <class Visit>
+  void simulate(Range values, Tally& tally, Visit visit) {
+    for_each_aligned_piece(values, kGroupBits + kRunBits, [&](Range run) {
+      if (run.first % kGroupSize != 0 || (run.last + 1) % kGroupSize != 0) {
+        play(run, tally, visit);
+        return;
+      }
+      for (const LaneValues& group : simulate_run(run, tally)) {
+        simulated_ = &group;
+        visit();
+        base_ += kGroupSize;
+      }
     });
   }
 
@@ -45,12 +63,13 @@ class Group {
   [[nodiscard]] u64 n_at(std::size_t lane) const {
     return list_.empty() ? base_ + lane : list_[lane];
   }
-  [[nodiscard]] const Trace& trace() const { return trace_; }
+  [[nodiscard]] const LaneValues& simulated() const { return *simulated_; }
+  [[nodiscard]] const LaneValues& closed_form() const;
 
   /// Gives an audit the simulated values, if it has asked for them.
   void note_values(Findings& findings) const {
     if (!findings.keeps_values) return;
-    for_each_value(lanes_, [&](u64 lane) { findings.note_value(trace_.simulated.at(lane)); });
+    for_each_value(lanes_, [&](u64 lane) { findings.note_value(simulated().at(lane)); });
   }
 
   /// Calls `visit` with each lane that holds a value and whose bit is set in `bits`.
@@ -63,11 +82,17 @@ class Group {
   }
 
  private:
+  // So many groups spread the cost of starting the kernel, and still fit the first-level cache.
+  static constexpr unsigned kRunBits = 3;
+
+  std::span<const LaneValues> simulate_run(Range values, Tally& tally);
   void play_piece(Range values, Tally& tally);
   void play_piece(std::span<const u64> values, Tally& tally);
   void use_lanes(Range lanes);
 
   Trace trace_;
+  std::array<LaneValues, std::size_t{1} << kRunBits> run_;
+  const LaneValues* simulated_ = nullptr;  // in trace_ or in run_
   KernelFunctions functions_;
   Question question_;
   Fault fault_;

@@ -47,9 +47,13 @@ struct Trace {
   LaneValues closed_form;
 };
 
-struct Scan {
-  u64 sum = 0;  ///< Of the simulated values.
+/// Over the simulated values.
+struct Sums {
+  u64 sum = 0;
   u64 louise_wins = 0;
+};
+
+struct Scan : Sums {
   bool all_agree = true;
 };
 
@@ -71,6 +75,9 @@ struct KernelFunctions {
   void (*trace_range)(Range values, const Fault& fault, Trace& trace);
   /// Plays up to a group of any values. Value i is in lane i.
   void (*trace_list)(std::span<const u64> values, const Fault& fault, Trace& trace);
+  /// Plays whole groups within one page and leaves the closed form out, for when a user's answers
+  /// take its place. `groups` has an entry for each.
+  Sums (*simulate)(Range values, const Fault& fault, std::span<LaneValues> groups);
   /// If there is one, the same scan in half the code. See faster_scan.hpp.
   ScanFunction short_scan = nullptr;
 };

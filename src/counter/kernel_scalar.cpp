@@ -41,6 +41,15 @@ struct ScalarKernel {
     return scan;
   }
 
+  static Sums simulate_groups(Range range, const Fault& fault, std::span<LaneValues> groups) {
+    Sums sums;
+    for_each_aligned_piece(range, kGroupBits, [&](Range group) {
+      const Scan one = scan(group, fault, groups[(group.first - range.first) / kGroupSize]);
+      sums = {sums.sum + one.sum, sums.louise_wins + one.louise_wins};
+    });
+    return sums;
+  }
+
   static void trace_range(Range range, const Fault& fault, Trace& trace) {
     trace = {};
     for_each_value(range, [&](u64 n) { put(trace, n % kGroupSize, play(n, fault)); });
@@ -52,7 +61,7 @@ struct ScalarKernel {
       put(trace, lane, play(list[lane], fault));
   }
 
-  static constexpr KernelFunctions kFunctions{scan, trace_range, trace_list};
+  static constexpr KernelFunctions kFunctions{scan, trace_range, trace_list, simulate_groups};
 };
 
 }  // namespace

@@ -93,7 +93,7 @@ std::string PuzzleSolver::take_answers() {
   Tally unused;
   group_.play(values_, unused, [&] {
     for_each_value(group_.lanes(), [&](u64 lane) {
-      (answers += player_name(group_.trace().simulated.at(lane))) += '\n';
+      (answers += player_name(group_.simulated().at(lane))) += '\n';
     });
   });
   values_.clear();

@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "counter/claim.hpp"
+#include "counter/group.hpp"
 
 namespace everyn::counter {
 namespace {
@@ -93,9 +94,26 @@ void check_clean_group(const Kernel& kernel, Question question) {
   }
 }
 
+// Formulas and solutions are compared with a loop of its own, which has no closed form to keep it
+// honest. The groups cross a carry through half of the planes.
+void check_simulation(const Kernel& kernel, Question question) {
+  const Range values{(kGolden | low_mask(32)) - low_mask(kGroupBits + 1),
+                     (kGolden | low_mask(32)) + kGroupSize};
+  Findings fast(0);
+  fast.keeps_values = true;
+  Group group(kernel, question);
+  group.simulate(values, fast.tally, [&] { group.note_values(fast); });
+  const Findings plain = findings_of(*make_claim(question, kernel)->auditor(), values, true);
+  if (fast.tally != plain.tally || fast.values != plain.values) {
+    throw AuditFailure("self-check failed: kernel {} differs from the plain simulator",
+                       kernel.name);
+  }
+}
+
 }  // namespace
 
 std::size_t check_known_answers(const Kernel& kernel, Question question, Count max_size) {
+  check_simulation(kernel, question);
   std::size_t checked = 0;
   for (const Kernel& one : with_each_scan(kernel, question))
     checked = check_totals(one, question, max_size);

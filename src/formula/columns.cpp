@@ -14,8 +14,8 @@ constexpr std::size_t kRows = 256;
 struct alignas(64) Column : std::array<u64, kRows> {};
 
 template <Op kOp>
-EVERYN_FOR_EACH_CPU void run_down(u64* __restrict out, const u64* a, const u64* b, const u64* c,
-                                  std::size_t rows) {
+EVERYN_FOR_WIDEST_VECTORS void run_down(u64* __restrict out, const u64* a, const u64* b,
+                                        const u64* c, std::size_t rows) {
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < rows; ++i) out[i] = formula::apply(kOp, a[i], b[i], c[i]);
 }

@@ -145,7 +145,7 @@ std::vector<Stretch> stretches_of(const Schedule& schedule, std::span<Slot> slot
   return stretches;
 }
 
-EVERYN_FOR_EACH_CPU void run_gates(std::span<const Stretch> stretches) {
+EVERYN_FOR_WIDEST_VECTORS void run_gates(std::span<const Stretch> stretches) {
   for (const Stretch& stretch : stretches) {
     const auto run = [&](auto logic) {
       for (const auto& gate : stretch.gates)

@@ -49,15 +49,37 @@ TEST(Kernels, AgreeWithThePlainSimulatorLaneByLane) {
       const auto compare = [&] {
         for_each_value(group.lanes(), [&](u64 lane) {
           const u64 expected = counter::answer(question, counter::simulate(group.n_at(lane)));
-          right += group.trace().simulated.at(lane) == expected &&
-                           group.trace().closed_form.at(lane) == expected
-                       ? 1U
-                       : 0U;
+          right +=
+              group.simulated().at(lane) == expected && group.closed_form().at(lane) == expected
+                  ? 1U
+                  : 0U;
         });
       };
       group.play(range, tally, compare);
       group.play(list, tally, compare);
       RC_ASSERT(right == static_cast<u64>(range.size()) + list.size());
+    });
+  }));
+}
+
+TEST(Kernels, SimulateWhatTheyPlayBesideTheClosedForm) {
+  EXPECT_TRUE(rc::check([] {
+    Range range = any_range(30'000);
+    range.last = std::min(range.last, range.first | low_mask(kPageBits));
+    const counter::Fault fault{.n = any_in(range.first, range.last), .in_simulator = true};
+    for_each_kernel([&](const counter::Kernel& kernel, Question question) {
+      counter::Group group(kernel, question, fault);
+      std::array<Tally, 2> tallies;
+      std::array<std::vector<std::pair<u64, u64>>, 2> seen;
+      const auto note = [&](std::size_t side) {
+        for_each_value(group.lanes(), [&](u64 lane) {
+          seen[side].emplace_back(group.n_at(lane), group.simulated().at(lane));
+        });
+      };
+      group.simulate(range, tallies[0], [&] { note(0); });
+      group.play(range, tallies[1], [&] { note(1); });
+      RC_ASSERT(bool(seen[0].size() == range.size() && seen[0] == seen[1]));
+      RC_ASSERT(bool(tallies[0] == tallies[1]));
     });
   }));
 }
@@ -152,6 +174,17 @@ TEST(SelfCheck, CoversTheShortScanToo) {
   EXPECT_THROW(counter::check_wrong_closed_forms(blind, Question::moves), AuditFailure);
 }
 
+TEST(SelfCheck, CoversTheLoopThatHasNoClosedForm) {
+  counter::Kernel swapping = counter::portable_kernel();
+  swapping.winner.simulate = [](Range values, const counter::Fault& fault,
+                                std::span<counter::LaneValues> groups) {
+    const counter::Sums sums = counter::portable_kernel().winner.simulate(values, fault, groups);
+    std::swap(groups.front(), groups.back());
+    return sums;
+  };
+  EXPECT_THROW(counter::quick_self_check(swapping, Question::winner), AuditFailure);
+}
+
 // Two scans that only move a clock on, each by its own cost, and say which of them ran.
 namespace pretend {
 Seconds clock;
@@ -161,12 +194,12 @@ template <std::size_t kWhich>
 counter::Scan scan(Range /*values*/, const counter::Fault& /*fault*/,
                    counter::LaneValues& /*last*/) {
   clock += costs[kWhich];
-  return {.sum = kWhich};
+  return {{.sum = kWhich}};
 }
 }  // namespace pretend
 
 TEST(FasterScan, FollowsWhicheverHasBeenFaster) {
-  counter::FasterScan faster({pretend::scan<0>, nullptr, nullptr, pretend::scan<1>},
+  counter::FasterScan faster({pretend::scan<0>, nullptr, nullptr, nullptr, pretend::scan<1>},
                              [] { return pretend::clock; });
   const auto short_scans_in_a_round = [&](double long_cost, double short_cost) {
     pretend::costs = {Seconds(long_cost), Seconds(short_cost)};

@@ -55,6 +55,9 @@ counter::KernelFunctions planted_functions() {
           [](std::span<const u64> values, const counter::Fault& fault, counter::Trace& trace) {
             real.trace_list(values, fault_for(std::ranges::count(values, planted_n) > 0, fault),
                             trace);
+          },
+          [](Range values, const counter::Fault& fault, std::span<counter::LaneValues> groups) {
+            return real.simulate(values, fault_for(values.contains(planted_n), fault), groups);
           }};
 }
 
