@@ -33,6 +33,7 @@ sweep counter-winner --from 2^64-3000001 --to max
 sweep --inputs random --samples 5000
 sweep --to 300000 --formula "popcount(n) + ctz(n) - 1"
 sweep --from 2^40-1e5 --count 200000 --formula "popcount(n - 1) + (n % 1009 == 5)"
+sweep --from 2^63-1e5 --count 200000 --formula "popcount(n / 7 * 7 + n % 7 - 1)"
 '
 
 results_in() { tr -d '\r' | grep -E '^exit |^  "(verdict|checked|mismatches|digest)"'; }

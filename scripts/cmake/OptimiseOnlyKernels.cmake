@@ -3,5 +3,5 @@
 set(CMAKE_CXX_FLAGS_RELEASE -DNDEBUG)
 cmake_language(DEFER CALL set_property
   SOURCE src/counter/kernel_simd.cpp src/counter/kernel_portable.cpp src/counter/kernel_scalar.cpp
-         src/formula/planes.cpp src/formula/columns.cpp
+         src/counter/formula_checker.cpp src/formula/gate_loops.cpp src/formula/columns.cpp
   DIRECTORY src APPEND PROPERTY COMPILE_OPTIONS -O3)

@@ -4,20 +4,20 @@
 
 namespace everyn::counter {
 
-// A round ends with a trial of three pages: the chosen scan is timed, the other is brought into the
-// caches, and then it is timed too.
+// A round ends with a trial of four pages, two for each scan. Only the quicker of a scan's two
+// counts, because an interrupt or a cold cache slows about one page in twenty.
 Scan FasterScan::operator()(Range values, const Fault& fault, LaneValues& last_group) {
   if (other_ == nullptr || values.size() != Count{1} << kPageBits)
     return chosen_(values, fault, last_group);
   page_ = (page_ + 1) % kRound;
-  if (page_ < kRound - 3) return chosen_(values, fault, last_group);
+  if (page_ < kRound - took_.size()) return chosen_(values, fault, last_group);
 
-  const bool chosen_turn = page_ == kRound - 3;
+  const std::size_t turn = page_ - (kRound - took_.size());
   const Seconds start = now_();
-  const Scan scan = (chosen_turn ? chosen_ : other_)(values, fault, last_group);
-  const Seconds took = now_() - start;
-  if (chosen_turn) chosen_took_ = took;
-  if (page_ == kRound - 1 && took < chosen_took_) std::swap(chosen_, other_);
+  const Scan scan = (turn < 2 ? chosen_ : other_)(values, fault, last_group);
+  took_[turn] = now_() - start;
+  if (turn == 3 && std::min(took_[2], took_[3]) < std::min(took_[0], took_[1]))
+    std::swap(chosen_, other_);
   return scan;
 }
 

@@ -14,7 +14,7 @@ namespace everyn::counter {
 class FasterScan {
  public:
   /// The pages from one trial to the next.
-  static constexpr unsigned kRound = 128;
+  static constexpr unsigned kRound = 256;
 
   using Clock = Seconds (*)();
 
@@ -30,7 +30,7 @@ class FasterScan {
   ScanFunction other_;
   Clock now_;
   unsigned page_ = 0;
-  Seconds chosen_took_{};
+  std::array<Seconds, 4> took_{};
 };
 
 }  // namespace everyn::counter

@@ -8,25 +8,20 @@
 namespace everyn::counter {
 namespace {
 
-using LaneBytes = std::array<std::uint8_t, kGroupSize>;
-
-// Eight lanes at a time: a table spreads the eight bits of a plane over eight bytes.
-void unpack(const LaneValues& values, LaneBytes& bytes) {
+// Eight lanes at a time: a byte from each plane makes a matrix of 8 by 8 bits, which is transposed.
+EVERYN_FOR_WIDEST_VECTORS void unpack(const LaneValues& values, std::uint8_t* __restrict bytes) {
   static_assert(std::endian::native == std::endian::little);
-  static constexpr auto kSpread = [] {
-    std::array<u64, 256> table{};
-    for (u64 byte = 0; byte < table.size(); ++byte) {
-      for (u64 bit = 0; bit < 8; ++bit) table[byte] |= (byte >> bit & 1U) << (8 * bit);
-    }
-    return table;
-  }();
   for (std::size_t octet = 0; octet < kGroupSize / 8; ++octet) {
     u64 eight = 0;
-    for (std::size_t k = kCountPlanes; k-- > 0;) {
-      eight =
-          2 * eight +
-          kSpread[std::to_integer<std::size_t>(std::as_bytes(std::span(values.planes[k]))[octet])];
-    }
+    for (std::size_t k = 0; k < kCountPlanes; ++k)
+      eight |= std::to_integer<u64>(std::as_bytes(std::span(values.planes[k]))[octet]) << (8 * k);
+    const auto swap_across = [&](unsigned distance, u64 mask) {
+      const u64 differ = (eight ^ eight >> distance) & mask;
+      eight ^= differ ^ differ << distance;
+    };
+    swap_across(7, 0x00AA00AA00AA00AA);
+    swap_across(14, 0x0000CCCC0000CCCC);
+    swap_across(28, 0x00000000F0F0F0F0);
     std::memcpy(&bytes[8 * octet], &eight, sizeof eight);
   }
 }
@@ -101,7 +96,7 @@ class FormulaChecker final : public Checker {
  private:
   void compare(std::span<const u64> inputs, Findings& findings) {
     const std::span<const u64> claimed = evaluator_->values(inputs);
-    unpack(group_.simulated(), expected_);
+    unpack(group_.simulated(), expected_.data());
     const auto expected = std::span(expected_).subspan(group_.lanes().first);
     last_had_mismatches_ = !all_agree(question_, expected, claimed);
     if (!last_had_mismatches_) return;
@@ -127,7 +122,7 @@ class FormulaChecker final : public Checker {
   static_assert(kGroupSize == UserFormula::Evaluator::kMaxSize);
   Group group_;
   alignas(64) std::array<u64, kGroupSize> inputs_{};
-  LaneBytes expected_{};
+  std::array<std::uint8_t, kGroupSize> expected_{};
   Question question_;
   bool last_had_mismatches_ = false;
   std::unique_ptr<UserFormula::Evaluator> evaluator_;

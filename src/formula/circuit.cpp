@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 namespace everyn::formula {
 namespace {
 
-constexpr std::size_t kWordBits = 64;
+// With fewer inputs that vary, small gates do better, because constants fold away in them.
+constexpr std::size_t kFewestToRipple = 5;
+constexpr std::size_t kFewestToCount = 24;
 
 // Least significant first.
 using Wires = std::array<Wire, kWordBits>;
@@ -31,6 +34,25 @@ Wires moved_up(const Wires& x, std::size_t by) {
   return wires_from([&](std::size_t k) { return k >= by ? x[k - by] : kZero; });
 }
 
+Wires outputs_from(Wire first, std::size_t count, Wire above) {
+  return wires_from(
+      [&](std::size_t k) { return k < count ? static_cast<Wire>(first + k) : above; });
+}
+
+std::size_t varying_among(std::span<const Wire> wires) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(wires, [](Wire wire) { return wire != kZero && wire != kOne; }));
+}
+
+// The bits of both in turn, as far up as either may have one.
+std::vector<Wire> in_turn(const Wires& a, const Wires& b) {
+  std::size_t width = kWordBits;
+  while (width > 0 && a[width - 1] == kZero && b[width - 1] == kZero) --width;
+  std::vector<Wire> bits;
+  for (std::size_t k = 0; k < width; ++k) bits.insert(bits.end(), {a[k], b[k]});
+  return bits;
+}
+
 class CircuitMaker {
  public:
   std::optional<Circuit> make(const Expression& expression) {
@@ -48,6 +70,7 @@ class CircuitMaker {
     circuit.outputs.back() = any(std::span(values.back()).subspan(low_bits));
     if (gates_.overflowed()) return std::nullopt;
     circuit.gates = gates_.all();
+    circuit.wires = gates_.wires();
     return circuit;
   }
 
@@ -74,7 +97,7 @@ class CircuitMaker {
       case Op::less: return {subtract(a, b).borrow};
       case Op::equal: return {gates_.inverse(any(bitwise(&Gates::differ, a, b)))};
       case Op::choice: return select(any(a), b, values[node.operands[2]]);
-      case Op::popcount: return total({{{a.begin(), a.end()}}});
+      case Op::popcount: return count_ones(a);
       case Op::ctz: return trailing_zeros(a);
       case Op::clz: return trailing_zeros(mirrored(a));
       case Op::constant:
@@ -91,14 +114,18 @@ class CircuitMaker {
     return wires_from([&](std::size_t k) { return gates_.choice(condition, yes[k], no[k]); });
   }
 
-  // A tree, because a chain would make each gate wait for the one before.
   Wire any(std::span<const Wire> bits) {
-    if (bits.size() == 1) return bits[0];
-    const Wire in_lower_half = any(bits.first(bits.size() / 2));
-    return gates_.either(in_lower_half, any(bits.subspan(bits.size() / 2)));
+    std::set<Wire> distinct(bits.begin(), bits.end());
+    distinct.erase(kZero);
+    if (distinct.empty()) return kZero;
+    if (distinct.size() == 1 || distinct.contains(kOne)) return *distinct.begin();
+    return gates_.gate(GateKind::any, {distinct.begin(), distinct.end()});
   }
 
   Wires add(const Wires& a, const Wires& b) {
+    if (b == Wires{}) return a;
+    if (const auto bits = in_turn(a, b); varying_among(bits) >= kFewestToRipple)
+      return outputs_from(gates_.gate(GateKind::add, bits), bits.size() / 2 + 1, kZero);
     Gates::Added added{kZero, kZero};
     return wires_from([&](std::size_t k) {
       added = gates_.add(a[k], b[k], added.carry);
@@ -112,6 +139,11 @@ class CircuitMaker {
   };
 
   Difference subtract(const Wires& a, const Wires& b) {
+    if (const auto bits = in_turn(a, b); varying_among(bits) >= kFewestToRipple) {
+      const Wire first = gates_.gate(GateKind::subtract, bits);
+      const auto borrow = static_cast<Wire>(first + bits.size() / 2);
+      return {outputs_from(first, bits.size() / 2, borrow), borrow};
+    }
     Difference result;
     for (std::size_t k = 0; k < kWordBits; ++k) {
       const Wire differ = gates_.differ(a[k], b[k]);
@@ -124,24 +156,31 @@ class CircuitMaker {
   // Entry k holds bits that are each worth 2^k.
   using Heaps = std::vector<std::deque<Wire>>;
 
+  // Full adders bring each heap down to two bits, and one addition does the rest.
   Wires total(Heaps heaps) {
     heaps.resize(kWordBits + 1);
-    return wires_from([&](std::size_t k) {
-      std::erase(heaps[k], kZero);
-      const auto take = [&] {
-        if (heaps[k].empty()) return kZero;
-        const Wire oldest = heaps[k].front();
-        heaps[k].pop_front();
-        return oldest;
-      };
-      while (heaps[k].size() > 1) {
-        const std::array bits{take(), take(), take()};
-        const Gates::Added added = gates_.add(bits[0], bits[1], bits[2]);
-        heaps[k].push_back(added.sum);
+    std::array<Wires, 2> rows{};
+    for (std::size_t k = 0; k < kWordBits; ++k) {
+      std::deque<Wire>& heap = heaps[k];
+      std::erase(heap, kZero);
+      while (heap.size() > rows.size()) {
+        const Gates::Added added = gates_.add(heap[0], heap[1], heap[2]);
+        heap.erase(heap.begin(), heap.begin() + 3);
+        heap.push_back(added.sum);
         heaps[k + 1].push_back(added.carry);
       }
-      return take();
-    });
+      for (std::size_t row = 0; row < heap.size(); ++row) rows[row][k] = heap[row];
+    }
+    return add(rows[0], rows[1]);
+  }
+
+  Wires wide_count(GateKind kind, const Wires& x) {
+    return outputs_from(gates_.gate(kind, {x.begin(), x.end()}), kBitsOfACount, kZero);
+  }
+
+  Wires count_ones(const Wires& x) {
+    if (varying_among(x) >= kFewestToCount) return wide_count(GateKind::count_ones, x);
+    return total({{{x.begin(), x.end()}}});
   }
 
   Wires multiply(const Wires& a, const Wires& b) {
@@ -198,6 +237,7 @@ class CircuitMaker {
   }
 
   Wires trailing_zeros(const Wires& x) {
+    if (varying_among(x) >= kFewestToCount) return wide_count(GateKind::trailing_zeros, x);
     const LowestBit lowest = lowest_bit(x);
     const Wires place = bitwise(&Gates::differ, lowest.inverted_place, constant_wires(63));
     return select(lowest.exists, place, constant_wires(kWordBits));

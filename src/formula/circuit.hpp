@@ -1,6 +1,7 @@
 // A formula as a circuit from the 64 bits of N, so that it can run on bit planes as the game does.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "formula/expression.hpp"
@@ -10,6 +11,7 @@ namespace everyn::formula {
 
 struct Circuit {
   std::vector<Gate> gates;  ///< Inputs come before their users. Some gates lead nowhere.
+  std::size_t wires = kGivenWires;
 
   /// The six lowest bits of the value, and then whether it has any higher one.
   std::array<Wire, 7> outputs{};

@@ -12,53 +12,43 @@ namespace everyn::formula {
 namespace {
 
 #ifdef __x86_64__
-using FourWords = u64 __attribute__((vector_size(32)));
+namespace avx2 {
+#define EVERYN_TARGET [[gnu::target("avx2")]]
+using Words = u64 __attribute__((vector_size(32)));
+using Halves = std::uint32_t __attribute__((vector_size(32)));
 
-[[gnu::target("avx2")]] FourWords product_of_low_halves(FourWords a, FourWords b) {
-  return FourWords(_mm256_mul_epu32(__m256i(a), __m256i(b)));
+EVERYN_TARGET Words product_of_low_halves(Words a, Words b) {
+  return Words(_mm256_mul_epu32(__m256i(a), __m256i(b)));
 }
 
-// All ones where a > b. Both are below 2^63.
-[[gnu::target("avx2")]] FourWords where_above(FourWords a, FourWords b) {
-  return FourWords(_mm256_cmpgt_epi64(__m256i(a), __m256i(b)));
+#include "formula/division-inl.hpp"
+#undef EVERYN_TARGET
+}  // namespace avx2
+
+namespace avx512 {
+#define EVERYN_TARGET [[gnu::target("avx512f")]]
+using Words = u64 __attribute__((vector_size(64)));
+using Halves = std::uint32_t __attribute__((vector_size(64)));
+
+// With a mask that keeps all, because GCC 12 warns of its own code in the form without one.
+EVERYN_TARGET Words product_of_low_halves(Words a, Words b) {
+  return Words(_mm512_maskz_mul_epu32(0xFF, __m512i(a), __m512i(b)));
 }
 
-// Both are below 2^32, so a difference that would be negative wraps to more than `a`.
-[[gnu::target("avx2")]] FourWords less_if_it_fits(FourWords a, FourWords b) {
-  return FourWords(_mm256_min_epu32(__m256i(a), _mm256_sub_epi32(__m256i(a), __m256i(b))));
-}
-
-// Divisor's estimate, from three of its four partial products. It falls short of the quotient by at
-// most three, so what is left is below four times the divisor, and fits in 32 bits. Returns how
-// many values it has done.
-template <bool kRemainder>
-[[gnu::target("avx2")]] std::size_t divide_in_fours(std::span<const u64> values, u64 by, u64* out) {
-  const FourWords divisor = FourWords{} + by;
-  const FourWords reciprocal = FourWords{} + kMaxU64 / by;
-  std::size_t done = 0;
-  for (; done + 4 <= values.size(); done += 4) {
-    FourWords x;
-    std::memcpy(&x, &values[done], sizeof x);
-    const FourWords estimate = product_of_low_halves(x >> 32U, reciprocal >> 32U) +
-                               (product_of_low_halves(x >> 32U, reciprocal) >> 32U) +
-                               (product_of_low_halves(x, reciprocal >> 32U) >> 32U);
-    const FourWords rest = (x - product_of_low_halves(estimate, divisor)) & low_mask(32);
-    const FourWords result =
-        kRemainder ? less_if_it_fits(less_if_it_fits(rest, 2 * divisor), divisor)
-                   : estimate - where_above(rest, divisor - 1) -
-                         where_above(rest, 2 * divisor - 1) - where_above(rest, 3 * divisor - 1);
-    std::memcpy(out + done, &result, sizeof result);
-  }
-  return done;
-}
+#include "formula/division-inl.hpp"  // NOLINT(readability-duplicate-include)
+#undef EVERYN_TARGET
+}  // namespace avx512
 #endif
 
 template <bool kRemainder>
 void divide_all(std::span<const u64> values, u64 by, u64* out) {
   std::size_t done = 0;
 #ifdef __x86_64__
+  // Each narrower loop takes what the one before has left.
+  if (by <= low_mask(30) && __builtin_cpu_supports("avx512f"))
+    done = avx512::divide_in_vectors<kRemainder>(values, by, out);
   if (by <= low_mask(30) && __builtin_cpu_supports("avx2"))
-    done = divide_in_fours<kRemainder>(values, by, out);
+    done += avx2::divide_in_vectors<kRemainder>(values.subspan(done), by, out + done);
 #endif
   const Divisor divisor(by);
   const std::size_t size = values.size();

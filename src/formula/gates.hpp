@@ -2,44 +2,60 @@
 // mask or a shift costs nothing, and a value that is known to be small stays narrow.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <unordered_map>
+#include <map>
+#include <optional>
 #include <vector>
 
 #include "base/types.hpp"
 
 namespace everyn::formula {
 
-/// The output of a gate, by the gate's place.
+/// A constant, a bit of N, or an output of a gate.
 using Wire = std::uint16_t;
 
+inline constexpr Wire kZero = 0;
+inline constexpr Wire kOne = 1;
+inline constexpr Wire kFirstBitOfN = 2;
+inline constexpr std::size_t kWordBits = 64;
+inline constexpr std::size_t kGivenWires = kFirstBitOfN + kWordBits;
+
+/// Enough for a number from 0 to 64.
+inline constexpr std::size_t kBitsOfACount = 7;
+
 enum class GateKind : std::uint8_t {
-  given,  ///< A constant or a bit of N.
   both,
   either,
   differ,
   first_only,
   choice,  ///< The second input where the first is set, and the third elsewhere.
-  sum,     ///< A full adder's low bit. The gate after it is always its carry.
-  carry,
-  adder,  ///< Those two as one, when a circuit is run.
+  adder,   ///< Three bits in, their sum and its carry out.
+
+  // A wide gate does the work of many small ones, and keeps what passes between them in registers.
+  any,             ///< Whether any input is set.
+  add,             ///< The bits of two numbers in turn, lowest first. Gives the sum and its carry.
+  subtract,        ///< Likewise; gives the difference and its borrow.
+  count_ones,      ///< Of 64 inputs.
+  trailing_zeros,  ///< Of 64 inputs.
 };
+
+constexpr bool is_wide(GateKind kind) { return kind >= GateKind::any; }
+constexpr bool ripples(GateKind kind) {
+  return kind == GateKind::add || kind == GateKind::subtract;
+}
 
 struct Gate {
-  GateKind kind = GateKind::given;
-  std::array<Wire, 3> inputs{};  ///< Those that it does not use are kZero.
-};
+  GateKind kind;
+  std::vector<Wire> inputs;
+  Wire first_output;  ///< The others follow it.
 
-inline constexpr Wire kZero = 0;
-inline constexpr Wire kOne = 1;
-inline constexpr Wire kFirstBitOfN = 2;
-inline constexpr std::size_t kGivenWires = kFirstBitOfN + 64;
+  [[nodiscard]] std::size_t output_count() const;
+};
 
 class Gates {
  public:
   /// Far more than would be quick to run.
-  static constexpr std::size_t kMaxGates = 8192;
+  static constexpr std::size_t kMaxWires = 8192;
 
   struct Added {
     Wire sum;
@@ -54,16 +70,21 @@ class Gates {
   Wire choice(Wire condition, Wire yes, Wire no);
   Added add(Wire a, Wire b, Wire c);
 
+  /// Adds a gate with nothing folded, unless it is there already. Returns its first output.
+  Wire gate(GateKind kind, std::vector<Wire> inputs);
+
   /// If so, the wires that it has returned mean nothing.
-  [[nodiscard]] bool overflowed() const { return gates_.size() >= kMaxGates; }
+  [[nodiscard]] bool overflowed() const { return wires_ >= kMaxWires; }
+  [[nodiscard]] std::size_t wires() const { return wires_; }
   [[nodiscard]] const std::vector<Gate>& all() const { return gates_; }
 
  private:
-  Wire intern(GateKind kind, Wire a, Wire b, Wire c = kZero);
   [[nodiscard]] std::optional<Wire> inverted_by(Wire wire) const;
 
-  std::vector<Gate> gates_{kGivenWires};
-  std::unordered_map<u64, Wire> known_;
+  std::vector<Gate> gates_;
+  std::size_t wires_ = kGivenWires;
+  std::map<std::pair<GateKind, std::vector<Wire>>, Wire> known_;
+  std::map<Wire, Wire> inverse_of_;
 };
 
 }  // namespace everyn::formula

@@ -216,6 +216,21 @@ TEST(FasterScan, FollowsWhicheverHasBeenFaster) {
   EXPECT_EQ(short_scans_in_a_round(1, 2), 2);
 }
 
+TEST(FasterScan, IsNotSwayedByOneInterruptedPage) {
+  constexpr unsigned kRound = counter::FasterScan::kRound;
+  for (unsigned interrupted = 0; interrupted < kRound; ++interrupted) {
+    counter::FasterScan faster({pretend::scan<0>, nullptr, nullptr, nullptr, pretend::scan<1>},
+                               [] { return pretend::clock; });
+    counter::LaneValues last;
+    u64 short_scans = 0;
+    for (unsigned page = 0; page < 2 * kRound; ++page) {
+      pretend::costs = {Seconds(page == interrupted ? 100 : 1), Seconds(2)};
+      short_scans += faster({0, low_mask(kPageBits)}, {}, last).sum;
+    }
+    ASSERT_EQ(short_scans, 4) << interrupted;
+  }
+}
+
 // Its error is in one page, which neither the self-check nor an audit's sample meets.
 TEST(NodeSpeed, RefusesAKernelThatGivesAnotherSignature) {
   counter::Kernel astray = counter::portable_kernel();

@@ -95,11 +95,18 @@ TEST(Formula, ColumnsDivideAsTheHardwareDoes) {
         const u64 large = mix(seed) | (seed % 2 == 0 ? 0xFFFFFFF0FFFFFF00 : 0);
         values.insert(values.end(), {large, large / by * by, large / by * by - 1});
       }
-      std::vector<u64> out(values.size());
-      formula::divide_column(values, by, out.data());
-      RC_ASSERT(std::ranges::equal(out, values, {}, {}, [&](u64 x) { return x / by; }));
-      formula::reduce_column(values, by, out.data());
-      RC_ASSERT(std::ranges::equal(out, values, {}, {}, [&](u64 x) { return x % by; }));
+      // In pieces of each size, so that every value meets every width of vector.
+      for (const std::size_t size : {values.size(), std::size_t{4}, std::size_t{1}}) {
+        std::vector<u64> quotients(values.size());
+        std::vector<u64> remainders(values.size());
+        for (std::size_t i = 0; i < values.size(); i += size) {
+          const auto piece = std::span(values).subspan(i, std::min(size, values.size() - i));
+          formula::divide_column(piece, by, &quotients[i]);
+          formula::reduce_column(piece, by, &remainders[i]);
+        }
+        RC_ASSERT(std::ranges::equal(quotients, values, {}, {}, [&](u64 x) { return x / by; }));
+        RC_ASSERT(std::ranges::equal(remainders, values, {}, {}, [&](u64 x) { return x % by; }));
+      }
     }
   }));
 }
@@ -154,9 +161,24 @@ TEST(Formula, ThePlanesHaveEveryOperation) {
                            "popcount(~n)",
                            "ctz(n)",
                            "clz(n)",
-                           "ctz(~n) + clz(~n)"}) {
+                           "ctz(~n) + clz(~n)",
+                           "popcount(n & 0x7FFFFF) + popcount(n >> 40)",
+                           "ctz(n >> 41) + ctz(n >> 40) + clz(n << 41)",
+                           "(n & 3) + (n >> 1 & 3) - (n >> 2 & 1)",
+                           "(n & 255) + (n >> 3 & 255) - (n >> 2 & 1023)",
+                           "(n + (n >> 5) & 0x1F0) - (n - 77 & 7)"}) {
     ASSERT_TRUE(formula::circuit_of(formula::parse(text))) << text;
     for (u64 shift = 0; shift < 64; shift += 6) expect_planes_agree(text, shift, firsts);
+  }
+}
+
+// Random lanes seldom have more than a few trailing zeros, or a count far from 32.
+TEST(Formula, ThePlanesCountFromNoneToAll) {
+  for (unsigned k = 10; k < 64; ++k) {
+    const std::array<u64, 2> firsts{u64{1} << k, kMaxU64 << k};
+    for (const char* text : {"popcount(n)", "popcount(~n)", "ctz(n)", "clz(n)", "clz(~n)"}) {
+      for (const u64 shift : {0U, 6U}) expect_planes_agree(text, shift, firsts);
+    }
   }
 }
 
