@@ -104,7 +104,7 @@ void measure_guard(const std::string& name, bool guarded) {
 
 void add_user_code_benchmarks() {
   measure_solution<playing::counter_game>("playing", 1U << 19U);
-  measure_solution<counting::counter_game>("counting", 1U << 22U);
+  measure_solution<counting::counter_game>("counting", 1U << 24U);
 
   std::uint32_t ten = 10;
   benchmark::DoNotOptimize(ten);

@@ -125,13 +125,11 @@ class FunctionRunner final : public Runner {
 
   Answers finish(std::optional<Breakdown> breakdown) {
     Answers answers;
-    answers.winners = Winners(size_);
+    answers.winners = Winners(mailbox_->winners, size_);
     answers.breakdown = std::move(breakdown);
     answers.earlier_calls = std::exchange(calls_, calls_ + size_);
     running_ = false;
     if (answers.breakdown) child_.reset();
-    std::copy_n(mailbox_->winners.begin(), answers.winners.words().size(),
-                answers.winners.words().begin());
     return answers;
   }
 

@@ -18,7 +18,7 @@ struct everyn_mailbox {
   volatile uint64_t everyn_reached;
   char everyn_unreadable[96];
   unsigned char everyn_recent[everyn_block];
-  uint64_t everyn_winners[32768];
+  uint64_t everyn_winners[131072];
   uint64_t everyn_list[65536];
 };
 
@@ -44,15 +44,28 @@ template<class everyn_string> static inline auto everyn_winner(everyn_mailbox* e
 }
 #endif
 
-/* The multiplication gathers the lowest bits of eight bytes into the top byte. */
+/* Gathers the lowest bits of sixteen bytes. */
+static inline uint16_t everyn_lowest_bits(const unsigned char* everyn_bytes) {
+#ifdef __SSE2__
+  uint64_t __attribute__((vector_size(16))) everyn_words;
+  memcpy(&everyn_words, everyn_bytes, 16);
+  return (uint16_t)__builtin_ia32_pmovmskb128(
+      (char __attribute__((vector_size(16))))(everyn_words << 7));
+#else
+  /* The multiplication moves those of eight bytes into the top byte. */
+  uint64_t everyn_words[2];
+  memcpy(everyn_words, everyn_bytes, 16);
+  return (uint16_t)((everyn_words[0] & 0x0101010101010101) * 0x0102040810204080 >> 56 |
+                    (everyn_words[1] & 0x0101010101010101) * 0x0102040810204080 >> 56 << 8);
+#endif
+}
+
 static void everyn_pack(struct everyn_mailbox* everyn_box, uint64_t everyn_start) {
   unsigned char* const everyn_out = (unsigned char*)everyn_box->everyn_winners + everyn_start / 8;
 #pragma GCC unroll 8
-  for (uint64_t everyn_i = 0; everyn_i < everyn_block / 8; ++everyn_i) {
-    uint64_t everyn_eight;
-    memcpy(&everyn_eight, everyn_box->everyn_recent + 8 * everyn_i, 8);
-    everyn_out[everyn_i] =
-        (unsigned char)((everyn_eight & 0x0101010101010101) * 0x0102040810204080 >> 56);
+  for (uint64_t everyn_i = 0; everyn_i < everyn_block / 16; ++everyn_i) {
+    const uint16_t everyn_bits = everyn_lowest_bits(everyn_box->everyn_recent + 16 * everyn_i);
+    memcpy(everyn_out + 2 * everyn_i, &everyn_bits, 2);
   }
   memset(everyn_box->everyn_recent, everyn_unanswered, everyn_block);
   __asm__ __volatile__("" : : : "memory");

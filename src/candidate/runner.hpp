@@ -16,7 +16,7 @@ namespace everyn::candidate {
 
 inline constexpr std::size_t kMaxBatch = std::size_t{1} << kPageBits;
 /// A compiled function takes this many consecutive values at once.
-inline constexpr std::size_t kMaxRun = 32 * kMaxBatch;
+inline constexpr std::size_t kMaxRun = 128 * kMaxBatch;
 inline constexpr u64 kMaxMemory = u64{2} << 30U;
 inline constexpr u64 kMaxOutput = u64{64} << 20U;
 
@@ -38,7 +38,10 @@ struct Batch {
 /// One bit for each value of a batch: 1 for Louise.
 class Winners {
  public:
-  explicit Winners(std::size_t size = 0) : words_((size + 63) / 64) {}
+  explicit Winners(std::size_t size = 0) : words_(words_for(size)) {}
+  /// The first `size` bits of `words`.
+  Winners(std::span<const u64> words, std::size_t size)
+      : words_(words.data(), words.data() + words_for(size)) {}
 
   [[nodiscard]] u64 at(std::size_t i) const { return words_[i / 64] >> (i % 64) & 1U; }
   void set(std::size_t i, u64 winner) { words_[i / 64] |= winner << (i % 64); }
@@ -46,6 +49,8 @@ class Winners {
   [[nodiscard]] std::span<const u64> words() const { return words_; }
 
  private:
+  static std::size_t words_for(std::size_t size) { return (size + 63) / 64; }
+
   std::vector<u64> words_;
 };
 

@@ -21,9 +21,7 @@ constexpr Seconds kRunTime{0.004};
 // What a run of whole pages says of the page at `start`, as if that had been asked by itself.
 Answers page_of(const Answers& run, std::size_t start) {
   Answers page;
-  page.winners = Winners(kMaxBatch);
-  std::ranges::copy(run.winners.words().subspan(start / 64, kMaxBatch / 64),
-                    page.winners.words().begin());
+  page.winners = Winners(run.winners.words().subspan(start / 64), kMaxBatch);
   page.earlier_calls = run.earlier_calls + start;
   if (run.breakdown && run.breakdown->suspect < start + kMaxBatch) {
     page.breakdown = run.breakdown;
@@ -55,9 +53,8 @@ class SolutionWorker final : public Worker {
   [[nodiscard]] WorkSize wanted() const override {
     const std::size_t batch = experience_.batch_size();
     const bool quick = !solution_.is_program && batch == kMaxBatch &&
-                       (long_runs_ || experience_.start_time() < Seconds(0.01)) &&
-                       experience_.time_for(kMaxRun) < experience_.batch_time();
-    return {batch, quick ? kMaxRun : batch};
+                       (long_runs_ || experience_.start_time() < Seconds(0.01));
+    return {batch, quick ? pages_in(experience_.batch_time(), kMaxRun) * kMaxBatch : batch};
   }
 
   void work(const Assignment& assignment, WorkDone& done, const StopToken& stop) override {
@@ -83,14 +80,18 @@ class SolutionWorker final : public Worker {
   }
 
  private:
+  // As many as the solution answers in that time: at least one, and no more than `values` fill.
+  [[nodiscard]] u64 pages_in(Seconds time, Count values) const {
+    const Count most = std::min<Count>(values, kMaxRun) / kMaxBatch;
+    const double in_time = time / std::max(experience_.time_for(kMaxBatch), Seconds(1e-6));
+    return static_cast<u64>(std::clamp(in_time, 1.0, static_cast<double>(most)));
+  }
+
   // Part of one page, or several whole ones.
   [[nodiscard]] Range next_run(Range rest) const {
     const bool may_be_long = long_runs_ && rest.first % kMaxBatch == 0 && rest.size() > kMaxBatch;
     if (!may_be_long) return {rest.first, std::min(rest.first | low_mask(kPageBits), rest.last)};
-    const Count most = std::min<Count>(rest.size(), kMaxRun) / kMaxBatch;
-    const double in_time = kRunTime / std::max(experience_.time_for(kMaxBatch), Seconds(1e-6));
-    const auto pages = static_cast<u64>(std::clamp(in_time, 1.0, static_cast<double>(most)));
-    return {rest.first, rest.first + (pages * kMaxBatch - 1)};
+    return {rest.first, rest.first + (pages_in(kRunTime, rest.size()) * kMaxBatch - 1)};
   }
 
   void judge_page(Range indices, unsigned tile_level, Diagnoser& diagnoser, WorkDone& done,
