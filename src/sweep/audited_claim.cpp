@@ -135,6 +135,10 @@ class AuditedWorker final : public Worker {
   void keep_mismatches(const Coverage& finished, const Findings& in_hand, Range indices,
                        WorkDone& done) {
     std::map<u64, Mismatch> seen;
+    // The list may have no room at all, but each tile has its smallest.
+    for (const Tile& tile : finished.tiles()) {
+      if (tile.first) seen.emplace(tile.first->n, *tile.first);
+    }
     for (const ListedMismatch& listed : finished.listed())
       seen.emplace(listed.mismatch.n, listed.mismatch);
     for (const Mismatch& mismatch : in_hand.listed.items()) seen.emplace(mismatch.n, mismatch);

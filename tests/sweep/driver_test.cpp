@@ -118,15 +118,20 @@ TEST(Driver, AMismatchInWorkThatIsGivenUpIsStillRecorded) {
   std::atomic<bool> waiting = false;
   const auto check = [&](u64 n, Findings& findings, const StopToken& stop) {
     if (n == 50'001) findings.wrong(n, 0, 1);
-    if (n != 50'002) return n;
+    if (n != 50'200) return n;
     for (;; std::this_thread::yield()) {
       waiting = true;
       stop.poll();
     }
   };
-  const auto driver = started(scripted(check), {0, 99'999});
-  const SweepResult result = run_to_end(*driver, 100'000, [&] { return waiting.load(); });
-  EXPECT_THAT(failing_n(result.finished), ElementsAre(50'001));
+  // By then the mismatch lies in a finished tile, and with no room in the list, only there.
+  for (const std::size_t listed : {kDefaultListed, std::size_t{0}}) {
+    waiting = false;
+    const auto driver = started(scripted(check), {0, 99'999}, {.listed = listed});
+    const SweepResult result = run_to_end(*driver, 100'000, [&] { return waiting.load(); });
+    EXPECT_TRUE(result.finished.sum().mismatches == 1) << listed;
+    EXPECT_EQ(result.finished.sum().failing.smallest, 50'001) << listed;
+  }
 }
 
 // A worker that finishes one index of each assignment, `shift` places from its last.
