@@ -24,7 +24,9 @@ std::size_t printable_length(std::string_view text) {
   }
   constexpr std::array<unsigned, 5> kLeast{0, 0, 0xA0, 0x800, 0x10000};
   const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= kLeast[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+  // These break a line, or turn the text after them round.
+  const bool steers = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return code >= kLeast[length] && code <= 0x10FFFF && !surrogate && !steers ? length : 0;
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {

@@ -19,6 +19,8 @@ TEST(Text, NamesTheNearestPowerOfTwo) {
 
 TEST(Text, EscapesWhatCouldSteerATerminal) {
   EXPECT_EQ(printable("a\x1b[2J\n\xff\xc2\x9b é"), "a\\x1b[2J\\x0a\\xff\\xc2\\x9b é");
+  const std::string right_to_left{'\xe2', '\x80', '\xae'};
+  EXPECT_EQ(printable(right_to_left + "… א"), "\\xe2\\x80\\xae… א");
 }
 
 TEST(Decoder, GivesTheSameTextByteByByte) {
