@@ -11,11 +11,11 @@ void add_driver_benchmarks() {
     };
   };
   for (unsigned threads = 1; threads <= usable_threads(); ++threads) {
-    measure("driver/threads:" + std::to_string(threads), u64{threads} << 28U, sweep({}, threads));
+    measure("driver/threads:" + std::to_string(threads), u64{threads} << 30U, sweep({}, threads));
   }
-  measure("formula/three-operations", 1U << 24U,
+  measure("formula/three-operations", 1U << 28U,
           sweep({.candidate = {CandidateKind::formula, "popcount(n) + ctz(n) - 1"}}, 1));
-  measure("formula/with-division", 1U << 24U,
+  measure("formula/with-division", 1U << 26U,
           sweep({.candidate = {CandidateKind::formula, "popcount(n / 7 * 7 + n % 7 - 1)"}}, 1));
 }
 

@@ -13,16 +13,25 @@ EVERYN_FOR_EACH_CPU u64 smear_loop(Range values) { return plain_loop<SmearMove>(
 EVERYN_FOR_EACH_CPU u64 clz_loop(Range values) { return plain_loop<ClzMove>(values); }
 
 #ifdef __x86_64__
-// One 256-bit XOR for each value, in eight independent chains.
-u64 vector_logic(Range values) {
-  for (auto left = static_cast<u64>(values.size()); left >= 64; left -= 64) {
-    asm volatile(
-        ".rept 8\n .irp r,0,1,2,3,4,5,6,7\n vpxor %%ymm8, %%ymm\\r, %%ymm\\r\n .endr\n .endr"
-        :
-        :
-        : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7");
-  }
-  asm volatile("vzeroupper");
+// One logic operation for each value, in twelve independent chains: four units of two cycles each
+// need more than eight to stay full.
+#define EVERYN_LOGIC_LOOP(values, instruction)                                                     \
+  for (auto left = static_cast<u64>((values).size()); left >= 96; left -= 96) {                    \
+    asm volatile(".rept 8\n .irp r,0,1,2,3,4,5,6,7,8,9,10,11\n" instruction "\n .endr\n .endr"     \
+                 :                                                                                 \
+                 :                                                                                 \
+                 : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", \
+                   "xmm10", "xmm11");                                                              \
+  }                                                                                                \
+  asm volatile("vzeroupper")
+
+u64 avx2_logic(Range values) {
+  EVERYN_LOGIC_LOOP(values, "vpxor %%ymm12, %%ymm\\r, %%ymm\\r");
+  return values.first;
+}
+
+u64 avx512_logic(Range values) {
+  EVERYN_LOGIC_LOOP(values, "vpternlogq $0x96, %%zmm12, %%zmm13, %%zmm\\r");
   return values.first;
 }
 #endif
@@ -46,7 +55,8 @@ void add_kernel_benchmarks() {
     });
   }
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) measure("peak/avx2", 1U << 24U, vector_logic);
+  if (__builtin_cpu_supports("avx2")) measure("peak/avx2", 1U << 24U, avx2_logic);
+  if (__builtin_cpu_supports("avx512f")) measure("peak/avx512", 1U << 24U, avx512_logic);
 #endif
 }
 

@@ -12,7 +12,7 @@ from statistics import median
 from running import MPIRUN, START, Command, Table, json_of, output_of, scientific
 
 ROUNDS = 5
-COUNT = "2^33"
+COUNT = "2^35"
 
 
 def cpu_seconds(subject: Command, baseline: Command) -> list[float]:

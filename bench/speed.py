@@ -6,16 +6,17 @@ from pathlib import Path
 from chart import Bar, chart
 from running import Table, json_of, scientific
 
-# Vector operations for 256 games in counter/sliced-inl.hpp and its comparison: 62 borrows, 63
-# differences, 124 for the moves, 259 and 270 for the two counts, and 12 to compare them.
-OPERATIONS_PER_BATCH = 790
+# The games in a vector, and the logic operations that counter/sliced-inl.hpp needs for them:
+# subtracting 1, the moves, the two counts, turning a count of zeros into one of ones, and comparing.
+NETWORKS = {"avx2": (256, 125 + 124 + 2 * 259 + 11 + 12), "avx512": (512, 94 + 62 + 2 * 114 + 11 + 6)}
 
 # What is compared, and with what.
 RATIOS = [
+    ("A whole sweep of `counter` against the smear loop", "driver/threads:1", "loop/smear"),
     ("`counter` against the smear loop", "kernel/counter/{}", "loop/smear"),
     ("`counter` against the clz loop", "kernel/counter/{}", "loop/clz"),
     ("`counter-winner` against the smear loop", "kernel/counter-winner/{}", "loop/smear"),
-    ("`counter` against its ceiling", "kernel/counter/avx2", "ceiling"),
+    ("`counter` against its ceiling", "kernel/counter/{}", "ceiling/{}"),
     ("Two threads against one", "driver/threads:2", "driver/threads:1"),
     ("`popcount(n) + ctz(n) - 1` against the smear loop", "formula/three-operations", "loop/smear"),
     ("A formula with two divisions against the smear loop", "formula/with-division", "loop/smear"),
@@ -36,22 +37,22 @@ def measure_speed(build: Path, picture: Path) -> list[Table]:
     for row in results["benchmarks"]:
         if row["run_type"] == "iteration":
             rates[row["run_name"].removesuffix("/real_time")].append(row["items_per_second"])
-    if "peak/avx2" in rates:
-        rates["ceiling"] = [peak * 256 / OPERATIONS_PER_BATCH for peak in rates["peak/avx2"]]
+    for kernel, (games, operations) in NETWORKS.items():
+        if f"peak/{kernel}" in rates:
+            rates[f"ceiling/{kernel}"] = [peak * games / operations for peak in rates[f"peak/{kernel}"]]
     best = {name: max(values) for name, values in rates.items()}
     context = results["context"]
 
     ratios = [["Ratio", "Best against best", "Best N/s"]]
     for title, name, baseline in RATIOS:
-        name = name.format(context["kernel"])
+        name, baseline = name.format(context["kernel"]), baseline.format(context["kernel"])
         if name in best and baseline in best:
             ratios.append([title, f"{best[name] / best[baseline]:.3g}", scientific(best[name])])
 
     bars = [Bar("smear loop", best["loop/smear"], "baseline"), Bar("clz loop", best["loop/clz"], "baseline")]
     kernels = sorted((name for name in best if name.startswith("kernel/counter/")), key=best.__getitem__)
     bars += [Bar(name.rsplit("/")[-1], best[name], "kernel") for name in kernels]
-    if "ceiling" in best:
-        bars.append(Bar("avx2 ceiling", best["ceiling"], "ceiling"))
+    bars += [Bar(f"{kernel} ceiling", best[f"ceiling/{kernel}"], "ceiling") for kernel in NETWORKS if f"ceiling/{kernel}" in best]
     threads = [best[f"driver/threads:{count + 1}"] for count in range(sum(name.startswith("driver/") for name in best))]
     picture.write_text(chart(bars, threads, context["cpu"]))
 
