@@ -95,15 +95,16 @@ ExitCode run_bench(const Arguments& arguments) {
 }  // namespace
 
 Command bench_command() {
-  return {
-      "bench",
-      "Measure this machine's speed, in a form that compare reads",
-      {{"--threads", "LIST", "Counts of threads, such as 1,2,4 (one, and all that may be used)"},
-       {"--kernel", "NAME", "As for sweep"},
-       {"--time-limit", "DURATION", "Measure for about this long (10s)"},
-       json_option()},
-      {"everyn bench", "everyn bench --threads 1,8,64 --json > node.json"},
-      run_bench};
+  return {"bench",
+          "Measure this machine's speed, in a form that compare reads",
+          {{"--threads", "LIST",
+            "Counts of threads, such as 1,2,4 (default: one, and all that may be used)"},
+           {"--kernel", "NAME", "As for sweep"},
+           {"--time-limit", "DURATION", "Measure for about this long (default: 10s)"},
+           json_option()},
+          {"everyn bench", "everyn bench --threads 1,8,64 --json > node.json"},
+          run_bench,
+          "0 measured, 2 bad input, 4 the results were wrong or the threads could not start"};
 }
 
 }  // namespace everyn::cli

@@ -38,7 +38,7 @@ Command check_command() {
           "Try a Counter game solution on the values where solutions break",
           {{"FILE", "", "A C, C++ or Python program, or only its function counterGame"},
            {"--program", "COMMAND", "Any command that speaks the puzzle's format, instead"},
-           {"--time-limit", "DURATION", "How long to try (10s)"},
+           {"--time-limit", "DURATION", "How long to try (default: 10s)"},
            threads_option(),
            json_option()},
           {"everyn check solution.cpp", "everyn check --program 'java Solution' --time-limit 1m"},

@@ -103,7 +103,9 @@ ProvableClaim make_provable_claim(const ClaimRequest& request) {
   return {claim, [claim](const proof::Request& asked) { return proof::prove_game(*claim, asked); }};
 }
 
-Option claim_option() { return {"CLAIM", "", "What to check; see `everyn list` (counter)"}; }
+Option claim_option() {
+  return {"CLAIM", "", "What to check; see `everyn list` (default: counter)"};
+}
 Option formula_option() {
   return {"--formula", "EXPR", "Check this C expression in n instead of the closed form"};
 }

@@ -28,7 +28,7 @@ constexpr Seconds kUnaskedProofTime{60};
 std::vector<Option> options_of_the_sweep() {
   std::vector<Option> options = common_sweep_options();
   options.insert(options.end(), {{"--hang-limit", "DURATION",
-                                  "In a sweep, a call that lasts longer is a hang (10s)"},
+                                  "In a sweep, a call that lasts longer is a hang (default: 10s)"},
                                  {"--junit", "FILE", "Also write a sweep's result as JUnit XML"}});
   return options;
 }
@@ -197,7 +197,7 @@ Command equal_command() {
       {"FILE", "", "A C or C++ file", false, true},
       {"REFERENCE", "", "The name of the function that says what is right", false, true},
       {"CANDIDATE", "", "The name of the function to check", false, true},
-      {"--method", "NAME", "auto, proof or sweep (auto: the strongest that fits)"},
+      {"--method", "NAME", "auto, proof or sweep (default: auto, the strongest that fits)"},
       {"--ulps", "X", "Allow an error of X units in the last place"},
       {"--relative", "X", "Allow a relative error of X"},
       {"--smt2", "FILE", "Also write the question as SMT-LIB"}};

@@ -77,7 +77,8 @@ void name_disagreeing_files(Summary& summary, const LedgerJoin& join) {
 
 std::vector<Option> ledger_options() {
   return {{"LEDGER", "", "Ledgers of one job, or folders of *.ledger files", true, true},
-          {"--shards", "N", "Name the unfinished shards of a cut into N (the ledgers' own cut)"},
+          {"--shards", "N",
+           "Name the unfinished shards of a cut into N (default: the ledgers' own cut)"},
           max_listed_option(),
           json_option()};
 }

@@ -120,7 +120,7 @@ Command prove_command() {
           {"--code", "FILE", "Prove this C or C++ solution of the Counter game instead"},
           {"--smt2", "FILE",
            "Also write the induction, or the question about the code, as SMT-LIB"},
-          {"--time-limit", "DURATION", "Give up after this long (25s; with --code, 60s)"},
+          {"--time-limit", "DURATION", "Give up after this long (default: 25s; with --code, 60s)"},
           max_listed_option(),
           json_option(),
       });

@@ -11,6 +11,8 @@ namespace {
 
 using detail::Format;
 
+static_assert(detail::kMaxArguments == kMaxAxes, "each argument of a check is an axis");
+
 constexpr std::array kRoundingModes{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
 
 ValueFormat shown_as(Format format) {

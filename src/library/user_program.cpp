@@ -125,14 +125,17 @@ std::vector<Option> user_options() {
   std::vector<Option> options = common_sweep_options();
   for (Option& option : options) {
     if (option.name == "--from")
-      option.help = "First input, such as 1e9, -100, -1.5 or 0x1p-3 (the start of the domain)";
-    if (option.name == "--to") option.help = "Last input, included (the end of the domain)";
+      option.help =
+          "First input, such as 1e9, -100, -1.5 or 0x1p-3 (default: the start of the domain)";
+    if (option.name == "--to")
+      option.help = "Last input, included (default: the end of the domain)";
   }
-  options.insert(options.end(), {{"--hang-limit", "DURATION",
-                                  "A call that lasts longer is a hang (10s; 1s after the first)"},
-                                 {"--list", "", "Print the names of the checks"},
-                                 {"--only", "NAME", "Run only this check", true},
-                                 {"--junit", "FILE", "Also write the result as JUnit XML"}});
+  options.insert(options.end(),
+                 {{"--hang-limit", "DURATION",
+                   "A call that lasts longer is a hang (default: 10s; 1s after the first)"},
+                  {"--list", "", "Print the names of the checks"},
+                  {"--only", "NAME", "Run only this check", true},
+                  {"--junit", "FILE", "Also write the result as JUnit XML"}});
   return options;
 }
 

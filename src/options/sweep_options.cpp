@@ -77,17 +77,20 @@ Range Bounds::resolve(const ClaimInfo& claim, Range otherwise, Count default_siz
 
 Option json_option() { return {"--json", "", "Print the result as one JSON object"}; }
 Option max_listed_option() {
-  return {"--max-listed", "K", "List the K smallest mismatches (20); counting goes on"};
+  return {"--max-listed", "K", "List the K smallest mismatches (default: 20); counting goes on"};
 }
-Option threads_option() { return {"--threads", "T", "Worker threads (all that the job may use)"}; }
+Option threads_option() {
+  return {"--threads", "T", "Worker threads (default: all that the job may use)"};
+}
 Option parameter_option() {
   return {"-p,--parameter", "KEY=VALUE", "A parameter of the claim; see `everyn list`", true};
 }
 
 std::vector<Option> bound_options() {
-  return {{"--from", "A", "First N, such as 1e9, 0xFF or 2^64-1e6 (the start of the domain)"},
-          {"--to", "B", "Last N, included; `max` is 2^64-1"},
-          {"--count", "K", "Number of values, instead of --to"}};
+  return {
+      {"--from", "A", "First N, such as 1e9, 0xFF or 2^64-1e6 (default: the start of the domain)"},
+      {"--to", "B", "Last N, included; `max` is 2^64-1"},
+      {"--count", "K", "Number of values, instead of --to"}};
 }
 
 std::vector<Option> common_sweep_options() {
@@ -97,8 +100,8 @@ std::vector<Option> common_sweep_options() {
       {
           {"--inputs", "KIND", "range, spread (the range in scattered order), edges or random"},
           {"--inputs-from", "FILE", "Check the inputs in FILE: one a line, with # comments"},
-          {"--samples", "K", "Number of random inputs (1e6)"},
-          {"--seed", "S", "Seed of the random inputs (1)"},
+          {"--samples", "K", "Number of random inputs (default: 1e6)"},
+          {"--seed", "S", "Seed of the random inputs (default: 1)"},
           threads_option(),
           max_listed_option(),
           {"--fail-fast", "", "Stop at the first mismatch"},
@@ -108,7 +111,7 @@ std::vector<Option> common_sweep_options() {
           {"--shard", "I/N", "Take the I-th of N equal shares of the job"},
           {"--gaps-of", "LEDGER",
            "Take the job from LEDGER, and let --shard share out only what it lacks"},
-          {"--recheck", "SHARE", "Run a share (5%, 100%) of the ledger's finished tiles again"},
+          {"--recheck", "SHARE", "Run a share, such as 5%, of the ledger's finished work again"},
           {"--redo-host", "NAME", "Drop that host's work from the ledger, and do it again", true},
           json_option(),
           {"--quiet", "", "Print no progress"},

@@ -21,3 +21,14 @@ class OldCpus(Case):
                     self.assertEqual(result_of(old), result_of(self.json(*emulated[4:], *claim)))
                     self.assertIn(old["kernel"], (kernel, "scalar"))
             self.assertIn("cannot run it", self.execute(*emulated, "--kernel", "avx2", code=2).stderr)
+
+    def test_each_copy_of_a_formulas_loops_gives_the_same_results(self):
+        job = ["sweep", "--from", "2^63-1e5", "--count", "200003", "--json", "--formula"]
+        for formula, code in [("popcount(n) + ctz(n) - 1 + clz(n) - clz(n | 1)", 0),
+                              ("popcount(n - 1) + (n == 2**63 + 5000)", 1),
+                              ("popcount(n / 7 * 7 + n % 7 - 1)", 0)]:
+            native = json.loads(self.execute(EVERYN, *job, formula, code=code).stdout)
+            for cpu in ("qemu64", "Haswell"):
+                with self.subTest(cpu=cpu, formula=formula):
+                    old = json.loads(self.execute("qemu-x86_64", "-cpu", cpu, EVERYN, *job, formula, code=code).stdout)
+                    self.assertEqual(result_of(old), result_of(native))

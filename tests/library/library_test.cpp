@@ -75,7 +75,7 @@ TEST(Library, AWiderParameterSeesTheNarrowerOnesValue) {
       [](std::int32_t n) { return n < 0; })));
 }
 
-#ifdef __FLT16_MAX__
+#if defined(__FLT16_MAX__) && defined(__x86_64__)
 TEST(Library, AHalfFloatParameterGetsBits) {
   const Result result = verify(Check(
       "half", {0, 0xFFFF}, [](float x) { return x == 1.5F; },

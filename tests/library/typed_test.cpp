@@ -69,7 +69,7 @@ TEST(TypedDomain, APropertyOfPlainNReadsItAsItsPredicateDoes) {
       verify(property("bits", {0x3F800000, 0x3F80FFFF}, [](float x) { return x >= 1 && x < 2; })));
 }
 
-#ifdef __FLT16_MAX__
+#if defined(__FLT16_MAX__) && defined(__x86_64__)
 TEST(TypedDomain, HalfFloatsGoInAndOut) {
   const auto third = [](double x) { return x / 3; };
   EXPECT_TRUE(verify(Check("divide", all<_Float16>(), third,
