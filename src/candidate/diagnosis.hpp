@@ -11,7 +11,7 @@ namespace everyn::candidate {
 /// Starts the detail of a fault that does not show on its N alone.
 inline constexpr std::string_view kOnlyInBatch = "only in a batch";
 
-/// Starts the detail of a wrong answer that a function gave only in a process that it had used.
+/// Starts the detail of a fault that a function showed only in a process that it had used.
 inline constexpr std::string_view kOnlyAfterCalls = "only after other calls";
 
 /// The value at this place in the batch is at fault.

@@ -2,6 +2,7 @@
 // the names that it prints.
 #include <fmt/format.h>
 
+#include <csignal>
 #include <ranges>
 
 #include "candidate/runner.hpp"
@@ -135,9 +136,10 @@ std::unique_ptr<Runner> program_runner(std::vector<std::string> command, const P
 Breakdown crash_of(const process::Ending& ending, const Path& errors, std::size_t suspect) {
   const std::string tail = process::file_tail(errors, 2 * kReadBufferSize);
   const std::string_view cause = line_naming_the_cause(tail);
+  constexpr std::array kOwnDoing{0, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
   return {MismatchKind::crash,
           cause.empty() ? ending.text() : fmt::format("{}: {}", ending.text(), quote(cause)),
-          suspect};
+          suspect, std::ranges::count(kOwnDoing, ending.signal) == 0};
 }
 
 }  // namespace everyn::candidate

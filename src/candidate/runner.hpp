@@ -58,7 +58,8 @@ class Winners {
 struct Breakdown {
   MismatchKind kind = MismatchKind::crash;
   std::string detail;
-  std::size_t suspect = 0;  ///< Where in the batch it seems to have happened.
+  std::size_t suspect = 0;    ///< Where in the batch it seems to have happened.
+  bool from_outside = false;  ///< A signal that a solution does not cause itself, such as SIGKILL.
 };
 
 struct Answers {

@@ -153,9 +153,21 @@ class SolutionWorker final : public Worker {
     doubt(done, suspect, breakdown.detail,
           [&] { diagnosis = diagnoser.of_breakdown(batch, breakdown); });
     if (act_on(diagnosis, done)) return;
-    if (breakdown.kind != MismatchKind::hang)
+    if (breakdown.kind == MismatchKind::hang) {
+      experience_.note_too_slow(batch.size);  // two runs were late, and none hangs when given time
+      return;
+    }
+    if (earlier_calls == 0 || breakdown.from_outside)
       refuse_unsteady(suspect, breakdown.detail, earlier_calls);
-    experience_.note_too_slow(batch.size);  // two runs were late, and none hangs when given time
+    // No replay has the same calls before it. As a mere fault, this would pass on the next run.
+    played_.record_one(
+        done.finished, breakdown.suspect,
+        {.n = suspect,
+         .expected = true_winner(suspect),
+         .kind = breakdown.kind,
+         .detail =
+             fmt::format("{}: {}, after {} in one process, and not in a new one", kOnlyAfterCalls,
+                         breakdown.detail, counted(earlier_calls + breakdown.suspect, "call"))});
   }
 
   // The wrong answers were really given, so they are recorded however their confirmation ends,

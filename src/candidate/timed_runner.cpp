@@ -160,7 +160,8 @@ Answers TimedRunner::conclude(const Batch& batch, Answers answers, Seconds took,
     if (answers.earlier_calls == 0 && answers.winners.at(0) == true_winner(batch.at(0)))
       experience_.note_right(batch.at(0));
   } else if (answers.breakdown->kind == MismatchKind::hang) {
-    answers.breakdown->detail = fmt::format("no answer within {:.0f} s", took.count());
+    answers.breakdown->detail =
+        fmt::format("no answer within {:.{}f} s", took.count(), took < Seconds(1) ? 1 : 0);
   }
   return answers;
 }

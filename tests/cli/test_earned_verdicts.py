@@ -36,10 +36,21 @@ class NothingSeenIsDropped(SolutionCase):
                 report = self.json("sweep", "--code", name, "--to", "1e6", "--threads", "1", code=1)
                 self.assertIn("only after other calls", report["first_mismatches"][0]["detail"])
 
-    def test_a_crash_that_a_restart_cures_is_a_fault_and_stays_in_the_ledger(self):
-        self.write("tires.c", f"char* counterGame(unsigned long n) {{ static long calls; if (++calls > 70000) abort(); return {WINNER}; }}")
-        self.assertIn("Aborted", self.json("sweep", "--code", "tires.c", "--to", "1e6", "--ledger", "run.ledger", code=4)["error"])
-        self.assertIn("Aborted", self.json("report", "run.ledger", code=3)["faults"][0]["message"])
+    def test_a_function_that_crashes_only_after_other_calls_is_never_resumed_into_a_pass(self):
+        for number, ending in enumerate(["abort()", "exit(0)", 'return "Nobody"']):
+            with self.subTest(ending):
+                self.write("used.c", f"char* counterGame(unsigned long n) {{ static long calls;"
+                                     f" if (++calls > 1000 && n == 8 * 65536 + 1) {ending}; return {WINNER}; }}")
+                for _ in range(2):
+                    report = self.json("sweep", "--code", "used.c", "--to", "1e6", "--threads", "1", "--ledger", f"{number}.ledger", code=1)
+                    self.assertEqual(failing(report), [8 * 65536 + 1])
+                    self.assertIn("only after other calls", report["first_mismatches"][0]["detail"])
+
+    def test_a_kill_that_may_be_the_machines_doing_is_a_fault_and_stays_in_the_ledger(self):
+        self.write("tires.c", "#include <signal.h>\n"
+                              f"char* counterGame(unsigned long n) {{ static long calls; if (++calls > 70000) raise(SIGKILL); return {WINNER}; }}")
+        self.assertIn("Killed", self.json("sweep", "--code", "tires.c", "--to", "1e6", "--ledger", "run.ledger", code=4)["error"])
+        self.assertIn("Killed", self.json("report", "run.ledger", code=3)["faults"][0]["message"])
 
     def test_a_wrong_answer_that_does_not_come_again_is_never_resumed_into_a_pass(self):
         self.write("once.c", f'#include <sys/stat.h>\nchar* counterGame(unsigned long n) {{ if (n == 900 && mkdir("seen", 0700) == 0) n = 899 + 2; return {WINNER}; }}')
