@@ -23,8 +23,12 @@ std::vector<unsigned> read_thread_counts(const Arguments& arguments) {
   std::set<unsigned> counts{1, usable_threads()};
   if (const auto list = arguments.text("--threads")) {
     counts.clear();
-    for (const std::string_view count : split(*list, ','))
+    for (const std::string_view count : split(*list, ',')) {
+      // As a number, 8-1 would be 7.
+      if (count.empty() || count.find('-') != std::string_view::npos)
+        throw BadInput("--threads {}: write each count, as in 1,2,4", quote(*list));
       counts.insert(static_cast<unsigned>(parse_number(count, "--threads", {1, max_threads()})));
+    }
   }
   if (counts.empty() || counts.size() > kMaxThreadCounts)
     throw BadInput("--threads takes 1 to {} counts, as in 1,2,4", kMaxThreadCounts);

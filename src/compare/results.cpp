@@ -28,7 +28,8 @@ Results read_only_document(std::string_view text, bool cpu_time) {
     if (results) found = std::move(results);
   }
   if (!found)
-    throw BadInput("it is not the JSON of Google Benchmark, hyperfine or `everyn sweep --json`");
+    throw BadInput(
+        "it is not the JSON of Google Benchmark, hyperfine, `everyn bench` or `everyn sweep`");
   return std::move(*found);
 }
 

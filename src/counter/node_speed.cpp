@@ -15,6 +15,10 @@ constexpr std::size_t kFewestRounds = 6;
 constexpr std::size_t kUsualRounds = 20;
 constexpr std::size_t kMostRounds = 1000;
 
+// A sweep has a few milliseconds of fixed work, which a shorter repetition would measure instead.
+constexpr Seconds kShortestRepetition{0.2};
+constexpr Seconds kLongestRepetition{1};
+
 Seconds process_cpu_time() { return Seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC); }
 
 struct TimedSweep {
@@ -77,9 +81,10 @@ NodeSpeed measure_node(const Kernel& kernel, const std::vector<unsigned>& thread
         node.signature, kSignature);
   }
 
-  const Seconds share = time / static_cast<double>(kUsualRounds * threads.size());
+  const Seconds share = std::clamp(time / static_cast<double>(kUsualRounds * threads.size()),
+                                   kShortestRepetition, kLongestRepetition);
   for (const unsigned count : threads)
-    node.speeds.push_back({count, values_for(claim, count, std::min(share, Seconds(1)))});
+    node.speeds.push_back({count, values_for(claim, count, share)});
 
   std::vector<Digest> digests(threads.size());
   for (std::size_t round = 0;

@@ -52,6 +52,6 @@ class Bench(Case):
         self.refused("selftest", "--kernel", "mmx", naming="no such kernel")
 
     def test_bad_lists_are_refused(self):
-        for threads in ("0", "1,,2", "1,", "two", "1e9", ",".join(map(str, range(1, 40)))):
+        for threads in ("0", "1,,2", "1,", "4-1", "two", "1e9", ",".join(map(str, range(1, 40)))):
             self.refused("bench", "--threads", threads, naming="--threads")
         self.refused("bench", "--kernel", "mmx", naming="no such kernel")
