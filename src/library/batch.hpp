@@ -29,9 +29,11 @@ struct Batch {
 
   [[nodiscard]] bool is_run() const { return own.size() == length; }
 
-  /// What the output holds before the call. It varies, so that it is not always some right result.
-  [[nodiscard]] std::byte unwritten() const {
-    return std::byte{0xA5} ^ static_cast<std::byte>(seed >> 40U & 0x0FU);
+  /// What each byte of the output holds before the call. It varies, so that it is not always some
+  /// right result, and differs between the two functions, so that they cannot agree on a result
+  /// that neither wrote. As a float it is huge, so that adding to it shows.
+  [[nodiscard]] std::byte unwritten(bool for_reference) const {
+    return static_cast<std::byte>((seed >> 40U & 0x87U) ^ (for_reference ? 0xF1U : 0x70U));
   }
 
   /// The N at a place.

@@ -20,8 +20,8 @@ struct alignas(Batch::kAlignment) BatchBuffer {
   std::byte* start(std::size_t offset) { return &bytes[kMargin + offset]; }
 };
 
-bool margin_is_unwritten(const std::byte* margin, const Batch& batch) {
-  return margin[0] == batch.unwritten() && std::memcmp(margin, margin + 1, kMargin - 1) == 0;
+bool margin_holds_only(const std::byte* margin, std::byte unwritten) {
+  return margin[0] == unwritten && std::memcmp(margin, margin + 1, kMargin - 1) == 0;
 }
 
 class BatchEvaluator final : public Evaluator {
@@ -100,7 +100,9 @@ class BatchEvaluator final : public Evaluator {
     fill_arguments(batch);
     std::byte* const output = output_of(batch);
     const std::size_t bytes = batch.length * output_bytes_;
-    std::fill_n(output - kMargin, bytes + 2 * kMargin, batch.unwritten());
+    const std::byte unwritten =
+        batch.unwritten(&side().function == &side().check.functions.reference);
+    std::fill_n(output - kMargin, bytes + 2 * kMargin, unwritten);
     const u64* const arguments = bits_.data();
     const detail::Call call{&arguments, batch.length, output, nullptr,
                             input_.start(batch.input_offset(input_bytes_))};
@@ -108,8 +110,8 @@ class BatchEvaluator final : public Evaluator {
       return "the batch of input " + input_text(batch.own.first, side().check.info);
     };
     auto trouble = caller().call([&] { side().function.map(call); }, std::cref(name_batch));
-    if (!trouble && !(margin_is_unwritten(output - kMargin, batch) &&
-                      margin_is_unwritten(output + bytes, batch)))
+    if (!trouble && !(margin_holds_only(output - kMargin, unwritten) &&
+                      margin_holds_only(output + bytes, unwritten)))
       trouble = Trouble{MismatchKind::output, caller().role() + " wrote outside its output"};
     return trouble;
   }

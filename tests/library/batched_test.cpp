@@ -66,6 +66,31 @@ TEST(Batched, AnOutputThatIsNeverWrittenIsFoundWhateverItShouldBe) {
             256);
 }
 
+TEST(Batched, AnOutputThatIsAddedToIsFound) {
+  const auto add = [](std::span<const float> in, std::span<float> out) {
+    for (std::size_t i = 0; i < in.size(); ++i) out[i] += in[i];
+  };
+  for (const float first : {1e-20F, 1.0F, 1e20F}) {
+    EXPECT_FALSE(verify(Check(
+        "add", between(first, first * 1.001F), [](float x) { return x; },
+        batched<float, float>(add))));
+  }
+}
+
+template <class Out>
+bool agree_when_both_drop_the_tail() {
+  const auto all_but_last = batched<int, Out>([](std::span<const int> in, std::span<Out> out) {
+    std::fill_n(out.begin(), in.size() - 1, Out{1});
+  });
+  return bool(verify(Check("tail", between(0, 999), all_but_last, all_but_last)));
+}
+
+TEST(Batched, TwoFunctionsCannotAgreeOnAResultThatNeitherWrote) {
+  EXPECT_FALSE(agree_when_both_drop_the_tail<std::uint8_t>());
+  EXPECT_FALSE(agree_when_both_drop_the_tail<float>());
+  EXPECT_FALSE(agree_when_both_drop_the_tail<bool>());
+}
+
 TEST(Batched, AWritePastTheOutputIsAFailure) {
   const Result result = halved_and_then([](auto /*in*/, auto out) {
     if (out.size() % 4 == 3) *std::to_address(out.end()) = 0;
