@@ -35,6 +35,14 @@ constexpr int kInterruptSignal = SIGURG;
 // Initial-exec, because other models may allocate on first use, which a handler must not do.
 [[gnu::tls_model("initial-exec")]] thread_local Guard* running_guard = nullptr;
 
+// The C library's or a sanitizer's. It is looked up early, because a handler must not do that.
+const auto next_exit = reinterpret_cast<void (*)(int)>(::dlsym(RTLD_NEXT, "_exit"));
+
+[[noreturn]] void exit_at_once(int status) {
+  if (next_exit != nullptr) next_exit(status);
+  for (;;) ::syscall(SYS_exit_group, status);
+}
+
 // A handler needs a stack of its own to run after a stack overflow.
 class ThreadForFaults {
  public:
@@ -235,7 +243,23 @@ void Guard::interrupt(Position stuck_at, Fault::Kind reason) {
 void Guard::end_process(std::string_view what_happened) const {
   inform(fmt::format("{} at {}. The process cannot go on; a ledger has all up to its last save",
                      what_happened, (*whereabouts_)(in_hand_)));
-  std::_Exit(static_cast<int>(ExitCode::error));
+  exit_at_once(static_cast<int>(ExitCode::error));
+}
+
+void Guard::on_exit_at_once() const {
+  // A child that the function has forked may end as it likes.
+  if (thread_ == ::syscall(SYS_gettid)) end_process("a function called _exit()");
 }
 
 }  // namespace everyn
+
+// No handler runs on _exit(), so a function could end a sweep with the status of one that holds.
+// These two stand in front of the C library's, and outside a guarded call they only pass it on.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
+extern "C" [[gnu::weak]] void _exit(int status) {
+  if (everyn::running_guard != nullptr) everyn::running_guard->on_exit_at_once();
+  everyn::exit_at_once(status);
+}
+
+extern "C" [[gnu::weak]] void _Exit(int status) noexcept { _exit(status); }
+// NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)

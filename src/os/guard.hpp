@@ -69,6 +69,9 @@ class Guard {
   /// Says what happened and at which input, and ends the process with exit 4.
   [[noreturn]] void end_process(std::string_view what_happened) const;
 
+  /// The guarded call, or a child process of it, has called _exit().
+  void on_exit_at_once() const;
+
  private:
   friend class FaultHandlers;
 

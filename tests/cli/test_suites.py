@@ -58,6 +58,9 @@ class Suites(Case):
         self.assertIn(done.returncode, (1, 4))
         self.assertIn("SIGABRT", done.stderr)
         self.assertIn("called exit()", self.execute(CHECKS, "--only", "exits", code=4).stderr)
+        for name in ("_exit", "_Exit"):
+            self.assertIn("called _exit()", self.execute(CHECKS, "--only", name, code=4).stderr)
+        self.execute(CHECKS, "--only", "child-exits", "--threads", "1")
 
     def test_a_quick_exit_keeps_the_finished_checks_in_junit(self):
         self.execute(CHECKS, "--only", ODD_NAME, "--only", "quick-exit", "--junit", "out.xml", code=4)

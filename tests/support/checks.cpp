@@ -1,4 +1,7 @@
 // everyn-checks [options]: a suite whose functions go wrong in every way. Each is run with --only.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
@@ -78,6 +81,16 @@ std::vector<Check> all_checks() {
             [](int n) { return aborts_if(n == 5 && first_time.exchange(false), n); }),
       Check("exits", ints, same, [](int n) { return n == 5 ? (std::exit(0), 0) : n; }),
       Check("quick-exit", ints, same, [](int n) { return n == 5 ? (std::quick_exit(0), 0) : n; }),
+      Check("_exit", ints, same, [](int n) { return n == 5 ? (::_exit(0), 0) : n; }),
+      Check("_Exit", ints, same, [](int n) { return n == 5 ? (std::_Exit(0), 0) : n; }),
+      Check("child-exits", everyn::between(0, 9), same,
+            [](int n) {
+              const pid_t child = ::fork();
+              if (child == 0) ::_exit(n);
+              int status = 0;
+              ::waitpid(child, &status, 0);
+              return WEXITSTATUS(status);
+            }),
       Check("locked", ints, same,
             [](int n) {
               const std::scoped_lock lock(mutex);
