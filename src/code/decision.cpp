@@ -101,7 +101,10 @@ class Attempt {
 
 Decision decide(const Prover& prover, const Question& question, Seconds limit,
                 const std::optional<Path>& smt_file) {
-  return Attempt(prover, question, limit).run(smt_file);
+  Decision decision = Attempt(prover, question, limit).run(smt_file);
+  if (const auto doubt = decision.holds() ? prover.doubt() : std::nullopt)
+    decision.answer = {.obstacle = *doubt};
+  return decision;
 }
 
 }  // namespace everyn::code

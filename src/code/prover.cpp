@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "candidate/solution.hpp"
+#include "code/compiler_flags.hpp"
 #include "code/embedded.hpp"
 #include "code/same_program.hpp"
 #include "os/environment.hpp"
@@ -59,6 +60,39 @@ std::string first_error(const process::Captured& result) {
   return result.ending ? result.ending->text() : "it took too long";
 }
 
+candidate::Unit with_warnings(candidate::Unit unit) {
+  std::erase(unit.flags, "-w");
+  return unit;
+}
+
+// clang works out a constant before the sanitizer sees it, and GCC may give it another value. Only
+// their warnings show such a fault, and each has places where it is silent.
+std::optional<std::string> undefined_constant(const candidate::Unit& unit,
+                                              const candidate::Unit& for_clang,
+                                              const process::ScratchFolder& scratch) {
+  const Words shifts{"-fsyntax-only",
+                     "-fdiagnostics-color=never",
+                     "-Wno-error",
+                     "-Werror=shift-count-overflow",
+                     "-Werror=shift-count-negative",
+                     "-Werror=shift-overflow"};
+  const std::string text = unit.text_with("");
+  auto result =
+      candidate::compile({kClang}, with_warnings(for_clang), text,
+                         Words{"-Wno-everything", "-Werror=integer-overflow"} + shifts, scratch);
+  if (result.clean()) {
+    result = candidate::compile(candidate::own_compiler(unit.language), with_warnings(unit), text,
+                                shifts, scratch);
+  }
+  if (result.clean()) return std::nullopt;
+  return "a constant may be undefined: " + first_error(result);
+}
+
+candidate::Unit as_clang_gets(candidate::Unit unit) {
+  unit.flags = flags_in_compiler(unit.language) + unit.flags;
+  return unit;
+}
+
 }  // namespace
 
 bool is_installed(const std::string& program) {
@@ -80,19 +114,23 @@ std::optional<std::string> missing_for_proofs() {
 
 Prover::Prover(const candidate::Unit& unit, std::string_view text,
                const process::ScratchFolder& scratch)
-    : scratch_(scratch), code_(scratch.path() / "code.bc"), model_(scratch.path() / "model.bc") {
-  candidate::Unit with_warnings = unit;
-  std::erase(with_warnings.flags, "-w");
+    : unit_(unit),
+      scratch_(scratch),
+      code_(scratch.path() / "code.bc"),
+      model_(scratch.path() / "model.bc") {
+  const candidate::Unit for_clang = as_clang_gets(unit);
+  obstacle_ = unknown_flag_in(for_clang.flags).value_or("");
+  if (!obstacle_.empty()) return;
   Words options = clang_options() + Words{"-emit-llvm", "-c", "-o", code_};
   if (unit.language == candidate::Language::c)
     options = options + Words{"-Xclang", "-fdump-record-layouts"};
-  const auto code = candidate::compile({kClang}, with_warnings, text, options, scratch);
+  const auto code = candidate::compile({kClang}, with_warnings(for_clang), text, options, scratch);
   if (!code.clean()) {
     obstacle_ =
         fmt::format("{} does not take what your compiler takes: {}", kClang, first_error(code));
     return;
   }
-  obstacle_ = other_program(unit, code.output, scratch).value_or("");
+  obstacle_ = other_program(for_clang, code.output, scratch).value_or("");
   if (!obstacle_.empty()) return;
   const auto model = process::capture(
       {kClang, "-w", "-fno-builtin", "-fsigned-char", "-Xclang", "-disable-O0-optnone",
@@ -100,6 +138,10 @@ Prover::Prover(const candidate::Unit& unit, std::string_view text,
       scratch, candidate::kMaxCompileTime);
   if (!model.clean())
     throw RunError("{} cannot compile everyn's library model: {}", kClang, first_error(model));
+}
+
+std::optional<std::string> Prover::doubt() const {
+  return undefined_constant(unit_, as_clang_gets(unit_), scratch_);
 }
 
 Answer Prover::ask(Question question, Seconds limit) const {

@@ -24,9 +24,13 @@ class Prover {
   /// Throws Abandoned at the process's deadline, and RunError.
   [[nodiscard]] Answer ask(Question question, Seconds limit = Seconds::max()) const;
 
+  /// A reason not to trust a proof that holds. It runs both compilers again.
+  [[nodiscard]] std::optional<std::string> doubt() const;
+
   [[nodiscard]] const process::ScratchFolder& scratch() const { return scratch_; }
 
  private:
+  candidate::Unit unit_;
   const process::ScratchFolder& scratch_;
   Path code_;
   Path model_;

@@ -189,6 +189,13 @@ std::optional<std::string> extension_in(const UserLines& by_clang) {
     }
   }
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+    // clang's sanitizer does not check the arithmetic of complex integers.
+    const auto near = std::span(tokens).subspan(i - std::min<std::size_t>(i, 2));
+    const auto is_real = [](std::string_view type) { return is_among(type, "float double"); };
+    if (is_among(tokens[i], "_Complex __complex __complex__") &&
+        std::ranges::none_of(near.first(std::min<std::size_t>(near.size(), 5)), is_real)) {
+      return not_modelled("a complex integer", *lines[i]);
+    }
     const bool is_gnu = tokens[i] == "__attribute__" || tokens[i] == "__attribute";
     if (!is_gnu && (tokens[i] != "[" || tokens[i + 1] != "[")) continue;
     if (const std::size_t name = unknown_attribute(tokens, is_gnu ? i + 1 : i))

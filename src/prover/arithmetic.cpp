@@ -105,6 +105,12 @@ Datum binary(LLVMOpcode opcode, const Datum& a, const Datum& b, Flow& flow) {
   return Datum(binary_value(opcode, left, integer(b, flow), flow));
 }
 
+Datum checked_negation(const Datum& a, Flow& flow) {
+  const Value& value = integer(a, flow);
+  flow.undefined(equal(value, least_like(value)), kOverflow);
+  return Datum(value.like(0) - value);
+}
+
 Datum comparison(LLVMIntPredicate predicate, const Datum& a, const Datum& b, bool may_order_objects,
                  Flow& flow) {
   require_usable(a, flow);

@@ -10,6 +10,9 @@ namespace everyn::prover {
 /// From `add` to `xor`, without those on floats.
 Datum binary(LLVMOpcode opcode, const Datum& a, const Datum& b, Flow& flow);
 
+/// The least number has no negative, so it fails.
+Datum checked_negation(const Datum& a, Flow& flow);
+
 /// Pointers into different objects are unequal. They have an order only with `may_order_objects`.
 Datum comparison(LLVMIntPredicate predicate, const Datum& a, const Datum& b, bool may_order_objects,
                  Flow& flow);

@@ -148,8 +148,10 @@ bool Machine::may_order_addresses() const {
 Datum Machine::compute(IrValue user, LLVMOpcode opcode) {
   if (LLVMGetTypeKind(LLVMTypeOf(user)) == LLVMVectorTypeKind) flow_.refuse("a vector type");
   switch (opcode) {
-    case LLVMAdd:
     case LLVMSub:
+      if (is_negation_in_abs(user)) return checked_negation(operand(user, 1), flow_);
+      [[fallthrough]];
+    case LLVMAdd:
     case LLVMMul:
     case LLVMUDiv:
     case LLVMSDiv:

@@ -59,6 +59,12 @@ std::vector<IrBlock> successors_of(IrBlock block);
 /// The name of the function that an instruction calls directly, or nothing.
 std::string_view callee_name(IrValue instruction);
 
+/// clang 14 writes __builtin_abs, and so std::abs, without the sanitizer's check. The C interface
+/// does not show that its subtraction must not overflow, but no other is given that name.
+inline bool is_negation_in_abs(IrValue subtraction) {
+  return ir_name(subtraction).starts_with("neg");
+}
+
 /// The call with which a block reports undefined behaviour, or null.
 IrValue trap_in(IrBlock block);
 

@@ -28,8 +28,16 @@ UNDECIDED = [
     ("compound literal at f.c:2", "U f(U x) { int z = 0, *p = &z; if (x == K) { p = (int[]){0, 0}; } return *p; }"),
     ("address of a variable", "U f(U x) { int z = 0, *p = &z; switch (x & 1) { case 1:; int a = 0; if (x == K) p = &a; case 0:; } return *p; }"),
     ("loop that reads a variable", "U f(U x) { U s = 0; for (int i = 0; i < 2; i++) { if (i && x == K) goto l; int a = 0; l: s += a; } return s; }"),
+    ("constant may be undefined: f.c:2", "static const U B = 1 << 40; U f(U x) { return x == K && !B; }"),
+    ("constant may be undefined: f.c:2", "enum { B = 1 << 35 }; U f(U x) { return x == K && !B; }"),
+    ("constant may be undefined: f.c:2", "U f(U x) { if (1 << 40) return 0; return x == K; }"),
+    ("constant may be undefined: f.c:2", "U f(U x) { static const int t[] = {1 << 33}; return x == K && !t[0]; }"),
+    ("constant may be undefined: f.c:2", "static const int B = INT_MAX + 1; U f(U x) { return x == K && B > 0; }"),
+    ("complex integer at f.c:2", "U f(U x) { _Complex int z = x == K ? INT_MAX : 0; z = z + 1; return 0; }"),
 ]
 UNDEFINED = [
+    ("signed overflow", "f.cpp", "U f(U x) { return std::abs((long)(x ^ K ^ 1UL << 63)) & 0; }"),
+    ("signed overflow", "f.c", "U f(U x) { return __builtin_abs(x == K ? INT_MIN : -5) & 0; }"),
     ("overlapping", "f.c", 'U f(U x) { char b[4] = "abc"; if (x == K) strncpy(b, b + 1, 3); return 0; }'),
     ("null pointer", "f.c", "U f(U x) { char a[1]; memset(x == K ? 0 : a, 0, x != K); return 0; }"),
     ("null pointer", "f.c", "U f(U x) { char a[1], b[1] = {0}; memcpy(a, x == K ? 0 : b, x != K); return 0; }"),
@@ -51,7 +59,9 @@ static U second(struct Two t) { const struct Two* p = &t; return p->b; }
 U f(U x) {
   assert(x ==
          x);
-  U sum = 0;
+  U sum = __builtin_labs(-(long)(x >> 1)) - (x >> 1);
+  const U neg = -x;
+  sum += neg + x;
   for (int i = 0; i < 2; i++) {
     switch (x & 1) {
       case 0:; U even = x & 1; sum += even; break;
@@ -84,6 +94,17 @@ class FalseProofs(Case):
         self.env["CFLAGS"] = "-O0"
         report = self.prove("U f(U x) {\n#ifndef __OPTIMIZE__\nreturn x == K;\n#endif\nreturn 0; }", 3)
         self.assertIn("conditional at f.c:3", report["notes"][0])
+
+    def test_a_flag_reaches_the_proof_or_there_is_no_decision(self):
+        self.env["CC"] = "gcc -funsigned-char"
+        self.assertEqual(self.prove("U f(U x) { char c = -1; return x == K && c > 0; }", 1)["mismatches"], "1")
+        self.write("flags", "-funsigned-bitfields")
+        for compiler, flags in [("gcc -funsigned-bitfields", ""), ("gcc", "-funsigned-bitfields"), ("gcc", f"@{self.dir}/flags")]:
+            self.env.update(CC=compiler, CFLAGS=flags)
+            report = self.prove("U f(U x) { struct { int a : 2; } s = {-1}; return x == K && s.a > 0; }", 3)
+            self.assertIn("is not known to mean the same", report["notes"][0])
+        self.env.update(CC="gcc -fwrapv", CFLAGS="-fno-strict-aliasing -fPIC -Wall -Werror -DZERO=0")
+        self.prove("U f(U x) { int unused; return ZERO; }", 0)
 
     def test_misuse_of_the_library_is_undefined(self):
         for words, name, text in UNDEFINED:
