@@ -8,6 +8,8 @@
 #include "code/pair_methods.hpp"
 #include "options/sweep_options.hpp"
 #include "os/console.hpp"
+#include "os/replace_file.hpp"
+#include "report/suite_report.hpp"
 #include "report/text_report.hpp"
 #include "run/output_path.hpp"
 #include "text/names.hpp"
@@ -29,7 +31,11 @@ std::vector<Option> options_of_the_sweep() {
   std::vector<Option> options = common_sweep_options();
   options.insert(options.end(), {{"--hang-limit", "DURATION",
                                   "In a sweep, a call that lasts longer is a hang (default: 10s)"},
-                                 {"--junit", "FILE", "Also write a sweep's result as JUnit XML"}});
+                                 {"--junit", "FILE", "Also write the result as JUnit XML"}});
+  for (Option& option : options) {
+    if (option.name == "--from") option.help = "First input, such as 1e9, -100 or -1.5";
+    if (option.name == "--to") option.help = "Last input, included";
+  }
   return options;
 }
 
@@ -122,7 +128,7 @@ class Equal {
       const bool is_bound = name == "--from" || name == "--to" || name == "--count";
       const bool suits_all = name == "--json" || name == "--quiet" || name == "--threads" ||
                              name == "--max-listed" || name == "--time-limit" ||
-                             name == "--fail-fast";
+                             name == "--fail-fast" || name == "--junit" || name == "--hang-limit";
       if (arguments_.has(name) && !suits_all && !(is_bound && pair_.claim().axes.size() == 1))
         return is_bound ? name + ", with several arguments," : name;
     }
@@ -178,15 +184,32 @@ class Equal {
   std::optional<Range> range_;
 };
 
+void write_junit(const Path& file, const Summary& summary) {
+  replace_file(file, junit_report("everyn equal", {&summary, 1}));
+}
+
 ExitCode run_equal(const Arguments& arguments) {
+  const auto junit = output_path(arguments, "--junit");
+  // If this run dies, an earlier file must not stand in for its result.
+  if (junit && !is_stream(*junit)) {
+    Summary unfinished;
+    unfinished.job.claim = {.name = "equal", .candidate = {CandidateKind::function}};
+    write_junit(*junit, unfinished);
+  }
   std::optional<Equal> equal(std::in_place, arguments);
   const auto result = equal->run();
   const std::vector<std::string> command = equal->sweep_command();
   equal.reset();
-  if (const auto* summary = std::get_if<Summary>(&result))
-    return print_summary(*summary, arguments.has("--json"));
+  if (const auto* summary = std::get_if<Summary>(&result)) {
+    const ExitCode code = print_summary(*summary, arguments.has("--json"));
+    if (junit) write_junit(*junit, *summary);
+    return code;
+  }
   poll_deadline();
-  if (!arguments.has("--json")) print("Method: a sweep, which runs both functions.\n\n");
+  if (!arguments.has("--json"))
+    print(
+        "Method: a sweep, which runs both functions and does not look for undefined "
+        "behaviour.\n\n");
   code::run_sweep_program(std::get<FileDescriptor>(result), command);
 }
 

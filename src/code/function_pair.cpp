@@ -2,10 +2,23 @@
 
 #include "base/errors.hpp"
 #include "candidate/solution.hpp"
+#include "code/compiler_flags.hpp"
 #include "os/fingerprint.hpp"
 #include "text/text.hpp"
 
 namespace everyn::code {
+namespace {
+
+// Otherwise a compiler would put its own fabsf or abs in the place of the one that was asked for.
+std::string no_builtin_flag(std::string_view function) {
+  if (const std::size_t colon = function.rfind(':'); colon != std::string_view::npos)
+    function.remove_prefix(colon + 1);
+  std::string flag = "-fno-builtin-";
+  std::ranges::copy_if(function, std::back_inserter(flag), candidate::is_name_letter);
+  return flag;
+}
+
+}  // namespace
 
 FunctionPair::FunctionPair(const Path& file, const std::string& reference,
                            const std::string& candidate, std::optional<Tolerance> tolerance)
@@ -21,15 +34,17 @@ FunctionPair::FunctionPair(const Path& file, const std::string& reference,
   const std::string version =
       process::capture(ask_version, scratch_, candidate::kMaxCompileTime).output;
   claim_.name = fmt::format("{} == {}", reference, candidate);
-  claim_.candidate = {CandidateKind::code, file,
-                      fingerprint(fmt::format("{}{}\n{}", version, joined(unit.flags, " "),
-                                              signatures_.preprocessed))};
+  claim_.candidate = {
+      CandidateKind::code, file,
+      fingerprint(fmt::format("{}{} {}\n{}", version, joined(flags_in_compiler(unit.language), " "),
+                              joined(unit.flags, " "), signatures_.preprocessed))};
   claim_.tolerance = tolerance;
   for (const Type& type : signatures_.domain)
     claim_.axes.push_back({type.format, type.bits, {0, low_mask(type.bits)}});
   claim_.domain = domain_of(claim_.axes).value_or(Range());
   claim_.value_format =
       is_float(result.format) ? result.format : signatures_.reference.result.format;
+  if (result.format != claim_.value_format) claim_.actual_format = result.format;
 }
 
 bool FunctionPair::has_floats() const {
@@ -64,7 +79,9 @@ std::string FunctionPair::text() const {
 }
 
 void FunctionPair::compile(const std::string& addition, const candidate::Words& options) const {
-  const candidate::Unit& unit = signatures_.unit;
+  candidate::Unit unit = signatures_.unit;
+  for (const Signature* signature : {&signatures_.reference, &signatures_.candidate})
+    unit.flags.push_back(no_builtin_flag(signature->function));
   const auto result = candidate::compile(candidate::own_compiler(unit.language), unit,
                                          text() + addition, options, scratch_);
   if (!result.clean()) candidate::refuse_unit(unit, result);

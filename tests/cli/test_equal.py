@@ -1,6 +1,7 @@
 import re
 import shutil
 import unittest
+import xml.etree.ElementTree as xml
 
 from harness import Case
 from proofs import BENCH, HAS_PROVER, NO_PROVER, causes, path_without
@@ -125,3 +126,30 @@ class Equal(Case):
             with self.subTest(arguments):
                 self.refused("equal", "f.c", *arguments, naming=naming)
         self.refused("equal", self.write("bad.c", "int f(int x) { return y; }"), "f", "f", naming="bad.c:1")
+
+    def test_a_function_with_a_builtins_name_is_the_one_that_runs(self):
+        self.write("libm.c", "float fabsf(float x) { return 42; }\nint abs(int x) { return 42; }\n"
+                             "int magnitude(int x) { return x < 0 ? -x : x; }\ndouble same(double x) { return x < 0 ? -x : x + 0.0; }\n"
+                             "double fabs(double x) { return 42; }")
+        self.assertEqual(self.json("equal", "libm.c", "magnitude", "abs", "--from", "0", "--to", "99", code=1)["mismatches"], "99")
+        self.assertEqual(self.json("equal", "libm.c", "same", "fabsf", "--from", "1", "--count", "9", code=1)["mismatches"], "9")
+        sample = self.json("equal", "libm.c", "same", "fabs", "--from", "1", "--to", "2", code=1)
+        self.assertEqual(sample["method"], "sample")
+
+    def test_a_function_that_ends_the_process_is_no_pass(self):
+        self.write("ends.c", "int same(short x) { return x; }\nint ends(short x) { if (x == 12345) _Exit(0); return x; }")
+        self.assertIn("called _exit()", self.everyn("equal", "ends.c", "same", "ends", "--method", "sweep", code=4).stderr)
+
+    @needs_prover
+    def test_junit_does_not_change_the_method(self):
+        self.write("square.c", "unsigned wide(unsigned short x) { return 1U * x * x; }\nunsigned square(unsigned short x) { return x * x; }")
+        report = self.json("equal", "square.c", "wide", "square", "--junit", "out.xml", "--hang-limit", "5", code=1)
+        self.assert_fields(report, method="proof", mismatches="19195")
+        self.assertEqual(xml.parse(self.dir / "out.xml").find("testsuite")[0][0].tag, "failure")
+        self.everyn("equal", "square.c", "wide", "absent", "--junit", "out.xml", code=2)
+        self.assertEqual(xml.parse(self.dir / "out.xml").find("testsuite")[0][0].tag, "error")
+
+    @needs_prover
+    def test_each_result_is_shown_in_its_own_type(self):
+        first = self.json("equal", "f.c", "same", "unsigned_same", code=1)["first_mismatches"][0]
+        self.assert_fields(first, expected=str(-2**31), actual=str(2**64 - 2**31))
