@@ -80,17 +80,16 @@ using Number = std::array<u64, kBits>;
 template <std::size_t kBits>
 [[gnu::always_inline]] inline Number<kBits> ones_among(u64* const* in, std::size_t w) {
   Number<kBits> ones;
-  u64 carry = in[0][w];
+  ones[0] = in[0][w];
   if constexpr (kBits > 1) {
     const Number<kBits - 1> a = ones_among<kBits - 1>(in + 1, w);
     const Number<kBits - 1> b = ones_among<kBits - 1>(in + (1U << (kBits - 1)), w);
 #pragma GCC unroll 8
     for (std::size_t k = 0; k + 1 < kBits; ++k) {
-      ones[k] = a[k] ^ b[k] ^ carry;
-      carry = carry_of(a[k], b[k], carry);
+      ones[k + 1] = carry_of(a[k], b[k], ones[k]);
+      ones[k] ^= a[k] ^ b[k];
     }
   }
-  ones.back() = carry;
   return ones;
 }
 

@@ -82,7 +82,7 @@ bool agree_when_both_drop_the_tail() {
   const auto all_but_last = batched<int, Out>([](std::span<const int> in, std::span<Out> out) {
     std::fill_n(out.begin(), in.size() - 1, Out{1});
   });
-  return bool(verify(Check("tail", between(0, 999), all_but_last, all_but_last)));
+  return static_cast<bool>(verify(Check("tail", between(0, 999), all_but_last, all_but_last)));
 }
 
 TEST(Batched, TwoFunctionsCannotAgreeOnAResultThatNeitherWrote) {
