@@ -49,7 +49,11 @@ compare::Comparison make_comparison(const Arguments& arguments) {
     if (limit || arguments.has("--instructions"))
       throw BadInput("--time-limit and --instructions apply to commands; add --run");
     const compare::Results before = compare::read_side(sides.before, rules.cpu_time);
-    return compare::compare_results(before, compare::read_side(sides.after, rules.cpu_time), rules);
+    compare::Comparison comparison =
+        compare::compare_results(before, compare::read_side(sides.after, rules.cpu_time), rules);
+    if (std::error_code ignored; std::filesystem::equivalent(sides.before, sides.after, ignored))
+      comparison.notes.emplace_back("The two sides are one and the same, so nothing can differ.");
+    return comparison;
   }
   if (rules.noise) throw BadInput("--noise applies to saved results; --run measures the noise");
   if (trimmed(sides.before).empty() || trimmed(sides.after).empty())

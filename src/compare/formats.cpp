@@ -109,6 +109,9 @@ Results read_sweep(const Document& document, bool cpu_time) {
   const auto text = [&](const char* key) { return document.at(key).get<std::string>(); };
   if (text("verdict") == "incomplete")
     throw BadInput("the sweep did not finish; give it a range and no time limit");
+  if (document.value("checked_now", "") == "0") {
+    throw BadInput("the sweep found its ledger finished, and measured nothing; leave out --ledger");
+  }
   Benchmark sweep{"sweep"};
   const auto per_value = [&](double seconds, double values) {
     return values > 0 ? seconds_in(seconds, 1 / values, sweep) : std::nullopt;

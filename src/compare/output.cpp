@@ -63,7 +63,10 @@ std::string_view sample_noun(const Row& row) {
 
 TextTable table_of(const Comparison& c) {
   const double reach = reach_of(c);
-  const auto percent = [](double change) { return fmt::format("{:+.1f}%", 100 * change); };
+  const auto percent = [](double change) {
+    return change < 1e4 ? fmt::format("{:+.1f}%", 100 * change)
+                        : fmt::format("{:+.1e}%", 100 * change);
+  };
   TextTable table{{"benchmark", "baseline", "new", "change", "interval",
                    fmt::format("{:<12}0{:>12}", percent(-reach), percent(reach)), "verdict",
                    "rests on", ""}};

@@ -20,6 +20,12 @@ void refuse_self_timed(const Run& run, const std::string& command) {
     throw BadInput("command {} is a Google Benchmark program; add --benchmark_format=json to it",
                    quote(command));
   }
+  if (has(command, " --benchmark_")) {
+    throw BadInput("command {} has options of Google Benchmark, but prints no results as JSON",
+                   quote(command));
+  }
+  if (has(run.output, "median N/s") && has(run.output, " Signature "))
+    throw BadInput("command {} runs everyn bench; add --json to it", quote(command));
   if (has(run.output, "Benchmark 1: ") && has(run.output, "  Time (")) {
     throw BadInput(
         "command {} runs hyperfine; end it with `--export-json r.json >/dev/null && cat r.json`, "

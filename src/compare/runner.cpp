@@ -97,6 +97,11 @@ Run Runner::attempt(const Contender& contender, std::vector<std::string> wrapper
   run.cpu_time = cpu_time_of_children() - cpu_before;
   run.output = decoded_text(process::file_head(launch.output, kMaxResultBytes));
   run.errors = process::file_head(launch.errors, 8192);
+  // Google Benchmark then exits 0, and only its start would be measured.
+  if (run.errors.find("Failed to match any benchmarks against regex") != std::string::npos) {
+    throw BadInput("command {} runs no benchmark; check its --benchmark_filter",
+                   quote(contender.command));
+  }
   // A command that dies may leave its results half printed, and then its death is the news.
   if (mentions_results(run.output) && (run.ending.clean() || trimmed(run.output).ends_with('}'))) {
     try {

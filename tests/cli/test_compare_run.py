@@ -20,6 +20,20 @@ class Commands(Gate):
         self.everyn("compare", "--run", sweep, "exit 9", code=1)
         self.refused("compare", "--run", "exit 9", sweep, naming="exit status 9")
 
+    def test_a_command_that_measures_nothing_is_not_timed_instead(self):
+        for command, words in [("echo 'Failed to match any benchmarks against regex: Parse' >&2", "runs no benchmark"),
+                               ("true --benchmark_filter=Parse 2>/dev/null", "prints no results as JSON"),
+                               (f"'{EVERYN}' bench --threads 1 --time-limit 0.1", "add --json"),
+                               (f"'{EVERYN}' sweep --to 999 --json --ledger run.ledger", "measured nothing")]:
+            with self.subTest(command):
+                self.refused("compare", "--run", command, command, naming=words)
+
+    def test_a_file_against_itself_is_pointed_out(self):
+        for name in ("old", "copy"):
+            self.results(name, rows("a", 100, 8))
+        self.assertIn("one and the same", self.everyn("compare", "old", "./old").stdout)
+        self.assertNotIn("one and the same", self.everyn("compare", "old", "copy").stdout)
+
     def test_commands_that_print_no_json_are_timed(self):
         # The threshold is so wide that only a verdict on the wrong thing could fail it.
         report = self.json("compare", "--run", "echo '[1/2] {done}'", "true", "--threshold", "1000")
