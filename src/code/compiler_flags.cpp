@@ -12,7 +12,8 @@ namespace {
 // What follows -f or -fno-. One that ends in * may go on.
 constexpr std::string_view kKnownFeatures =
     "PIC PIE asynchronous-unwind-tables builtin* cf-protection* common data-sections "
-    "debug-prefix-map=* diagnostics-* exceptions fast-math file-prefix-map=* finite-math-only "
+    "debug-prefix-map=* diagnostics-* exceptions fast-math fat-lto-objects max-errors=* "
+    "message-length=* file-prefix-map=* finite-math-only "
     "fp-contract=* function-sections inline inline-functions lto* math-errno omit-frame-pointer "
     "openmp openmp-simd pack-struct* permissive pic pie plt rounding-math rtti sanitize* "
     "semantic-interposition short-enums signed-char stack-clash-protection stack-protector* "

@@ -15,11 +15,14 @@ Count count_in(const std::string& digits) { return read_decimal(digits).value_or
 bool is_wrong(const FailingInput& input) { return input.kind == MismatchKind::wrong; }
 
 std::vector<Statement> statements_of(const Answer& answer, Subject subject) {
+  // A run is followed only to its first fault, so that leaves the later statements open.
+  bool all_were_followed = answer.exact;
   const auto statement = [&](std::string text, std::initializer_list<MismatchKind> kinds) {
     const bool refuted = std::ranges::any_of(answer.causes, [&](const Cause& cause) {
       return std::ranges::count(kinds, cause.first.kind) > 0;
     });
-    const Verdict otherwise = answer.exact ? Verdict::holds : Verdict::incomplete;
+    const Verdict otherwise = all_were_followed ? Verdict::holds : Verdict::incomplete;
+    all_were_followed &= !refuted;
     return Statement{std::move(text), refuted ? Verdict::fails : otherwise};
   };
   using enum MismatchKind;

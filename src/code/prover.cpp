@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "candidate/solution.hpp"
+#include "code/bit_fields.hpp"
 #include "code/compiler_flags.hpp"
 #include "code/embedded.hpp"
 #include "code/same_program.hpp"
@@ -50,7 +51,7 @@ std::optional<std::string> other_program(const candidate::Unit& unit, std::strin
   if (!lines) return fmt::format("{} does not show with -E which lines it keeps", kClang);
   if (auto found = compiler_test_in(*lines, unit, scratch)) return found;
   if (auto found = extension_in(*lines)) return found;
-  return wide_bit_field_in(*lines, layouts);
+  return doubtful_bit_field_in(*lines, unit.language, layouts);
 }
 
 std::string first_error(const process::Captured& result) {
@@ -121,9 +122,8 @@ Prover::Prover(const candidate::Unit& unit, std::string_view text,
   const candidate::Unit for_clang = as_clang_gets(unit);
   obstacle_ = unknown_flag_in(for_clang.flags).value_or("");
   if (!obstacle_.empty()) return;
-  Words options = clang_options() + Words{"-emit-llvm", "-c", "-o", code_};
-  if (unit.language == candidate::Language::c)
-    options = options + Words{"-Xclang", "-fdump-record-layouts"};
+  const Words options =
+      clang_options() + Words{"-emit-llvm", "-c", "-o", code_, "-Xclang", "-fdump-record-layouts"};
   const auto code = candidate::compile({kClang}, with_warnings(for_clang), text, options, scratch);
   if (!code.clean()) {
     obstacle_ =

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <span>
 
 #include "text/text.hpp"
@@ -200,28 +199,6 @@ std::optional<std::string> extension_in(const UserLines& by_clang) {
     if (!is_gnu && (tokens[i] != "[" || tokens[i + 1] != "[")) continue;
     if (const std::size_t name = unknown_attribute(tokens, is_gnu ? i + 1 : i))
       return not_modelled(fmt::format("the attribute {}", tokens[name]), *lines[name]);
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> wide_bit_field_in(const UserLines& by_clang, std::string_view layouts) {
-  for (const std::string_view layout : split(layouts, '\n')) {
-    // A bit field reads "0:3-42 | unsigned long name", with its first and its last bit.
-    const Tokens field = tokens_of(layout);
-    if (field.size() < 7 || field[1] != ":" || field[3] != "-" || field[5] != "|") continue;
-    unsigned first = 0;
-    unsigned last = 0;
-    std::from_chars(field[2].begin(), field[2].end(), first);
-    std::from_chars(field[4].begin(), field[4].end(), last);
-    const unsigned width = last - first + 1;
-    if (width <= 32 || width == 64 || layout.ends_with(' ')) continue;
-    const std::string construct = fmt::format("the {}-bit field {} in C", width, field.back());
-    for (const UserLine& line : by_clang.kept) {
-      const Tokens tokens = tokens_of(line.text);
-      if (!std::ranges::search(tokens, Tokens{field.back(), ":"}).empty())
-        return not_modelled(construct, line);
-    }
-    return construct + " is not modelled";
   }
   return std::nullopt;
 }

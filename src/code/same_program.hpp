@@ -16,8 +16,4 @@ std::optional<std::string> compiler_test_in(const UserLines& by_clang, const can
 /// An attribute or a pragma that is not known to mean the same to both compilers and to the proof.
 std::optional<std::string> extension_in(const UserLines& by_clang);
 
-/// In C, GCC computes with a bit field that is wider than an int in its own width, and clang in
-/// that of its type. `layouts` is what clang's -fdump-record-layouts prints.
-std::optional<std::string> wide_bit_field_in(const UserLines& by_clang, std::string_view layouts);
-
 }  // namespace everyn::code

@@ -49,6 +49,8 @@ Datum Machine::call_from(IrValue instruction) {
     arguments.push_back(operand(instruction, i));
     if (LLVMGetCallSiteEnumAttribute(instruction, i + 1, must_be_set) != nullptr)
       flow_.undefined(nonzero(arguments.back().unset), kUninitialised);
+    if (LLVMGetCallSiteEnumAttribute(instruction, i + 1, reference_attribute()) != nullptr)
+      require_element(LLVMGetOperand(instruction, i));
   }
 
   const Datum& pointer = get(callee);

@@ -128,6 +128,25 @@ Datum Machine::element_address(IrValue user) {
   return address;
 }
 
+// The sanitizer lets a[n] pass wherever only its address is taken, which includes binding a
+// reference. If the array is part of a larger object, the memory there is valid too. So an address
+// that is read, written or bound is traced back to the subscripts that made it.
+void Machine::require_element(IrValue pointer) {
+  for (;; pointer = LLVMGetOperand(pointer, 0)) {
+    if (LLVMIsABitCastInst(pointer) != nullptr) continue;
+    if (LLVMIsAGetElementPtrInst(pointer) == nullptr) return;
+    if (LLVMIsNull(LLVMGetOperand(pointer, 1)) == 0) return;
+    IrType type = LLVMGetGEPSourceElementType(pointer);
+    // A last member of length 0 or 1 often stands for an array of any length.
+    if (LLVMGetTypeKind(type) != LLVMArrayTypeKind || LLVMGetArrayLength(type) < 2 ||
+        LLVMGetNumOperands(pointer) != 3) {
+      continue;
+    }
+    const Value index = resized(integer(operand(pointer, 2), flow_), 64, true);
+    flow_.undefined(~less(index, index.like(LLVMGetArrayLength(type))), "index out of bounds");
+  }
+}
+
 Datum Machine::converted(IrValue user, LLVMOpcode opcode) {
   const Datum& from = operand(user, 0);
   const unsigned width = width_of(LLVMTypeOf(user));
@@ -185,8 +204,11 @@ Datum Machine::compute(IrValue user, LLVMOpcode opcode) {
     case LLVMAlloca:
       return new_variable(LLVMGetAllocatedType(user),
                           resized(integer(operand(user, 0), flow_), 64));
-    case LLVMLoad: return load(LLVMTypeOf(user), operand(user, 0), access_of(user));
+    case LLVMLoad:
+      require_element(LLVMGetOperand(user, 0));
+      return load(LLVMTypeOf(user), operand(user, 0), access_of(user));
     case LLVMStore:
+      require_element(LLVMGetOperand(user, 1));
       store(LLVMTypeOf(LLVMGetOperand(user, 0)), operand(user, 1), operand(user, 0),
             access_of(user));
       return {};

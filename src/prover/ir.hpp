@@ -65,6 +65,12 @@ inline bool is_negation_in_abs(IrValue subtraction) {
   return ir_name(subtraction).starts_with("neg");
 }
 
+/// The attribute that marks a parameter or a result as a reference.
+inline unsigned reference_attribute() {
+  static const unsigned kind = LLVMGetEnumAttributeKindForName("dereferenceable", 15);
+  return kind;
+}
+
 /// The call with which a block reports undefined behaviour, or null.
 IrValue trap_in(IrBlock block);
 

@@ -161,6 +161,9 @@ void Machine::run_block(IrBlock block, Arrival arrival) {
 void Machine::leave_block(IrValue terminator) {
   switch (LLVMGetInstructionOpcode(terminator)) {
     case LLVMRet: {
+      if (LLVMGetEnumAttributeAtIndex(frame().function, LLVMAttributeReturnIndex,
+                                      reference_attribute()) != nullptr)
+        require_element(LLVMGetOperand(terminator, 0));
       std::vector<Datum> result;
       if (LLVMGetNumOperands(terminator) > 0) result.push_back(operand(terminator, 0));
       frame().returned.add(flow_.guard, std::move(result));

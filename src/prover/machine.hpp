@@ -66,6 +66,7 @@ class Machine {
   const Datum& operand(IrValue user, unsigned i) { return get(LLVMGetOperand(user, i)); }
   Datum compute(IrValue user, LLVMOpcode opcode);
   Datum element_address(IrValue user);
+  void require_element(IrValue pointer);
   Datum converted(IrValue user, LLVMOpcode opcode);
   Datum new_variable(IrType type, const Value& count);
   Datum load(IrType type, const Datum& pointer, Access access);

@@ -33,9 +33,18 @@ UNDECIDED = [
     ("constant may be undefined: f.c:2", "U f(U x) { if (1 << 40) return 0; return x == K; }"),
     ("constant may be undefined: f.c:2", "U f(U x) { static const int t[] = {1 << 33}; return x == K && !t[0]; }"),
     ("constant may be undefined: f.c:2", "static const int B = INT_MAX + 1; U f(U x) { return x == K && B > 0; }"),
+    ("-- after the bit field m at f.c:2", "U f(U x) { struct { unsigned m : 8; } s = {1}; int l = -1; return x == K && (s.m)-- > l; }"),
+    ("++ or -- after the bit field m", "U f(U x) { struct { unsigned m : 8; } s = {1}; int l = -1; return x == K && l < (s).m++; }"),
+    ("ends in the bit field m", "U f(U x) { struct { unsigned m : 8; } s = {1}; int l = -1; return x == K && ({ s.m; }) > l; }"),
+    ("_Generic beside the bit field m", "U f(U x) { struct { unsigned m : 8; } s = {1}; return x == K && _Generic(s.m, unsigned: 0, default: 1); }"),
     ("complex integer at f.c:2", "U f(U x) { _Complex int z = x == K ? INT_MAX : 0; z = z + 1; return 0; }"),
 ]
+ROWS = "static int T[2][4]; static int& at(int j) { return T[0][j]; } U f(U x) { int j = 3 + (x == K), z = 0; "
 UNDEFINED = [
+    ("index out of bounds", "f.cpp", ROWS + "return std::max(T[0][j], z); }"),
+    ("index out of bounds", "f.cpp", ROWS + "int& r = T[0][j]; return r; }"),
+    ("index out of bounds", "f.cpp", ROWS + "return at(j); }"),
+    ("index out of bounds", "f.c", "U f(U x) { struct { struct { int a, b; } t[2]; int n[2]; } s = {0}; (&s.t[1 + (x == K)])->b = 0; return 0; }"),
     ("signed overflow", "f.cpp", "U f(U x) { return std::abs((long)(x ^ K ^ 1UL << 63)) & 0; }"),
     ("signed overflow", "f.c", "U f(U x) { return __builtin_abs(x == K ? INT_MIN : -5) & 0; }"),
     ("overlapping", "f.c", 'U f(U x) { char b[4] = "abc"; if (x == K) strncpy(b, b + 1, 3); return 0; }'),
@@ -69,7 +78,11 @@ U f(U x) {
                                                       p.b);
     }
   }
-  struct Pair pair = {NONE, 0, 0};
+  struct Pair pair = {NONE, 0, 0}, *const to_pair = &pair;
+  if (x & 1) to_pair->small++;
+  U rows[2][2] = {{0}};
+  const U* const next = &rows[0][1 + (x & 1)];
+  sum += next[-1] + (x & 1 ? 0 : *next);
   const char* name = x & 1 ? "Louise" : "Richard";
   return sum + first(&pair) + second((struct Two){1, 0}) + (name == "Nobody") + (U[]){0, 0}[x & 1];
 }
@@ -91,6 +104,8 @@ class FalseProofs(Case):
         for words, text in UNDECIDED:
             with self.subTest(words):
                 self.assertIn(words, self.prove(text, 3)["notes"][0])
+        report = self.prove("struct S { unsigned m : 8; bool g() { return m++ > -1; } }; U f(U x) { return x == K && S{1}.g(); }", 3, "f.cpp")
+        self.assertIn("after the bit field m", report["notes"][0])
         self.env["CFLAGS"] = "-O0"
         report = self.prove("U f(U x) {\n#ifndef __OPTIMIZE__\nreturn x == K;\n#endif\nreturn 0; }", 3)
         self.assertIn("conditional at f.c:3", report["notes"][0])
@@ -112,6 +127,12 @@ class FalseProofs(Case):
                 (cause,) = self.prove(text, 1, name)["causes"]
                 self.assert_fields(cause, kind="undefined", line=2, mismatches="1")
                 self.assertIn(words, cause["what"])
+
+    def test_nothing_is_proved_of_what_follows_a_fault(self):
+        self.write("f.c", START + "U f(U x) { return 0 / (x != K); }")
+        self.assertNotRegex(self.everyn("equal", "f.c", "r", "f", code=1).stdout, r"proved +(every run|the two)")
+        self.write("f.c", START + "U f(U x) { return x == K; }")
+        self.assertRegex(self.everyn("equal", "f.c", "r", "f", code=1).stdout, r"proved +every run")
 
     def test_ordinary_uses_of_the_same_constructs_are_proved(self):
         self.write("guarded.h", "#ifndef GUARDED\n#define GUARDED\n#include <stdint.h>\nenum { NONE };\n#endif\n")
