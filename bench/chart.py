@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 
-from running import scientific
+from running import ratio_text, scientific
 
 STYLES = {
     "baseline": 'fill="#8a94a3"',
@@ -33,7 +33,7 @@ def kernel_panel(bars: list[Bar]) -> list[str]:
     for row, bar in enumerate(bars):
         y, width = 46 + 28 * row, max(1.0, bar.rate * scale)
         parts += [text(110, y + 14, bar.name, 'text-anchor="end"'), box(120, y, width, 19, bar.style),
-                  text(127 + width, y + 14, f"{scientific(bar.rate)} ({bar.rate / bars[0].rate:.3g}x)")]
+                  text(127 + width, y + 14, f"{scientific(bar.rate)} ({ratio_text(bar.rate / bars[0].rate)}x)")]
     return parts
 
 

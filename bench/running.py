@@ -29,3 +29,7 @@ def json_of(command: Command, codes: tuple[int, ...] = (0,)) -> Any:
 def scientific(value: float) -> str:
     mantissa, exponent = f"{value:.2e}".split("e")
     return f"{mantissa}e{int(exponent)}"
+
+
+def ratio_text(ratio: float) -> str:
+    return f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"

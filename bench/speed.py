@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from chart import Bar, chart
-from running import Table, json_of, scientific
+from running import Table, json_of, ratio_text, scientific
 
 # The games in a vector, and the logic operations that counter/sliced-inl.hpp needs for them:
 # subtracting 1, the moves, the two counts, turning a count of zeros into one of ones, and comparing.
@@ -47,7 +47,7 @@ def measure_speed(build: Path, picture: Path) -> list[Table]:
     for title, name, baseline in RATIOS:
         name, baseline = name.format(context["kernel"]), baseline.format(context["kernel"])
         if name in best and baseline in best:
-            ratios.append([title, f"{best[name] / best[baseline]:.3g}", scientific(best[name])])
+            ratios.append([title, ratio_text(best[name] / best[baseline]), scientific(best[name])])
 
     bars = [Bar("smear loop", best["loop/smear"], "baseline"), Bar("clz loop", best["loop/clz"], "baseline")]
     kernels = sorted((name for name in best if name.startswith("kernel/counter/")), key=best.__getitem__)
