@@ -95,7 +95,7 @@ void check_clean_group(const Kernel& kernel, Question question) {
 }
 
 // Formulas and solutions are compared with a loop of its own, which has no closed form to keep it
-// honest. The groups cross a carry through half of the planes.
+// honest. The groups lie on both sides of a multiple of 2^32.
 void check_simulation(const Kernel& kernel, Question question) {
   const Range values{(kGolden | low_mask(32)) - low_mask(kGroupBits + 1),
                      (kGolden | low_mask(32)) + kGroupSize};
