@@ -60,6 +60,12 @@ std::map<std::string_view, unsigned> widest_of_each_name(std::string_view layout
   return widths;
 }
 
+// GCC computes in the field's own width, and clang in that of its type.
+std::optional<std::string> wide_field(std::string_view name, unsigned width, bool is_c) {
+  if (!is_c || width <= 32) return std::nullopt;
+  return fmt::format("the {}-bit field {} in C", width, name);
+}
+
 // GCC promotes these results as it would the field, and clang leaves them unsigned.
 std::optional<std::string_view> doubtful_use(const TokenStream& stream, std::size_t i, bool is_c) {
   std::size_t next = i + 1;
@@ -89,11 +95,14 @@ std::optional<std::string> doubtful_bit_field_in(const UserLines& by_clang,
     const auto refusal = [&](const std::string& construct) {
       return fmt::format("{} at {} is not modelled", construct, stream.lines[i]->place());
     };
-    // GCC computes in the field's own width, and clang in that of its type.
-    if (is_c && width > 32) return refusal(fmt::format("the {}-bit field {} in C", width, name));
+    if (const auto wide = wide_field(name, width, is_c)) return refusal(*wide);
     if (selects_by_type) return refusal(fmt::format("_Generic beside the bit field {}", name));
     if (const auto use = doubtful_use(stream, i, is_c))
       return refusal(fmt::format("{} the bit field {}", *use, name));
+  }
+  // A system header's own code can compute with one, and then the user's lines never name it.
+  for (const auto& [name, width] : widths) {
+    if (const auto wide = wide_field(name, width, is_c)) return *wide + " is not modelled";
   }
   return std::nullopt;
 }

@@ -110,6 +110,12 @@ class FalseProofs(Case):
         report = self.prove("U f(U x) {\n#ifndef __OPTIMIZE__\nreturn x == K;\n#endif\nreturn 0; }", 3)
         self.assertIn("conditional at f.c:3", report["notes"][0])
 
+    def test_a_wide_bit_field_in_a_system_header_gets_no_decision(self):
+        (self.dir / "system").mkdir()
+        self.write("system/wide.h", "static inline int wraps(void) { struct { unsigned long wide : 40; } s = {0xffffffffff}; return s.wide + 1 == 0; }\n")
+        self.env["CFLAGS"] = f"-isystem {self.dir}/system"
+        self.assertIn("40-bit field wide in C", self.prove("#include <wide.h>\nU f(U x) { return x == K && wraps(); }", 3)["notes"][0])
+
     def test_a_flag_reaches_the_proof_or_there_is_no_decision(self):
         self.env["CC"] = "gcc -funsigned-char"
         self.assertEqual(self.prove("U f(U x) { char c = -1; return x == K && c > 0; }", 1)["mismatches"], "1")
