@@ -4,44 +4,24 @@
 
 #include <algorithm>
 #include <charconv>
-#include <span>
 
 #include "text/text.hpp"
 
 namespace everyn::code {
 namespace {
 
-// The user's tokens, each with its line.
-struct TokenStream {
-  explicit TokenStream(const UserLines& by_clang) {
-    for (const UserLine& line : by_clang.kept) {
-      const std::vector<std::string_view> own = tokens_of(line.text);
-      if (!own.empty() && own.front() == "#") continue;
-      tokens.insert(tokens.end(), own.begin(), own.end());
-      lines.resize(tokens.size(), &line);
-    }
+// Whether the member at `i`, with the path to it, is the first thing in its statement, or is cast
+// at once.
+bool starts_statement(const TokenStream& stream, std::size_t i) {
+  const auto& tokens = stream.tokens;
+  while (i > 0 && (candidate::is_name_letter(tokens[i - 1][0]) || tokens[i - 1] == "." ||
+                   (i > 1 && stream.has_at(i - 2, {"-", ">"})))) {
+    i -= tokens[i - 1] == ">" ? 2U : 1U;
   }
-
-  [[nodiscard]] bool has_at(std::size_t i, std::initializer_list<std::string_view> wanted) const {
-    return i + wanted.size() <= tokens.size() &&
-           std::ranges::equal(wanted, std::span(tokens).subspan(i, wanted.size()));
-  }
-
-  // Whether the member at `i`, with the path to it, is the first thing in its statement, or
-  // is cast at once.
-  [[nodiscard]] bool starts_statement(std::size_t i) const {
-    while (i > 0 && (candidate::is_name_letter(tokens[i - 1][0]) || tokens[i - 1] == "." ||
-                     (i > 1 && has_at(i - 2, {"-", ">"})))) {
-      i -= tokens[i - 1] == ">" ? 2U : 1U;
-    }
-    // A parenthesis before a name closes a condition or a cast, and one before a dot an operand.
-    return i > 0 && candidate::is_name_letter(tokens[i][0]) &&
-           tokens[i - 1].find_first_of(";{})") == 0;
-  }
-
-  std::vector<std::string_view> tokens;
-  std::vector<const UserLine*> lines;
-};
+  // A parenthesis before a name closes a condition or a cast, and one before a dot an operand.
+  return i > 0 && candidate::is_name_letter(tokens[i][0]) &&
+         tokens[i - 1].find_first_of(";{})") == 0;
+}
 
 std::map<std::string_view, unsigned> widest_of_each_name(std::string_view layouts) {
   std::map<std::string_view, unsigned> widths;
@@ -71,7 +51,7 @@ std::optional<std::string_view> doubtful_use(const TokenStream& stream, std::siz
   std::size_t next = i + 1;
   while (stream.has_at(next, {")"})) ++next;
   if (stream.has_at(next, {"+", "+"}) || stream.has_at(next, {"-", "-"})) {
-    const bool is_unused = stream.has_at(next + 2, {";"}) && stream.starts_statement(i);
+    const bool is_unused = stream.has_at(next + 2, {";"}) && starts_statement(stream, i);
     if (!is_unused) return "the value of ++ or -- after";
   }
   if (is_c && stream.has_at(next, {";", "}", ")"})) return "a statement expression that ends in";
@@ -93,7 +73,7 @@ std::optional<std::string> doubtful_bit_field_in(const UserLines& by_clang,
     if (field == widths.end()) continue;
     const auto& [name, width] = *field;
     const auto refusal = [&](const std::string& construct) {
-      return fmt::format("{} at {} is not modelled", construct, stream.lines[i]->place());
+      return not_modelled(construct, *stream.lines[i]);
     };
     if (const auto wide = wide_field(name, width, is_c)) return refusal(*wide);
     if (selects_by_type) return refusal(fmt::format("_Generic beside the bit field {}", name));

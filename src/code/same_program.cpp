@@ -36,10 +36,6 @@ bool is_among(std::string_view word, std::string_view list) {
   return std::ranges::count(split(list, ' '), word) > 0;
 }
 
-std::string not_modelled(std::string_view construct, const UserLine& line) {
-  return fmt::format("{} at {} is not modelled", construct, line.place());
-}
-
 std::string_view directive_of(std::string_view line) {
   const Tokens tokens = tokens_of(line);
   return tokens.size() > 1 && tokens[0] == "#" ? tokens[1] : "";
@@ -174,31 +170,27 @@ std::optional<std::string> compiler_test_in(const UserLines& by_clang, const can
 }
 
 std::optional<std::string> extension_in(const UserLines& by_clang) {
-  Tokens tokens;
-  std::vector<const UserLine*> lines;
   for (const UserLine& line : by_clang.kept) {
     const Tokens own = tokens_of(line.text);
-    if (directive_of(line.text).empty()) {
-      tokens.insert(tokens.end(), own.begin(), own.end());
-      lines.resize(tokens.size(), &line);
-    } else if (own[1] == "pragma" && own.size() > 2) {
-      const std::size_t name = own.size() > 3 && is_among(own[2], "GCC clang") ? 3 : 2;
-      if (!is_known(std::span(own).subspan(name), kPragmas))
-        return not_modelled(trimmed(line.text), line);
-    }
+    if (directive_of(line.text) != "pragma" || own.size() <= 2) continue;
+    const std::size_t name = own.size() > 3 && is_among(own[2], "GCC clang") ? 3 : 2;
+    if (!is_known(std::span(own).subspan(name), kPragmas))
+      return not_modelled(trimmed(line.text), line);
   }
+  const TokenStream stream(by_clang);
+  const Tokens& tokens = stream.tokens;
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
     // clang's sanitizer does not check the arithmetic of complex integers.
     const auto near = std::span(tokens).subspan(i - std::min<std::size_t>(i, 2));
     const auto is_real = [](std::string_view type) { return is_among(type, "float double"); };
     if (is_among(tokens[i], "_Complex __complex __complex__") &&
         std::ranges::none_of(near.first(std::min<std::size_t>(near.size(), 5)), is_real)) {
-      return not_modelled("a complex integer", *lines[i]);
+      return not_modelled("a complex integer", *stream.lines[i]);
     }
     const bool is_gnu = tokens[i] == "__attribute__" || tokens[i] == "__attribute";
-    if (!is_gnu && (tokens[i] != "[" || tokens[i + 1] != "[")) continue;
+    if (!is_gnu && !stream.has_at(i, {"[", "["})) continue;
     if (const std::size_t name = unknown_attribute(tokens, is_gnu ? i + 1 : i))
-      return not_modelled(fmt::format("the attribute {}", tokens[name]), *lines[name]);
+      return not_modelled(fmt::format("the attribute {}", tokens[name]), *stream.lines[name]);
   }
   return std::nullopt;
 }

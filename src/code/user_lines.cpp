@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <span>
 
 #include "text/text.hpp"
 
@@ -92,6 +94,24 @@ std::vector<std::string_view> tokens_of(std::string_view code) {
     code.remove_prefix(token.size());
   }
   return tokens;
+}
+
+TokenStream::TokenStream(const UserLines& user_lines) {
+  for (const UserLine& line : user_lines.kept) {
+    const std::vector<std::string_view> own = tokens_of(line.text);
+    if (!own.empty() && own.front() == "#") continue;
+    tokens.insert(tokens.end(), own.begin(), own.end());
+    lines.resize(tokens.size(), &line);
+  }
+}
+
+bool TokenStream::has_at(std::size_t i, std::initializer_list<std::string_view> wanted) const {
+  return i + wanted.size() <= tokens.size() &&
+         std::ranges::equal(wanted, std::span(tokens).subspan(i, wanted.size()));
+}
+
+std::string not_modelled(std::string_view construct, const UserLine& line) {
+  return fmt::format("{} at {} is not modelled", construct, line.place());
 }
 
 std::optional<UserLines> user_lines(const candidate::Words& compiler, const candidate::Unit& unit,

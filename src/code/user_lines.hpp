@@ -33,4 +33,17 @@ std::optional<UserLines> user_lines(const candidate::Words& compiler, const cand
 /// Names and numbers, whole literals, and each other character that is no space.
 std::vector<std::string_view> tokens_of(std::string_view code);
 
+/// The kept lines without their directives, as one run of tokens. It points into those lines.
+struct TokenStream {
+  explicit TokenStream(const UserLines& user_lines);
+
+  [[nodiscard]] bool has_at(std::size_t i, std::initializer_list<std::string_view> wanted) const;
+
+  std::vector<std::string_view> tokens;
+  std::vector<const UserLine*> lines;  ///< One for each token.
+};
+
+/// "a complex integer at solution.c:5 is not modelled"
+std::string not_modelled(std::string_view construct, const UserLine& line);
+
 }  // namespace everyn::code
