@@ -97,6 +97,30 @@ int abs(int x) {
   return x < 0 ? -x : x;
 }
 
+long imaxabs(long x) { return labs(x); }
+
+int ffsl(long x) { return __builtin_ffsl(x); }
+int ffsll(long x) { return ffsl(x); }
+int ffs(int x) { return __builtin_ffs(x); }
+
+#define DIVISION(name, type, least)                                      \
+  struct name##_result {                                                 \
+    type quotient, remainder;                                            \
+  } name(type x, type by) {                                              \
+    if (by == 0) __everyn_undefined("division by zero");                 \
+    if (x == (least) && by == -1) __everyn_undefined("signed overflow"); \
+    return (struct name##_result){x / by, x % by};                       \
+  }
+DIVISION(div, int, -__INT_MAX__ - 1)
+DIVISION(ldiv, long, -__LONG_MAX__ - 1)
+DIVISION(lldiv, long, -__LONG_MAX__ - 1)
+
+/* The interpreter's memory is little-endian. */
+unsigned htonl(unsigned x) { return __builtin_bswap32(x); }
+unsigned ntohl(unsigned x) { return htonl(x); }
+unsigned short htons(unsigned short x) { return __builtin_bswap16(x); }
+unsigned short ntohs(unsigned short x) { return htons(x); }
+
 /* The start and the end of a run */
 
 static u64 games, numbers[3], numbers_read, lines_written;

@@ -49,6 +49,30 @@ class Equal(Case):
                 self.assert_fields(report, method="proof", scope="exhaustive", checked=str(2 ** (128 if name == "minimum" else 64)))
 
     @needs_prover
+    def test_the_c_librarys_functions_on_integers_are_modelled(self):
+        source = """#include <arpa/inet.h>
+            #include <inttypes.h>
+            #include <stdlib.h>
+            #include <strings.h>
+            int lowest(long x) { for (int i = 0; i < 64; ++i) if (x >> i & 1) return i + 1; return 0; }
+            unsigned swapped(unsigned x) { return x << 24 | (x & 0xFF00) << 8 | (x >> 8 & 0xFF00) | x >> 24; }
+            unsigned short swapped16(unsigned short x) { return x << 8 | x >> 8; }
+            long size(int x) { return x < 0 ? -(long)x : x; }
+            long by_imaxabs(int x) { return imaxabs(x); }
+            int parts(signed char x, signed char y) { return y ? x / y * 1000 + x % y : 0; }
+            int by_div(signed char x, signed char y) { div_t d = div(x, y); return d.quot * 1000 + d.rem; }
+            int by_ldiv(signed char x, signed char y) { if (!y) return 0; ldiv_t d = ldiv(x, y); return d.quot * 1000 + d.rem; }
+            long negated(long x) { return -(unsigned long)x; }
+            long by_lldiv(long x) { return lldiv(x, -1).quot; }"""
+        for name in ("c.c", "c.cpp"):
+            self.write(name, source)
+            for pair in "lowest ffs", "lowest ffsll", "swapped ntohl", "swapped16 ntohs", "size by_imaxabs", "parts by_ldiv":
+                with self.subTest(name, pair=pair):
+                    self.json("equal", name, *pair.split(), "--method", "proof")
+        self.assertEqual(causes(self.json("equal", "c.c", "parts", "by_div", code=1)), [("undefined", 11, 256, (-128, 0))])
+        self.assertEqual(causes(self.json("equal", "c.c", "negated", "by_lldiv", code=1)), [("undefined", 14, 1, -2**63)])
+
+    @needs_prover
     def test_counts_pass_2_to_the_64(self):
         report = self.equal("mean", "careless_mean", code=1)
         count = 2**63 * (2**64 - 1)
