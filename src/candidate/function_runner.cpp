@@ -82,7 +82,9 @@ class FunctionRunner final : public Runner {
     return finish(crash_of(*ending, {}, suspect()));
   }
 
-  Answers cut_off() override { return finish(Breakdown{MismatchKind::hang, "", suspect()}); }
+  Answers cut_off() override {
+    return finish(Breakdown{MismatchKind::hang, "", suspect(), child_ && child_->is_suspended()});
+  }
 
  private:
   struct Unmap {

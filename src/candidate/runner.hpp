@@ -60,6 +60,10 @@ struct Breakdown {
   std::string detail;
   std::size_t suspect = 0;    ///< Where in the batch it seems to have happened.
   bool from_outside = false;  ///< A signal that a solution does not cause itself, such as SIGKILL.
+
+  /// A hang that went on long after a new process had answered the same batch. Any other may be
+  /// mere slowness.
+  bool outlasted_new_process = false;
 };
 
 struct Answers {

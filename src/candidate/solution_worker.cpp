@@ -153,7 +153,7 @@ class SolutionWorker final : public Worker {
     doubt(done, suspect, breakdown.detail,
           [&] { diagnosis = diagnoser.of_breakdown(batch, breakdown); });
     if (act_on(diagnosis, done)) return;
-    if (breakdown.kind == MismatchKind::hang) {
+    if (breakdown.kind == MismatchKind::hang && !breakdown.outlasted_new_process) {
       experience_.note_too_slow(batch.size);  // two runs were late, and none hangs when given time
       return;
     }

@@ -102,6 +102,10 @@ Answers TimedRunner::run_to_count(const Batch& batch, bool fresh, const StopToke
   if (answers) return conclude(batch, std::move(*answers), timer.waited(), stop);
   Answers hung = runner_->cut_off();
   if (!second) return conclude(batch, std::move(hung), timer.waited(), stop);
+  if (hung.breakdown && hung.earlier_calls > 0) {
+    hung.breakdown->outlasted_new_process = true;
+    return conclude(batch, std::move(hung), timer.waited(), stop);
+  }
   throw AuditFailure(
       "the solution gave no answer near N = {} within {}, but did at once when asked again; its "
       "answers vary from run to run",

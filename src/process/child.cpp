@@ -140,6 +140,12 @@ std::optional<Ending> Child::ending() const {
                                     : Ending{.signal = info.si_status};
 }
 
+bool Child::is_suspended() const {
+  siginfo_t info{};
+  return ::waitid(P_PID, static_cast<id_t>(pid_), &info, WSTOPPED | WNOHANG | WNOWAIT) == 0 &&
+         info.si_pid != 0;
+}
+
 std::optional<Ending> Child::wait(const std::function<bool(Seconds)>& give_up) const {
   for (const Stopwatch watch;; std::this_thread::sleep_for(
            std::clamp(watch.elapsed() / 32, Seconds(1e-4), Seconds(0.01)))) {

@@ -53,6 +53,9 @@ class Child {
   /// Nothing while it runs.
   [[nodiscard]] std::optional<Ending> ending() const;
 
+  /// Whether a signal such as SIGSTOP has suspended it.
+  [[nodiscard]] bool is_suspended() const;
+
   /// Whether it has read any of its input through descriptor 0.
   [[nodiscard]] bool has_read_input() const;
 

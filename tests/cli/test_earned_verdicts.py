@@ -46,6 +46,18 @@ class NothingSeenIsDropped(SolutionCase):
                     self.assertEqual(failing(report), [8 * 65536 + 1])
                     self.assertIn("only after other calls", report["first_mismatches"][0]["detail"])
 
+    def test_a_function_that_hangs_only_after_other_calls_fails_unless_it_was_suspended(self):
+        def sweep(name, stall, code):
+            self.write(name, "#include <signal.h>\n#include <unistd.h>\nchar* counterGame(unsigned long n) { static long calls;"
+                             f" if (++calls > 1000 && n == 8 * 65536 + 1) {stall}; return {WINNER}; }}")
+            return self.json("sweep", "--code", name, "--to", "1e6", "--threads", "1", code=code)
+
+        report = sweep("stuck.c", "pause()", code=1)
+        self.assertEqual(failing(report), [8 * 65536 + 1])
+        self.assertEqual(report["first_mismatches"][0]["kind"], "hang")
+        self.assertIn("only after other calls", report["first_mismatches"][0]["detail"])
+        self.assertEqual(failing(sweep("suspended.c", "raise(SIGSTOP)", code=4)), [])
+
     def test_a_kill_that_may_be_the_machines_doing_is_a_fault_and_stays_in_the_ledger(self):
         self.write("tires.c", "#include <signal.h>\n"
                               f"char* counterGame(unsigned long n) {{ static long calls; if (++calls > 70000) raise(SIGKILL); return {WINNER}; }}")
