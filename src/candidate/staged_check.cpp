@@ -26,7 +26,7 @@ std::vector<StagePlan> stage_plans() {
   std::vector<u64> others;
   std::ranges::set_difference(edge_values(kDomain), core, std::back_inserter(others));
   return {{"core edges", 1, Inputs::edges(kDomain, core)},
-          {"other edges", 0.6, Inputs::edges(kDomain, std::move(others))},
+          {"other edges", 0.6, Inputs::edges(kDomain, others)},
           {"random values", 0.85, Inputs::random(kDomain, Count{1} << 26U, 1)},
           {"range from 1", 1, Inputs::range({1, u64{1} << 32U})}};
 }

@@ -11,8 +11,8 @@ namespace {
 
 class InputLines {
  public:
-  InputLines(const Path& path, const ClaimInfo& claim)
-      : name_(quote(path.string())), claim_(claim) {}
+  InputLines(const Path& path, const ClaimInfo& claim, Range range)
+      : name_(quote(path.string())), claim_(claim), range_(range) {}
 
   // A line ends with LF, CR LF, or CR alone.
   void feed(std::string_view text) {
@@ -28,9 +28,13 @@ class InputLines {
     }
   }
 
-  std::vector<u64> finish() && {
+  ValueList finish() && {
     end_line();
-    return std::move(values_);
+    if (inputs_read_ == 0) throw BadInput("{} holds no inputs", name_);
+    ValueList values = std::move(values_).finish();
+    if (values.size() == 0)
+      throw BadInput("{} holds no inputs in {}", name_, inputs_range_text(range_, claim_));
+    return values;
   }
 
  private:
@@ -47,10 +51,10 @@ class InputLines {
 
   void end_line() {
     if (const std::string_view text = input_of_line(); !text.empty()) {
-      if (values_.size() == kMaxFileInputs)
+      if (++inputs_read_ > kMaxFileInputs)
         refuse(fmt::format("a file may hold at most {} inputs", grouped(kMaxFileInputs)));
       try {
-        values_.push_back(read_input(text, "input", claim_));
+        if (const u64 n = read_input(text, "input", claim_); range_.contains(n)) values_.add(n);
       } catch (const BadInput& error) {
         refuse(error.what());
       }
@@ -61,17 +65,19 @@ class InputLines {
 
   std::string name_;
   const ClaimInfo& claim_;
+  Range range_;
   std::string line_;
   u64 number_ = 1;
   bool after_return_ = false;
-  std::vector<u64> values_;
+  std::size_t inputs_read_ = 0;
+  ValueList::Builder values_;
 };
 
 }  // namespace
 
 Inputs read_input_file(const Path& path, const ClaimInfo& claim, Range range) {
   const FileDescriptor file = open_to_read(path);
-  InputLines lines(path, claim);
+  InputLines lines(path, claim, range);
   Decoder decoder;
   std::vector<char> buffer(kReadBufferSize);
   for (bool ended = false; !ended;) {
@@ -80,16 +86,7 @@ Inputs read_input_file(const Path& path, const ClaimInfo& claim, Range range) {
     lines.feed(decoder.decode(bytes));
     ended = bytes.empty();
   }
-  std::vector<u64> values = std::move(lines).finish();
-  if (values.empty()) throw BadInput("{} holds no inputs", quote(path.string()));
-  std::erase_if(values, [&](u64 n) { return !range.contains(n); });
-  if (values.empty()) {
-    throw BadInput("{} holds no inputs in {}", quote(path.string()),
-                   inputs_range_text(range, claim));
-  }
-  std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
-  return Inputs::file(range, std::move(values), path.string());
+  return Inputs::file(range, std::move(lines).finish(), path.string());
 }
 
 }  // namespace everyn

@@ -5,7 +5,6 @@
 #include "base/contract.hpp"
 #include "model/edges.hpp"
 #include "model/typed_samples.hpp"
-#include "os/fingerprint.hpp"
 #include "text/text.hpp"
 
 namespace everyn {
@@ -51,13 +50,12 @@ Inputs Inputs::of(const Job& job) {
   return inputs;
 }
 
-Inputs Inputs::file(Range values, std::vector<u64> list, std::string name) {
+Inputs Inputs::file(Range values, ValueList list, std::string name) {
   Inputs inputs({.kind = InputKind::file,
                  .range = values,
                  .indices = {0, list.size() - 1},
                  .file = std::move(name),
-                 .fingerprint = fingerprint(
-                     {reinterpret_cast<const char*>(list.data()), list.size() * sizeof(u64)})});
+                 .fingerprint = list.fingerprint()});
   inputs.list_ = std::move(list);
   return inputs;
 }
@@ -79,9 +77,10 @@ Inputs Inputs::spread(Range values) {
 
 Inputs Inputs::edges(Range values) { return edges(values, edge_values(values)); }
 
-Inputs Inputs::edges(Range values, std::vector<u64> list) {
-  Inputs inputs({InputKind::edges, values, {0, list.size() - 1}});
-  inputs.list_ = std::move(list);
+Inputs Inputs::edges(Range values, std::span<const u64> list) {
+  ValueList distinct = ValueList::of(list);
+  Inputs inputs({InputKind::edges, values, {0, distinct.size() - 1}});
+  inputs.list_ = std::move(distinct);
   return inputs;
 }
 
@@ -105,7 +104,7 @@ u64 Inputs::at(u64 index) const {
   switch (spec_.kind) {
     case InputKind::spread: return spread_at(index);
     case InputKind::edges:
-    case InputKind::file: return list_[index];
+    case InputKind::file: return list_.at(index);
     case InputKind::random: return random_at(index);
     case InputKind::range: break;
   }
@@ -151,7 +150,7 @@ Count Inputs::count_up_to(u64 last, Range indices) const {
   ensure(spec_.kind != InputKind::random, "random draws are not counted by their values");
   if (spec_.kind == InputKind::spread) return spread_up_to(last, indices);
   if (spec_.kind == InputKind::range) return count_in(indices, last);
-  const auto places = static_cast<u64>(std::ranges::upper_bound(list_, last) - list_.begin());
+  const u64 places = list_.count_up_to(last);
   return places == 0 ? 0 : count_in(indices, places - 1);
 }
 

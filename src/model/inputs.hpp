@@ -3,10 +3,11 @@
 // must never change.
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "model/checker.hpp"
 #include "model/job.hpp"
+#include "model/value_list.hpp"
 
 namespace everyn {
 
@@ -20,14 +21,14 @@ class Inputs {
   /// The edge values in the range, ascending.
   static Inputs edges(Range values);
 
-  /// A hand-picked part of them, which no ledger can hold. `list` ascends and is not empty.
-  static Inputs edges(Range values, std::vector<u64> list);
+  /// A hand-picked part of them, which no ledger can hold. `list` is not empty.
+  static Inputs edges(Range values, std::span<const u64> list);
 
   /// A bit length drawn evenly, then a value of that length. Draws may repeat.
   static Inputs random(Range values, Count samples, u64 seed);
 
-  /// The values of a file. `list` ascends and is not empty.
-  static Inputs file(Range values, std::vector<u64> list, std::string name);
+  /// The values of a file. `list` is not empty.
+  static Inputs file(Range values, ValueList list, std::string name);
 
   /// The inputs that a job names. For edges, its `indices` are not used. A job does not hold the
   /// values of a file, so for one this throws BadInput.
@@ -61,7 +62,7 @@ class Inputs {
   u64 first_page_ = 0;
   u64 pages_ = 0;
   u64 stride_ = 0;
-  std::vector<u64> list_;
+  ValueList list_;
   Axes axes_;
 };
 

@@ -23,16 +23,20 @@ std::string fingerprint(std::string_view bytes) {
   return hash_text(XXH3_128bits(bytes.data(), bytes.size()));
 }
 
-std::string fingerprint_file(const std::string& path) {
-  const FileDescriptor file = open_to_read(path);
+std::string fingerprint_pieces(const std::function<std::string_view()>& next_piece) {
   XXH3_state_t state{};
   XXH3_128bits_reset(&state);
-  std::vector<char> buffer(kReadBufferSize);
   while (true) {
-    const std::string_view bytes = read_some(file, buffer, path);
+    const std::string_view bytes = next_piece();
     if (bytes.empty()) return hash_text(XXH3_128bits_digest(&state));
     XXH3_128bits_update(&state, bytes.data(), bytes.size());
   }
+}
+
+std::string fingerprint_file(const std::string& path) {
+  const FileDescriptor file = open_to_read(path);
+  std::vector<char> buffer(kReadBufferSize);
+  return fingerprint_pieces([&] { return read_some(file, buffer, path); });
 }
 
 }  // namespace everyn
