@@ -68,25 +68,25 @@ everyn_embed(code::kLibraryModel code/library_model.c code/stream_model.c)
 everyn_embed(code::kPairHarness code/pair_harness.c)
 file(CONFIGURE OUTPUT embedded.cpp @ONLY CONTENT "@embedded@")
 
-# src/code only waits for other programs, and src/prover for BuDDy. More optimising, or
-# more batches, would only slow the first build.
+# src/code, src/compare and src/slurm mostly wait for other programs, and src/prover for BuDDy. More
+# optimising, or more batches, would only slow the first build.
 function(everyn_build_quickly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
 endfunction()
-everyn_sources_of(sources code)
-add_library(everyn_code OBJECT ${sources})
-everyn_source_target(everyn_code)
-everyn_build_quickly(everyn_code)
-target_include_directories(everyn_code PRIVATE ${PROJECT_SOURCE_DIR}/include)
+everyn_sources_of(sources code compare)
+add_library(everyn_cold OBJECT ${sources})
+everyn_source_target(everyn_cold)
+everyn_build_quickly(everyn_cold)
+target_include_directories(everyn_cold PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 # All that the programs share, and that tests and benchmarks link.
-everyn_sources_of(sources counter formula games games/engine proof process candidate compare cli)
+everyn_sources_of(sources counter formula games games/engine proof process candidate cli)
 list(REMOVE_ITEM sources cli/main.cpp cli/manual.cpp)
 if(NOT EVERYN_HAS_BUDDY)
   list(REMOVE_ITEM sources proof/circuits.cpp proof/counter_proof.cpp proof/diagrams.cpp proof/game_proofs.cpp proof/word.cpp)
 endif()
-add_library(everyn_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp $<TARGET_OBJECTS:everyn_code>)
+add_library(everyn_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp $<TARGET_OBJECTS:everyn_cold>)
 everyn_source_target(everyn_tools)
 # The speed of a short loop, as formulas and games have, otherwise depends on where it happens to lie.
 target_compile_options(everyn_tools PRIVATE -falign-loops=32)
@@ -117,6 +117,7 @@ add_executable(everyn cli/main.cpp)
 add_executable(everyn-manual cli/manual.cpp)
 everyn_sources_of(sources slurm)
 add_executable(everyn-slurm-sweep ${sources})
+everyn_build_quickly(everyn-slurm-sweep)
 set(programs everyn everyn-manual everyn-slurm-sweep)
 if(EVERYN_HAS_MPI)
   add_executable(everyn-mpi mpi/main.cpp)
