@@ -27,18 +27,6 @@ constexpr auto names_of(EqualMethod /*tag*/) {
 constexpr Count kLargestUnaskedSweep = Count{1} << 36U;
 constexpr Seconds kUnaskedProofTime{60};
 
-std::vector<Option> options_of_the_sweep() {
-  std::vector<Option> options = common_sweep_options();
-  options.insert(options.end(), {{"--hang-limit", "DURATION",
-                                  "In a sweep, a call that lasts longer is a hang (default: 10s)"},
-                                 {"--junit", "FILE", "Also write the result as JUnit XML"}});
-  for (Option& option : options) {
-    if (option.name == "--from") option.help = "First input, such as 1e9, -100 or -1.5";
-    if (option.name == "--to") option.help = "Last input, included";
-  }
-  return options;
-}
-
 std::optional<Tolerance> read_tolerance(const Arguments& arguments) {
   arguments.at_most_one_of({"--ulps", "--relative"});
   const std::string name = arguments.has("--ulps") ? "--ulps" : "--relative";
@@ -99,7 +87,7 @@ class Equal {
     for (const std::string name : {"--ulps", "--relative"}) {
       if (arguments_.has(name)) command[0] += fmt::format(" {} {}", name, word(name));
     }
-    for (const Option& option : options_of_the_sweep()) {
+    for (const Option& option : function_sweep_options()) {
       const std::string name = option.long_name();
       if (!arguments_.has(name) || name == "--time-limit") continue;
       if (option.value.empty()) {
@@ -123,7 +111,7 @@ class Equal {
   // The first thing typed that only a sweep can honour.
   [[nodiscard]] std::optional<std::string> sweep_asked_by() const {
     if (method_ == EqualMethod::sweep) return "--method sweep";
-    for (const Option& option : options_of_the_sweep()) {
+    for (const Option& option : function_sweep_options()) {
       const std::string name = option.long_name();
       const bool is_bound = name == "--from" || name == "--to" || name == "--count";
       const bool suits_all = name == "--json" || name == "--quiet" || name == "--threads" ||
@@ -224,7 +212,7 @@ Command equal_command() {
       {"--ulps", "X", "Allow an error of X units in the last place"},
       {"--relative", "X", "Allow a relative error of X"},
       {"--smt2", "FILE", "Also write the question as SMT-LIB"}};
-  std::ranges::copy(options_of_the_sweep(), std::back_inserter(options));
+  std::ranges::copy(function_sweep_options(), std::back_inserter(options));
   return {"equal",
           "Find out whether two C or C++ functions agree on every input",
           std::move(options),

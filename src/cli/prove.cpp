@@ -1,5 +1,4 @@
 // `everyn prove`: runs the proof that fits the claim, and gives it up when the time is out.
-#include <cstdlib>
 #include <future>
 #include <thread>
 
@@ -12,6 +11,7 @@
 #include "formula/parser.hpp"
 #include "os/console.hpp"
 #include "os/deadline.hpp"
+#include "os/exit.hpp"
 #include "os/replace_file.hpp"
 #include "proof/smt.hpp"
 #include "report/text_report.hpp"
@@ -93,7 +93,7 @@ ExitCode run_prove(const Arguments& arguments) {
   while (proof.wait_for(Seconds(0.02)) != std::future_status::ready) {
     if (const auto reason = deadline.reached()) {
       give_up(summary, "stopped by " + *reason);
-      std::_Exit(static_cast<int>(print_result()));
+      exit_at_once(static_cast<int>(print_result()));
     }
   }
   try {

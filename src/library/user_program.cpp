@@ -5,6 +5,7 @@
 #include "model/input_text.hpp"
 #include "os/console.hpp"
 #include "os/environment.hpp"
+#include "os/exit.hpp"
 #include "os/replace_file.hpp"
 #include "report/suite_report.hpp"
 #include "report/text_report.hpp"
@@ -75,6 +76,7 @@ class Suite {
   }
 
   ExitCode run() {
+    const ExitWatch exit_watch;
     if (options_.estimate) return run_sweep(options_, claims_.front().make, remote_);
     const Deadline deadline(options_.time_limit);
     // What is wrong with the last check should not show only after hours of the others.
@@ -122,20 +124,9 @@ class Suite {
 };
 
 std::vector<Option> user_options() {
-  std::vector<Option> options = common_sweep_options();
-  for (Option& option : options) {
-    if (option.name == "--from")
-      option.help =
-          "First input, such as 1e9, -100, -1.5 or 0x1p-3 (default: the start of the domain)";
-    if (option.name == "--to")
-      option.help = "Last input, included (default: the end of the domain)";
-  }
-  options.insert(options.end(),
-                 {{"--hang-limit", "DURATION",
-                   "A call that lasts longer is a hang (default: 10s; 1s after the first)"},
-                  {"--list", "", "Print the names of the checks"},
-                  {"--only", "NAME", "Run only this check", true},
-                  {"--junit", "FILE", "Also write the result as JUnit XML"}});
+  std::vector<Option> options = function_sweep_options();
+  options.insert(options.end(), {{"--list", "", "Print the names of the checks"},
+                                 {"--only", "NAME", "Run only this check", true}});
   return options;
 }
 

@@ -1,8 +1,7 @@
 #include "mpi/leader_link.hpp"
 
-#include <cstdlib>
-
 #include "os/console.hpp"
+#include "os/exit.hpp"
 #include "os/origin.hpp"
 #include "os/signals.hpp"
 #include "text/duration.hpp"
@@ -52,7 +51,7 @@ void LeaderLink::exit_if_leader_is_lost() {
     return;
   inform(fmt::format("rank {} on {} gives up, as rank 0 has been silent for {}", rank_,
                      quote(host_name()), duration_text(silence)));
-  std::_Exit(static_cast<int>(ExitCode::error));
+  exit_at_once(static_cast<int>(ExitCode::error));
 }
 
 }  // namespace everyn::mpi

@@ -4,7 +4,6 @@
 #include <sched.h>
 
 #include <condition_variable>
-#include <cstdlib>
 #include <cstring>
 #include <mutex>
 #include <thread>
@@ -12,6 +11,7 @@
 #include "mpi/awake_clock.hpp"
 #include "mpi/messages.hpp"
 #include "os/console.hpp"
+#include "os/exit.hpp"
 #include "os/origin.hpp"
 #include "os/resources.hpp"
 #include "os/signals.hpp"
@@ -51,7 +51,7 @@ class Watchdog {
 
 Watchdog exit_after(Seconds limit, int code) {
   return Watchdog([=](Seconds waited) {
-    if (waited > limit) std::_Exit(code);
+    if (waited > limit) exit_at_once(code);
   });
 }
 
@@ -64,7 +64,7 @@ Watchdog watch_start(Patience patience, std::optional<Seconds> time_limit) {
     if (!stopped && waited < patience.giving_up()) return;
     inform(fmt::format("MPI has not started on every rank after {}; nothing was checked",
                        duration_text(waited)));
-    std::_Exit(static_cast<int>(stopped ? ExitCode::incomplete : ExitCode::error));
+    exit_at_once(static_cast<int>(stopped ? ExitCode::incomplete : ExitCode::error));
   });
 }
 
@@ -151,7 +151,7 @@ void abort_mpi(int code) {
   std::this_thread::sleep_for(Seconds(0.5));
   const Watchdog watchdog = exit_after(Seconds(5), code);
   MPI_Abort(MPI_COMM_WORLD, code);
-  std::_Exit(code);
+  exit_at_once(code);
 }
 
 }  // namespace everyn::mpi

@@ -119,6 +119,22 @@ std::vector<Option> common_sweep_options() {
   return options;
 }
 
+std::vector<Option> function_sweep_options() {
+  std::vector<Option> options = common_sweep_options();
+  for (Option& option : options) {
+    if (option.name == "--from")
+      option.help =
+          "First input, such as 1e9, -100, -1.5 or 0x1p-3 (default: the start of the domain)";
+    if (option.name == "--to")
+      option.help = "Last input, included (default: the end of the domain)";
+  }
+  options.insert(options.end(),
+                 {{"--hang-limit", "DURATION",
+                   "In a sweep, a longer call is a hang (default: 10s; 1s after the first)"},
+                  {"--junit", "FILE", "Also write the result as JUnit XML"}});
+  return options;
+}
+
 std::size_t read_max_listed(const Arguments& arguments) {
   return arguments.number("--max-listed", {0, kMaxListed}).value_or(kDefaultListed);
 }

@@ -65,6 +65,9 @@ std::vector<Option> bound_options();
 /// Those of `sweep` that apply to every claim.
 std::vector<Option> common_sweep_options();
 
+/// Those, and what a sweep of a user's own functions adds. Its bounds are typed values.
+std::vector<Option> function_sweep_options();
+
 // The readers throw BadInput.
 std::size_t read_max_listed(const Arguments& arguments);
 unsigned read_threads(const Arguments& arguments);

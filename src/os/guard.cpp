@@ -14,6 +14,7 @@
 
 #include "base/errors.hpp"
 #include "os/console.hpp"
+#include "os/exit.hpp"
 #include "os/loaded_code.hpp"
 
 namespace everyn {
@@ -34,14 +35,6 @@ constexpr int kInterruptSignal = SIGURG;
 
 // Initial-exec, because other models may allocate on first use, which a handler must not do.
 [[gnu::tls_model("initial-exec")]] thread_local Guard* running_guard = nullptr;
-
-// The C library's or a sanitizer's. It is looked up early, because a handler must not do that.
-const auto next_exit = reinterpret_cast<void (*)(int)>(::dlsym(RTLD_NEXT, "_exit"));
-
-[[noreturn]] void exit_at_once(int status) {
-  if (next_exit != nullptr) next_exit(status);
-  for (;;) ::syscall(SYS_exit_group, status);
-}
 
 // A handler needs a stack of its own to run after a stack overflow.
 class ThreadForFaults {
@@ -254,10 +247,11 @@ void Guard::on_exit_at_once() const {
 }  // namespace everyn
 
 // No handler runs on _exit(), so a function could end a sweep with the status of one that holds.
-// These two stand in front of the C library's, and outside a guarded call they only pass it on.
+// These two stand in front of the C library's, and outside a check they only pass it on.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
 extern "C" [[gnu::weak]] void _exit(int status) {
   if (everyn::running_guard != nullptr) everyn::running_guard->on_exit_at_once();
+  everyn::ExitWatch::notice("_exit()");
   everyn::exit_at_once(status);
 }
 

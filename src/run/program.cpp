@@ -1,8 +1,7 @@
 #include "run/program.hpp"
 
-#include <cstdlib>
-
 #include "os/console.hpp"
+#include "os/exit.hpp"
 #include "os/signals.hpp"
 #include "sweep/driver.hpp"
 #include "text/text.hpp"
@@ -37,7 +36,7 @@ int run_guarded(const std::function<ExitCode()>& command) {
   reserve_standard_descriptors();
   survive_failed_writes();
   const auto code = static_cast<int>(outcome_of(command));
-  if (Driver::left_workers_behind()) std::_Exit(code);
+  if (Driver::left_workers_behind()) exit_at_once(code);
   return code;
 }
 

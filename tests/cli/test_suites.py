@@ -62,6 +62,10 @@ class Suites(Case):
             self.assertIn("called _exit()", self.execute(CHECKS, "--only", name, code=4).stderr)
         self.execute(CHECKS, "--only", "child-exits", "--threads", "1")
 
+    def test_an_exit_on_a_thread_that_the_function_started_never_holds(self):
+        for call in ("exit", "quick_exit", "_exit"):
+            self.assertIn(f": {call}() was called before", self.execute(CHECKS, "--only", f"thread-{call}", code=4).stderr)
+
     def test_a_quick_exit_keeps_the_finished_checks_in_junit(self):
         self.execute(CHECKS, "--only", ODD_NAME, "--only", "quick-exit", "--junit", "out.xml", code=4)
         cases = xml.parse(self.dir / "out.xml").find("testsuite")

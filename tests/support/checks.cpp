@@ -65,6 +65,13 @@ void sines(std::span<const float> in, std::span<float> out) {
     out[i] = i < in.size() / 8 * 8 ? std::nextafter(std::sin(in[i]), 2.0F) : std::sin(in[i]);
 }
 
+auto ends_on_a_thread(void (*end)(int)) {
+  return [end](int n) {
+    if (n == 5) std::thread(end, 0).join();
+    return n;
+  };
+}
+
 std::vector<Check> all_checks() {
   const auto ints = between(-100'000, 100'000);
   const auto sine = [](double x) { return std::sin(x); };
@@ -83,6 +90,9 @@ std::vector<Check> all_checks() {
       Check("quick-exit", ints, same, [](int n) { return n == 5 ? (std::quick_exit(0), 0) : n; }),
       Check("_exit", ints, same, [](int n) { return n == 5 ? (::_exit(0), 0) : n; }),
       Check("_Exit", ints, same, [](int n) { return n == 5 ? (std::_Exit(0), 0) : n; }),
+      Check("thread-exit", ints, same, ends_on_a_thread(std::exit)),
+      Check("thread-quick_exit", ints, same, ends_on_a_thread(std::quick_exit)),
+      Check("thread-_exit", ints, same, ends_on_a_thread(::_exit)),
       Check("child-exits", everyn::between(0, 9), same,
             [](int n) {
               const pid_t child = ::fork();
