@@ -50,6 +50,11 @@ Path ledger_of_check(const Path& typed, std::string_view check) {
   return typed.parent_path() / (name + typed.extension().string());
 }
 
+bool can_be_read_only_once(const Path& path) {
+  std::error_code missing;
+  return std::filesystem::is_other(path, missing);
+}
+
 class Suite {
  public:
   Suite(const std::string& path, const NamedClaims& all, const Arguments& arguments,
@@ -67,6 +72,12 @@ class Suite {
     if (several() && (options_.gaps_of || options_.estimate)) {
       throw BadInput("{} is for one check; name it with --only",
                      options_.gaps_of ? "--gaps-of" : "--estimate");
+    }
+    if (several() && options_.inputs_from && can_be_read_only_once(*options_.inputs_from)) {
+      throw BadInput(
+          "--inputs-from {}: each check reads the list again, which a pipe or a terminal does not "
+          "allow; save it as a file, or name one check with --only",
+          quote(options_.inputs_from->string()));
     }
   }
 

@@ -7,6 +7,24 @@
 #include "text/text.hpp"
 
 namespace everyn {
+namespace {
+
+constexpr std::array kFileOptions{"FILE",      "--code", "--inputs-from", "--ledger",
+                                  "--gaps-of", "--html", "--junit",       "--smt2"};
+
+// Devices such as /dev/stdout may be shared. A file that is not there yet has only its name.
+bool is_same_file(const Path& a, const Path& b) {
+  namespace fs = std::filesystem;
+  std::error_code unreadable;
+  if (fs::exists(a, unreadable))
+    return fs::is_regular_file(a, unreadable) && fs::equivalent(a, b, unreadable);
+  const auto name = [&](const Path& path) {
+    return fs::weakly_canonical(fs::absolute(follow_links(path), unreadable), unreadable);
+  };
+  return !name(a).empty() && name(a) == name(b);
+}
+
+}  // namespace
 
 std::optional<Path> output_path(const Arguments& arguments, const std::string& option) {
   const auto path = arguments.text(option);
@@ -18,6 +36,13 @@ std::optional<Path> output_path(const Arguments& arguments, const std::string& o
     if (read_some(open_to_read(*path), start, *path) == kLedgerMagic) {
       throw BadInput("{} {}: that is a ledger, and was left untouched; name another file", option,
                      quote(*path));
+    }
+  }
+  for (const char* other : kFileOptions) {
+    if (const auto named = arguments.text(other);
+        named && other != option && is_same_file(*path, *named)) {
+      throw BadInput("{} {}: that file is also given as {}, and was left untouched; name another",
+                     option, quote(*path), other);
     }
   }
   return path;

@@ -7,7 +7,7 @@
 namespace everyn {
 
 /// Throws BadInput if the file is a ledger, because `--html *.ledger` is an easy slip and would
-/// destroy a night's work.
+/// destroy a night's work. It also throws if another option of the command names the same file.
 std::optional<Path> output_path(const Arguments& arguments, const std::string& option);
 
 }  // namespace everyn

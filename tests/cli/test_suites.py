@@ -66,6 +66,19 @@ class Suites(Case):
         for call in ("exit", "quick_exit", "_exit"):
             self.assertIn(f": {call}() was called before", self.execute(CHECKS, "--only", f"thread-{call}", code=4).stderr)
 
+    def test_only_a_single_check_takes_its_inputs_from_a_pipe(self):
+        piped = [CHECKS, "--inputs-from", "/dev/stdin", "--only", "fine"]
+        self.assertIn("a sample of 2 values", self.execute(*piped, input=b"1\n2\n").stdout)
+        self.assertIn("save it as a file", self.execute(*piped, "--only", ODD_NAME, input=b"1\n2\n", code=2).stderr)
+
+    def test_junit_never_replaces_another_file_of_the_run(self):
+        listed = self.write("hard.txt", "1\n")
+        (self.dir / "link").symlink_to("hard.txt")
+        for option, name, junit in (("--inputs-from", "hard.txt", "link"), ("--ledger", "new.ledger", "./new.ledger")):
+            done = self.execute(CHECKS, "--only", "fine", option, name, "--junit", junit, code=2)
+            self.assertIn(f"also given as {option}", done.stderr)
+        self.assertEqual(listed.read_text(), "1\n")
+
     def test_a_quick_exit_keeps_the_finished_checks_in_junit(self):
         self.execute(CHECKS, "--only", ODD_NAME, "--only", "quick-exit", "--junit", "out.xml", code=4)
         cases = xml.parse(self.dir / "out.xml").find("testsuite")
