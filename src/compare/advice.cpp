@@ -54,6 +54,14 @@ std::string more_time(const Comparison& c, const Undecided& undecided) {
 
 std::string more_samples(const Comparison& c, const Undecided& undecided) {
   const Evidence& evidence = undecided.thinnest;
+  // One outlier among a few repetitions would call for a threshold that lets anything pass.
+  if (evidence.basis == Basis::noise &&
+      undecided.widest_change > 3 * (c.rules.threshold + c.rules.noise.value_or(0))) {
+    return fmt::format(
+        "The times differ by more than the stated noise. Measure both sides again, at least {} "
+        "times each.",
+        2 * evidence.least);
+  }
   if (evidence.basis == Basis::noise)
     return fmt::format("The change is within the noise of the threshold; {}.",
                        raise_threshold(c, undecided));

@@ -1,5 +1,7 @@
 #include "compare/formats.hpp"
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "text/text.hpp"
 
@@ -41,6 +43,16 @@ std::vector<std::string> failures_in(const Document& exit_codes) {
     }
   }
   return failures;
+}
+
+// Evenly by rank. Every k-th run in time could miss a slowness that comes with the same period.
+std::vector<double> thinned(std::vector<double> times) {
+  if (times.size() <= kMaxRepetitions) return times;
+  std::ranges::sort(times);
+  std::vector<double> kept(kMaxRepetitions);
+  for (std::size_t i = 0; i < kept.size(); ++i)
+    kept[i] = times[(2 * i + 1) * times.size() / (2 * kept.size())];
+  return kept;
 }
 
 }  // namespace
@@ -88,10 +100,13 @@ Results read_hyperfine(const Document& document, bool cpu_time) {
     if (!cpu_time && row.contains("times")) {
       // It runs a quick command thousands of times, so these are thinned and not refused.
       const auto& times = row["times"].get_ref<const Document::array_t&>();
-      for (std::size_t i = 0; i < times.size(); i += 1 + (times.size() - 1) / kMaxRepetitions) {
-        if (i >= codes.size() || codes.at(i) == 0)
-          add_repetition(benchmark, seconds_in(times[i], 1, benchmark));
+      for (std::size_t i = 0; i < times.size(); ++i) {
+        if (i < codes.size() && codes.at(i) != 0) continue;
+        if (const auto time = seconds_in(times[i], 1, benchmark))
+          benchmark.seconds.push_back(*time);
       }
+      benchmark.counted = benchmark.attempts();
+      benchmark.seconds = thinned(std::move(benchmark.seconds));
     } else if (benchmark.failures.empty() && cpu_time) {
       // Of CPU time hyperfine keeps only the mean, so that is one repetition.
       const double sum = row.at("user").get<double>() + row.at("system").get<double>();

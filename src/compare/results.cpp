@@ -60,13 +60,20 @@ std::optional<double> Benchmark::typical() const {
   return aggregates.median ? aggregates.median : aggregates.mean;
 }
 
-double Benchmark::failure_rate() const {
-  if (failures.empty()) return 0;
+Attempts Benchmark::attempts() const {
+  if (counted.all > 0) return counted;
   const std::size_t worked = seconds.empty() && typical() ? aggregates.count : seconds.size();
-  return static_cast<double>(failures.size()) / static_cast<double>(failures.size() + worked);
+  return {.all = worked + failures.size(), .failed = failures.size()};
+}
+
+double Benchmark::failure_rate() const {
+  const auto [all, failed] = attempts();
+  return failed == 0 ? 0 : static_cast<double>(failed) / static_cast<double>(all);
 }
 
 void Benchmark::add_run(const Benchmark& run) {
+  counted.all += run.attempts().all;
+  counted.failed += run.attempts().failed;
   if (const auto time = run.typical()) {
     seconds.push_back(*time);
     holds_medians |= run.seconds.size() != 1;

@@ -22,6 +22,11 @@ struct Aggregates {
   std::size_t count = 2;  ///< Where a file does not say, the fewest that have a deviation.
 };
 
+struct Attempts {
+  std::size_t all = 0;
+  std::size_t failed = 0;
+};
+
 struct Benchmark {
   std::string name;
   /// For each repetition that worked: per iteration, or per N for a sweep.
@@ -29,6 +34,7 @@ struct Benchmark {
   std::vector<double> cpu_seconds{};  ///< The same in CPU time, where known. It only guides advice.
   Aggregates aggregates{};
   std::vector<std::string> failures{};  ///< The cause, for each repetition that failed.
+  Attempts counted{};  ///< Set where `seconds` and `failures` do not have one entry for each.
   bool skipped = false;
   bool holds_medians = false;  ///< Whether a time stands for several, and so varies less than one.
   double iterations = 0;
@@ -36,6 +42,8 @@ struct Benchmark {
 
   /// The median. Nothing if every time was zero or not a number.
   [[nodiscard]] std::optional<double> typical() const;
+
+  [[nodiscard]] Attempts attempts() const;
 
   /// The share of its repetitions that failed.
   [[nodiscard]] double failure_rate() const;

@@ -75,6 +75,16 @@ class Compare(Gate):
         history = self.folder("history", [rows("a", 5) for _ in range(5)] + [error])
         self.assert_fields(self.row(history, self.results("b.json", error), code=1), verdict="failed", note="fails more often: boom")
 
+    def test_the_failures_within_a_folders_files_are_all_counted(self):
+        error = [{"name": "a", "error_occurred": True}]
+        rare, often = (self.folder(str(n), [rows("a", 5, 10 - n) + error * n for _ in range(6)]) for n in (1, 9))
+        self.assertEqual(self.row(rare, often, code=1)["verdict"], "failed")
+        self.assertEqual(self.row(often, rare, code=0)["verdict"], "same")
+
+    def test_an_outlier_is_no_reason_to_advise_a_huge_threshold(self):
+        files = self.results("a.json", rows("a", 5, 3)), self.results("b.json", rows("a", 5, 2) + rows("a", 15, 1))
+        self.assertIn("Measure both sides again", self.advice(*files, "--noise", "1"))
+
     def test_a_pass_speaks_only_of_what_was_judged(self):
         some = self.results("some.json", rows("a", 5) + [{"name": "b", "error_occurred": True}])
         self.assertIn("nothing that was judged is slower", self.everyn("compare", some, some).stdout)

@@ -72,6 +72,12 @@ class Hyperfine(Gate):
         self.refused("compare", old, self.export("new.json", 0.1, exit_codes=["0"]), naming="exit code '0' is not a number")
         self.assertIn("--command-name", self.advice(old, self.export("new.json", 0.1, command="./other")))
 
+    def test_thinning_keeps_a_periodic_slowness_and_the_rate_of_failures(self):
+        slow = self.export("slow.json", 0.1, 20000, times=([0.1] + [0.3] * 9) * 2000)
+        self.assertEqual(self.row(self.export("old.json", 0.1), slow, code=1)["verdict"], "slower")
+        many, few = (self.export(f"{n}.json", 0.1, n, exit_codes=([0] * 9 + [1]) * (n // 10)) for n in (8000, 20))
+        self.assertEqual(self.row(few, many, code=0)["verdict"], "same")
+
     def test_the_time_of_a_failed_run_does_not_count(self):
         broken, mended = self.export("broken.json", 0.001, exit_codes=[1] * 10), self.export("mended.json", 0.1)
         for clock in ([], ["--cpu-time"]):
