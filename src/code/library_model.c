@@ -42,8 +42,13 @@ void* _Znwm(u64 size) { return __everyn_allocate(size, 0, BY_NEW); }
 void* _Znam(u64 size) { return __everyn_allocate(size, 0, BY_NEW_ARRAY); }
 void _ZdlPv(void* block) { __everyn_free(block, BY_NEW); }
 void _ZdaPv(void* block) { __everyn_free(block, BY_NEW_ARRAY); }
-void _ZdlPvm(void* block, u64 size) { _ZdlPv(block); }
-void _ZdaPvm(void* block, u64 size) { _ZdaPv(block); }
+static void delete_sized(void* block, u64 size, int family) {
+  u64 allocated = __everyn_size_of(block);
+  __everyn_free(block, family);
+  if (block && size != allocated) __everyn_undefined("delete through a pointer of another type");
+}
+void _ZdlPvm(void* block, u64 size) { delete_sized(block, size, BY_NEW); }
+void _ZdaPvm(void* block, u64 size) { delete_sized(block, size, BY_NEW_ARRAY); }
 
 /* Strings and numbers */
 
@@ -54,6 +59,22 @@ u64 strlen(const char* text) {
   u64 length = 0;
   while (text[length]) ++length;
   return length;
+}
+u64 strnlen(const char* text, u64 most) {
+  u64 length = 0;
+  while (length < most && text[length]) ++length;
+  return length;
+}
+char* strchr(char* text, int wanted) {
+  for (u64 i = 0;; ++i) {
+    if (text[i] == (char)wanted) return text + i;
+    if (!text[i]) return 0;
+  }
+}
+char* strrchr(char* text, int wanted) {
+  for (u64 i = strlen(text) + 1; i-- > 0;)
+    if (text[i] == (char)wanted) return text + i;
+  return 0;
 }
 char* strcpy(char* to, const char* from) {
   u64 size = strlen(from) + 1;
@@ -66,8 +87,7 @@ char* strcat(char* to, const char* from) {
   return to;
 }
 char* strncpy(char* to, const char* from, u64 size) {
-  u64 length = 0;
-  while (length < size && from[length]) ++length;
+  u64 length = strnlen(from, size);
   __everyn_require_apart(to, size, from, length < size ? length + 1 : size);
   for (u64 i = 0; i < size; ++i) to[i] = *from ? *from++ : 0;
   return to;
@@ -79,7 +99,12 @@ static int compare(const unsigned char* a, const unsigned char* b, u64 size, int
   }
   return 0;
 }
-int memcmp(const void* a, const void* b, u64 size) { return compare(a, b, size, 0); }
+/* It may read all of both, however early they differ. */
+int memcmp(const unsigned char* a, const unsigned char* b, u64 size) {
+  unsigned char last[2];
+  if (size) memcpy(last, a + size - 1, 1), memcpy(last + 1, b + size - 1, 1);
+  return compare(a, b, size, 0);
+}
 int strncmp(const void* a, const void* b, u64 size) { return compare(a, b, size, 1); }
 int strcmp(const void* a, const void* b) { return compare(a, b, -1, 1); }
 void* memchr(const unsigned char* bytes, int wanted, u64 size) {

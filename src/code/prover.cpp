@@ -42,7 +42,7 @@ Words clang_options() {
           "-U_FORTIFY_SOURCE", "-fno-stack-protector",
           // This also puts all of std::string into the IR.
           "-D_GLIBCXX_ASSERTIONS", "-Wno-everything", "-Werror=unsequenced",
-          "-fno-discard-value-names"};
+          "-fno-discard-value-names", "-fsized-deallocation"};
 }
 
 std::optional<std::string> other_program(const candidate::Unit& unit, std::string_view layouts,
@@ -78,15 +78,17 @@ std::optional<std::string> undefined_constant(const candidate::Unit& unit,
                      "-Werror=shift-count-negative",
                      "-Werror=shift-overflow"};
   const std::string text = unit.text_with("");
-  auto result =
-      candidate::compile({kClang}, with_warnings(for_clang), text,
-                         Words{"-Wno-everything", "-Werror=integer-overflow"} + shifts, scratch);
+  auto result = candidate::compile(
+      {kClang}, with_warnings(for_clang), text,
+      Words{"-Wno-everything", "-Werror=integer-overflow", "-Werror=implicitly-unsigned-literal"} +
+          shifts,
+      scratch);
   if (result.clean()) {
     result = candidate::compile(candidate::own_compiler(unit.language), with_warnings(unit), text,
                                 shifts, scratch);
   }
   if (result.clean()) return std::nullopt;
-  return "a constant may be undefined: " + first_error(result);
+  return "a constant may be undefined, or differ between compilers: " + first_error(result);
 }
 
 candidate::Unit as_clang_gets(candidate::Unit unit) {

@@ -17,7 +17,7 @@ constexpr std::string_view kCompilersOwn =
     "__GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__ __GNUG__ __GNUC_PREREQ __GXX_ABI_VERSION "
     "__VERSION__ __clang__ __clang_major__ __clang_minor__ __clang_patchlevel__ __clang_version__ "
     "__glibc_clang_prereq __OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__ __has_attribute "
-    "__has_builtin __has_cpp_attribute __has_feature __builtin_constant_p";
+    "__has_builtin __has_cpp_attribute __has_feature __builtin_constant_p __PRETTY_FUNCTION__";
 constexpr std::string_view kAttributes =
     "access alias aligned alloc_align alloc_size always_inline artificial assume_aligned cleanup "
     "cold const constructor deprecated destructor fallthrough flatten format format_arg gnu "

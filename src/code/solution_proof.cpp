@@ -116,8 +116,12 @@ class SolutionProof {
   bool replay_agrees() {
     const Replay replay = replay_solution(solution_, range_);
     if (!replay.difference.empty()) {
-      give_up("the source is right as clang reads it, but your own build " + replay.difference,
-              " Look for code that depends on the compiler, such as the order of arguments.");
+      const bool is_program = solution_.is_program;
+      give_up(fmt::format("the source is right{} as clang reads it, but your own build {}",
+                          is_program ? " for one or two games" : "", replay.difference),
+              fmt::format(
+                  " Look for code that depends on {}the compiler, such as the order of arguments.",
+                  is_program ? "the number of games, or on " : ""));
       return false;
     }
     std::get<CodeEvidence>(summary_.evidence).replayed = replay.agreed;

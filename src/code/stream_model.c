@@ -162,6 +162,7 @@ static int scan(void* stream, const char* format) {
     u64 size = 4, number;
     for (; format[i] == 'h'; ++i) size /= 2;
     for (; is_one_of(format[i], "lLjz"); ++i) size = 8;
+    if (is_one_of(format[i], "*0123456789xo")) __everyn_refuse("this format of scanf");
     if (!size || !is_one_of(format[i], "diu")) __everyn_refuse("reading N as text or as a float");
     if (!read_number(stream, kReadByC, &number)) return count ? count : -1;
     int is_signed = format[i] != 'u';

@@ -105,6 +105,11 @@ Datum binary(LLVMOpcode opcode, const Datum& a, const Datum& b, Flow& flow) {
   return Datum(binary_value(opcode, left, integer(b, flow), flow));
 }
 
+void require_shift(const Datum& count, unsigned width, Flow& flow) {
+  const Value& places = integer(count, flow);
+  flow.undefined(~less(places, places.like(width)), kBadShift);
+}
+
 Datum checked_negation(const Datum& a, Flow& flow) {
   const Value& value = integer(a, flow);
   flow.undefined(equal(value, least_like(value)), kOverflow);

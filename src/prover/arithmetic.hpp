@@ -10,6 +10,9 @@ namespace everyn::prover {
 /// From `add` to `xor`, without those on floats.
 Datum binary(LLVMOpcode opcode, const Datum& a, const Datum& b, Flow& flow);
 
+/// Fails the inputs whose count is no shift of a word of that width.
+void require_shift(const Datum& count, unsigned width, Flow& flow);
+
 /// The least number has no negative, so it fails.
 Datum checked_negation(const Datum& a, Flow& flow);
 

@@ -7,7 +7,7 @@
 #include "proof/proof.hpp"
 #include "prover/arithmetic.hpp"
 #include "prover/machine.hpp"
-#include "prover/unscoped.hpp"
+#include "prover/refusals.hpp"
 #include "text/text.hpp"
 
 namespace everyn::prover {
@@ -50,7 +50,7 @@ Datum Machine::call_from(IrValue instruction) {
     if (LLVMGetCallSiteEnumAttribute(instruction, i + 1, must_be_set) != nullptr)
       flow_.undefined(nonzero(arguments.back().unset), kUninitialised);
     if (LLVMGetCallSiteEnumAttribute(instruction, i + 1, reference_attribute()) != nullptr)
-      require_element(LLVMGetOperand(instruction, i));
+      require_referent(LLVMGetOperand(instruction, i));
   }
 
   const Datum& pointer = get(callee);
@@ -189,6 +189,8 @@ Datum Machine::call_builtin(std::string_view name, const std::vector<Datum>& arg
   if (name == "main") {
     IrValue main = ir_.function("main");
     if (main == nullptr) flow_.refuse("a program without main()");
+    if (!fits(Datum(Value(32, 0)), LLVMGetReturnType(LLVMGlobalGetValueType(main))))
+      flow_.refuse("a main() that does not return int");
     std::vector<Datum> unknown;
     for (unsigned i = 0; i < LLVMCountParams(main); ++i)
       unknown.emplace_back(Value(width_of(LLVMTypeOf(LLVMGetParam(main, i))), 0), kUnknown);

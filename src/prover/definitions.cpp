@@ -17,7 +17,9 @@ constexpr std::string_view kBuiltins =
     " strncasecmp strncat strncmp strncpy strndup strnlen strpbrk strrchr strspn strstr wcschr"
     " wcscmp wcslen wcsncmp wmemchr wmemcmp alloca aligned_alloc calloc free malloc posix_memalign"
     " realloc abort exit _exit _Exit fprintf fputc fputs fscanf fwrite printf putc putchar puts"
-    " scanf snprintf sprintf sscanf vfprintf vprintf vsnprintf vsprintf ";
+    " scanf snprintf sprintf sscanf vfprintf vprintf vsnprintf vsprintf"
+    // Compilers may leave out a call of new or delete.
+    " _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm ";
 
 }  // namespace
 
@@ -35,8 +37,8 @@ void refuse_hidden_effects(LLVMModuleRef module) {
       continue;
     }
     if (const auto place = place_of_function(f)) {
-      throw NotModelled(
-          fmt::format("a definition of the library's function {}{}", ir_name(f), place->text()));
+      throw NotModelled(fmt::format("a definition of the library's function {}{}", readable_name(f),
+                                    place->text()));
     }
   }
 }

@@ -147,9 +147,21 @@ void Machine::require_element(IrValue pointer) {
   }
 }
 
+// Compilers remove a test of `this` or of a reference for null, even if nothing is read there.
+void Machine::require_referent(IrValue reference) {
+  require_element(reference);
+  const Datum& address = get(reference);
+  const Value is_number = ~nonzero(address.object) & ~nonzero(address.unset);
+  if (!ever(is_number) || !place_of(frame().instruction)) return;
+  constexpr u64 kNullPage = 4096;  // a member of the object at null lies here too
+  flow_.undefined(is_number & less(address.bits, address.bits.like(kNullPage)),
+                  "a reference or `this` that is null");
+}
+
 Datum Machine::converted(IrValue user, LLVMOpcode opcode) {
   const Datum& from = operand(user, 0);
   const unsigned width = width_of(LLVMTypeOf(user));
+  if (opcode == LLVMTrunc && is_shift_count(user)) require_shift(from, width, flow_);
   if (width <= from.width()) return extract(from, 0, width);
   if (opcode != LLVMSExt) return zero_extended(from, width);
   return Datum(resized(integer(from, flow_), width, true));

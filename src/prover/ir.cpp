@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "prover/definitions.hpp"
+#include "prover/text_order.hpp"
 #include "prover/unscoped.hpp"
 
 namespace everyn::prover {
@@ -26,8 +27,7 @@ IrValue variable_begun_by(IrValue instruction) {
 }
 
 bool is_address_taken(IrValue pointer) {
-  for (LLVMUseRef use = LLVMGetFirstUse(pointer); use != nullptr; use = LLVMGetNextUse(use)) {
-    IrValue user = LLVMGetUser(use);
+  for (IrValue user : users_of(pointer)) {
     const bool is_plain =
         LLVMIsALoadInst(user) != nullptr ||
         (LLVMIsAStoreInst(user) != nullptr && LLVMGetOperand(user, 0) != pointer) ||
@@ -72,13 +72,14 @@ LLVMModuleRef read_module(const std::string& path) {
     for (IrBlock b = LLVMGetFirstBasicBlock(f); b != nullptr; b = LLVMGetNextBasicBlock(b))
       mark_variables(b, builder);
   }
-  LLVMDisposeBuilder(builder);
 
   // With LCSSA, a value leaves a loop only through a phi, which keeps it for the inputs that left.
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   if (LLVMRunPasses(module, "function(mem2reg,lcssa)", nullptr, options) != nullptr)
     throw RunError("LLVM cannot run its passes");
   LLVMDisposePassBuilderOptions(options);
+  refuse_sizes_of_orders(module, builder);
+  LLVMDisposeBuilder(builder);
   return module;
 }
 
@@ -163,6 +164,13 @@ std::vector<IrValue> operands_of(IrValue user) {
   std::vector<IrValue> operands(static_cast<std::size_t>(LLVMGetNumOperands(user)));
   for (unsigned i = 0; i < operands.size(); ++i) operands[i] = LLVMGetOperand(user, i);
   return operands;
+}
+
+std::vector<IrValue> users_of(IrValue value) {
+  std::vector<IrValue> all;
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use != nullptr; use = LLVMGetNextUse(use))
+    all.push_back(LLVMGetUser(use));
+  return all;
 }
 
 std::vector<IrValue> instructions_of(IrBlock block) {

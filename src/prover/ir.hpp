@@ -52,7 +52,12 @@ std::optional<Place> place_of(IrValue instruction);
 /// That of its first instruction with a line.
 std::optional<Place> place_of_function(IrValue function);
 
+inline IrValue function_of(IrValue instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
 std::vector<IrValue> operands_of(IrValue user);
+std::vector<IrValue> users_of(IrValue value);
 std::vector<IrValue> instructions_of(IrBlock block);
 std::vector<IrBlock> successors_of(IrBlock block);
 
@@ -63,6 +68,12 @@ std::string_view callee_name(IrValue instruction);
 /// does not show that its subtraction must not overflow, but no other is given that name.
 inline bool is_negation_in_abs(IrValue subtraction) {
   return ir_name(subtraction).starts_with("neg");
+}
+
+/// clang 14 cuts the count of a right shift to the width of the other operand before its sanitizer
+/// looks at it. Only the name tells that conversion from others.
+inline bool is_shift_count(IrValue conversion) {
+  return ir_name(conversion).starts_with("sh_prom");
 }
 
 /// The attribute that marks a parameter or a result as a reference.

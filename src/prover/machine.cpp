@@ -163,7 +163,7 @@ void Machine::leave_block(IrValue terminator) {
     case LLVMRet: {
       if (LLVMGetEnumAttributeAtIndex(frame().function, LLVMAttributeReturnIndex,
                                       reference_attribute()) != nullptr)
-        require_element(LLVMGetOperand(terminator, 0));
+        require_referent(LLVMGetOperand(terminator, 0));
       std::vector<Datum> result;
       if (LLVMGetNumOperands(terminator) > 0) result.push_back(operand(terminator, 0));
       frame().returned.add(flow_.guard, std::move(result));

@@ -67,6 +67,7 @@ class Machine {
   Datum compute(IrValue user, LLVMOpcode opcode);
   Datum element_address(IrValue user);
   void require_element(IrValue pointer);
+  void require_referent(IrValue reference);
   Datum converted(IrValue user, LLVMOpcode opcode);
   Datum new_variable(IrType type, const Value& count);
   Datum load(IrType type, const Datum& pointer, Access access);

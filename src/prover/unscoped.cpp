@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "prover/refusals.hpp"
+
 namespace everyn::prover {
 namespace {
 
@@ -14,8 +16,7 @@ struct Uses {
 };
 
 LLVMTargetDataRef layout_at(IrValue instruction) {
-  return LLVMGetModuleDataLayout(
-      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction))));
+  return LLVMGetModuleDataLayout(LLVMGetGlobalParent(function_of(instruction)));
 }
 
 u64 bytes_of(IrValue variable) {
@@ -31,8 +32,7 @@ u64 bytes_written(IrValue access, IrValue pointer) {
 }
 
 void collect(IrValue pointer, u64 size, Uses& uses) {
-  for (LLVMUseRef use = LLVMGetFirstUse(pointer); use != nullptr; use = LLVMGetNextUse(use)) {
-    IrValue user = LLVMGetUser(use);
+  for (IrValue user : users_of(pointer)) {
     const std::string_view callee = callee_name(user);
     if (callee.starts_with("llvm.lifetime.")) {
       uses.has_markers = true;
@@ -96,18 +96,6 @@ std::vector<IrValue> stale_reads(const Uses& uses, IrValue function) {
     return true;
   });
   return reads;
-}
-
-void refuse_at(IrValue instruction, const std::string& construct, LLVMBuilderRef builder) {
-  while (LLVMIsAPHINode(instruction) != nullptr) instruction = LLVMGetNextInstruction(instruction);
-  LLVMModuleRef module =
-      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));
-  const std::string name = std::string(kRefusalPrefix) + construct;
-  IrType type = LLVMFunctionType(LLVMVoidType(), nullptr, 0, 0);
-  IrValue refusal = LLVMGetNamedFunction(module, name.c_str());
-  if (refusal == nullptr) refusal = LLVMAddFunction(module, name.c_str(), type);
-  LLVMPositionBuilderBefore(builder, instruction);
-  LLVMBuildCall2(builder, type, refusal, nullptr, 0, "");
 }
 
 }  // namespace

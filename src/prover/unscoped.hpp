@@ -7,9 +7,6 @@
 
 namespace everyn::prover {
 
-/// A call of a function whose name starts so is a refusal, and the rest names the construct.
-inline constexpr std::string_view kRefusalPrefix = "everyn refuses ";
-
 /// Puts a refusal before each such use. It needs the names that clang gives to values.
 void refuse_unscoped_uses(IrValue function, LLVMBuilderRef builder);
 

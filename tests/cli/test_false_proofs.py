@@ -28,15 +28,20 @@ UNDECIDED = [
     ("compound literal at f.c:2", "U f(U x) { int z = 0, *p = &z; if (x == K) { p = (int[]){0, 0}; } return *p; }"),
     ("address of a variable", "U f(U x) { int z = 0, *p = &z; switch (x & 1) { case 1:; int a = 0; if (x == K) p = &a; case 0:; } return *p; }"),
     ("loop that reads a variable", "U f(U x) { U s = 0; for (int i = 0; i < 2; i++) { if (i && x == K) goto l; int a = 0; l: s += a; } return s; }"),
-    ("constant may be undefined: f.c:2", "static const U B = 1 << 40; U f(U x) { return x == K && !B; }"),
-    ("constant may be undefined: f.c:2", "enum { B = 1 << 35 }; U f(U x) { return x == K && !B; }"),
-    ("constant may be undefined: f.c:2", "U f(U x) { if (1 << 40) return 0; return x == K; }"),
-    ("constant may be undefined: f.c:2", "U f(U x) { static const int t[] = {1 << 33}; return x == K && !t[0]; }"),
-    ("constant may be undefined: f.c:2", "static const int B = INT_MAX + 1; U f(U x) { return x == K && B > 0; }"),
+    ("differ between compilers: f.c:2", "static const U B = 1 << 40; U f(U x) { return x == K && !B; }"),
+    ("differ between compilers: f.c:2", "enum { B = 1 << 35 }; U f(U x) { return x == K && !B; }"),
+    ("differ between compilers: f.c:2", "U f(U x) { if (1 << 40) return 0; return x == K; }"),
+    ("differ between compilers: f.c:2", "U f(U x) { static const int t[] = {1 << 33}; return x == K && !t[0]; }"),
+    ("differ between compilers: f.c:2", "static const int B = INT_MAX + 1; U f(U x) { return x == K && B > 0; }"),
     ("-- after the bit field m at f.c:2", "U f(U x) { struct { unsigned m : 8; } s = {1}; int l = -1; return x == K && (s.m)-- > l; }"),
     ("++ or -- after the bit field m", "U f(U x) { struct { unsigned m : 8; } s = {1}; int l = -1; return x == K && l < (s).m++; }"),
     ("ends in the bit field m", "U f(U x) { struct { unsigned m : 8; } s = {1}; int l = -1; return x == K && ({ s.m; }) > l; }"),
     ("_Generic beside the bit field m", "U f(U x) { struct { unsigned m : 8; } s = {1}; return x == K && _Generic(s.m, unsigned: 0, default: 1); }"),
+    ("sign of strcmp's result at f.c:2", 'U f(U x) { char a[] = {x == K ? 99 : 97, 0}; return strcmp(a, "a") == 1; }'),
+    ("sign of memcmp's result at f.c:2", 'int g(char* a) { return memcmp(a, "a", 1); } int h(int r) { return r & 1; } U f(U x) { char a = x == K ? 99 : 97; return h(g(&a)); }'),
+    ("pointer to strncmp", '__typeof__(strncmp)* p = strncmp; U f(U x) { return x == K && p("c", "a", 1) == 1; }'),
+    ("differ between compilers: f.c:2", "U f(U x) { return x == K && -9223372036854775808 < 0; }"),
+    ("__PRETTY_FUNCTION__ at f.c:2", "U f(U x) { return x == K && sizeof __PRETTY_FUNCTION__ == 2; }"),
     ("complex integer at f.c:2", "U f(U x) { _Complex int z = x == K ? INT_MAX : 0; z = z + 1; return 0; }"),
 ]
 ROWS = "static int T[2][4]; static int& at(int j) { return T[0][j]; } U f(U x) { int j = 3 + (x == K), z = 0; "
@@ -50,6 +55,13 @@ UNDEFINED = [
     ("overlapping", "f.c", 'U f(U x) { char b[4] = "abc"; if (x == K) strncpy(b, b + 1, 3); return 0; }'),
     ("null pointer", "f.c", "U f(U x) { char a[1]; memset(x == K ? 0 : a, 0, x != K); return 0; }"),
     ("null pointer", "f.c", "U f(U x) { char a[1], b[1] = {0}; memcpy(a, x == K ? 0 : b, x != K); return 0; }"),
+    ("shift out of range", "f.c", "U f(U x) { return 0U >> (x == K ? 1UL << 32 : 1); }"),
+    ("shift out of range", "f.c", "U f(U x) { int a = 0; a >>= x == K ? -(1L << 32) : 1; return a; }"),
+    ("that is null", "f.cpp", "struct S { bool g() { return this; } }; U f(U x) { S s, *p = x == K ? nullptr : &s; return p->g() & 0; }"),
+    ("that is null", "f.cpp", "bool g(int& a) { return &a; } U f(U x) { int a, *p = x == K ? nullptr : &a; return g(*p) & 0; }"),
+    ("that is null", "f.cpp", "int& g(int* p) { return *p; } U f(U x) { int a; return &g(x == K ? nullptr : &a) == nullptr; }"),
+    ("out of bounds", "f.c", 'U f(U x) { char a[] = "b"; return !memcmp(a, "aaaa", x == K ? 4 : 1); }'),
+    ("another type", "f.cpp", "struct A { int a; }; struct B : A { int b; }; U f(U x) { A* p = x == K ? new B : new A; delete p; return 0; }"),
     ("does not fit the allocation", "f.cpp", "U f(U x) { int* p = new int[1]; if (x == K) delete p; else delete[] p; return 0; }"),
 ]
 ORDINARY = """#pragma GCC optimize("O3,unroll-loops")
@@ -84,6 +96,8 @@ U f(U x) {
   const U* const next = &rows[0][1 + (x & 1)];
   sum += next[-1] + (x & 1 ? 0 : *next);
   const char* name = x & 1 ? "Louise" : "Richard";
+  sum += strcmp(name, "A") <= 0 || strnlen(name, 3) != 3 || strrchr(name, 'i') != strchr(name, 'i') || strchr(name, 'z');
+  sum += 1U >> ((x & 15) + 1);
   return sum + first(&pair) + second((struct Two){1, 0}) + (name == "Nobody") + (U[]){0, 0}[x & 1];
 }
 """
@@ -106,6 +120,8 @@ class FalseProofs(Case):
                 self.assertIn(words, self.prove(text, 3)["notes"][0])
         report = self.prove("struct S { unsigned m : 8; bool g() { return m++ > -1; } }; U f(U x) { return x == K && S{1}.g(); }", 3, "f.cpp")
         self.assertIn("after the bit field m", report["notes"][0])
+        report = self.prove("U n; void* operator new(U s) { return ++n, malloc(s); } U f(U x) { n = 0; delete new int; return x == K && !n; }", 3, "f.cpp")
+        self.assertIn("function operator new at f.cpp:2", report["notes"][0])
         self.env["CFLAGS"] = "-O0"
         report = self.prove("U f(U x) {\n#ifndef __OPTIMIZE__\nreturn x == K;\n#endif\nreturn 0; }", 3)
         self.assertIn("conditional at f.c:3", report["notes"][0])
@@ -143,3 +159,6 @@ class FalseProofs(Case):
     def test_ordinary_uses_of_the_same_constructs_are_proved(self):
         self.write("guarded.h", "#ifndef GUARDED\n#define GUARDED\n#include <stdint.h>\nenum { NONE };\n#endif\n")
         self.prove(ORDINARY, 0)
+        self.prove("""struct A { virtual ~A() {} }; struct B : A { std::vector<U> v{1, 2}; };
+                      U f(U x) { A* p = x & 1 ? new B : new A; delete p; delete[] new B[2];
+                                 std::string s = x & 2 ? "Louise" : "Richard"; return s < "A" || s.compare("Z") >= 0 || s == "B"; }""", 0, "f.cpp")
