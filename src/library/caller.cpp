@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "base/stop.hpp"
+#include "library/nested_loops.hpp"
 #include "os/console.hpp"
+#include "os/threads.hpp"
 #include "text/duration.hpp"
 
 namespace everyn {
@@ -15,23 +17,43 @@ Caller::Caller(std::string role, const FloatModes& modes, Watchdog& watchdog)
 
 std::optional<Trouble> Caller::call(const std::function<void()>& body,
                                     const Guard::Whereabouts& whereabouts) {
-  std::exception_ptr thrown;
-  modes_.apply();
-  const auto fault = guard_.run(
-      [&] {
-        try {
-          body();
-        } catch (...) {
-          thrown = std::current_exception();
-        }
-      },
-      whereabouts);
-  // A signal handler starts with modes of its own, and the jump out of it keeps them.
-  changes_modes_ |= !modes_.were_kept() && !fault;
-  standard_.apply();
-  if (fault) return trouble_of(*fault, whereabouts);
-  if (thrown) return trouble_of(thrown);
+  Outcome outcome;
+  const auto run = [&] { outcome = call_on_this_thread(body, whereabouts); };
+  if (is_thread_broken()) {
+    Thread(run).join();
+  } else {
+    run();
+  }
+  if (outcome.fault) {
+    Trouble trouble = trouble_of(*outcome.fault, whereabouts);
+    trouble.left_a_loop = outcome.left_a_loop;
+    return trouble;
+  }
+  if (outcome.thrown) return trouble_of(outcome.thrown);
   return std::nullopt;
+}
+
+Caller::Outcome Caller::call_on_this_thread(const std::function<void()>& body,
+                                            const Guard::Whereabouts& whereabouts) {
+  Outcome outcome;
+  const auto catching = [&] {
+    try {
+      body();
+    } catch (...) {
+      outcome.thrown = std::current_exception();
+    }
+  };
+  const auto guarded = [&] {
+    const EnclosingLoop before = EnclosingLoop::current();
+    outcome.fault = guard_.run(std::cref(catching), whereabouts);
+    outcome.left_a_loop = outcome.fault && EnclosingLoop::current() != before;
+    // A signal handler starts with modes of its own, and the jump out of it keeps them.
+    changes_modes_ |= !modes_.were_kept() && !outcome.fault;
+  };
+  run_in_modes(modes_, std::cref(guarded));
+  standard_.apply();
+  if (outcome.left_a_loop) mark_thread_as_broken();
+  return outcome;
 }
 
 Trouble Caller::trouble_of(const std::exception_ptr& thrown) {

@@ -11,8 +11,9 @@ namespace everyn {
 struct Trouble {
   MismatchKind kind = MismatchKind::crash;
   std::string detail;
-  std::size_t place = 0;  ///< What Caller::in_hand() held.
-  bool ends_run = false;  ///< No more of the user's code may be called.
+  std::size_t place = 0;     ///< What Caller::in_hand() held.
+  bool ends_run = false;     ///< No more of the user's code may be called.
+  bool left_a_loop = false;  ///< It was cut off in a parallel loop, so the run should end soon.
 
   /// Whether the call had to be cut off. Such a call is never repeated, and a run takes only so
   /// many.
@@ -42,6 +43,14 @@ class Caller {
   [[nodiscard]] const std::string& role() const { return role_; }
 
  private:
+  struct Outcome {
+    std::optional<Fault> fault;
+    std::exception_ptr thrown;
+    bool left_a_loop = false;
+  };
+
+  Outcome call_on_this_thread(const std::function<void()>& body,
+                              const Guard::Whereabouts& whereabouts);
   [[nodiscard]] Trouble trouble_of(const std::exception_ptr& thrown);
   [[nodiscard]] Trouble trouble_of(Fault fault, const Guard::Whereabouts& whereabouts) const;
 

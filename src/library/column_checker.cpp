@@ -134,11 +134,13 @@ class ColumnChecker final : public Checker {
       inform(printable(remarks_.back()));
       if (trouble.kind == MismatchKind::hang) run_.watchdog.note_hang();
     }
-    if (trouble.ends_run || (is_new && run_.incidents.size() == kMostIncidents)) give_up(trouble);
+    const bool is_last = trouble.left_a_loop || run_.incidents.size() == kMostIncidents;
+    if (trouble.ends_run || (is_new && is_last)) give_up(trouble);
   }
 
   [[noreturn]] void give_up(const Trouble& last) {
     run_.watchdog.call_off();
+    if (last.left_a_loop) throw GivenUp("a crash or hang in a parallel loop of the function's own");
     throw GivenUp(last.ends_run ? "a sanitizer that cannot go on after its report"
                                 : fmt::format("{} crashes or hangs", kMostIncidents));
   }

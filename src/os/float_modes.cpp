@@ -19,21 +19,27 @@ FloatModes FloatModes::rounding(int mode) const {
   return current();
 }
 
+bool operator==(const FloatModes& a, const FloatModes& b) {
+#ifdef __x86_64__
+  constexpr unsigned kExceptionFlags = 0x3F;
+  return a.modes_.__control_word == b.modes_.__control_word &&
+         ((a.modes_.__mxcsr ^ b.modes_.__mxcsr) & ~kExceptionFlags) == 0;
+#else
+  return std::memcmp(&a.modes_, &b.modes_, sizeof a.modes_) == 0;
+#endif
+}
+
 bool FloatModes::were_kept() const {
-  const femode_t now = current().modes_;
 #ifdef __x86_64__
   constexpr unsigned kStackFault = 0x40;
-  constexpr unsigned kExceptionFlags = 0x3F;
   std::uint16_t status = 0;  // NOLINT(misc-const-correctness): the instruction writes it
   asm volatile("fnstsw %0" : "=a"(status));
   const bool spoilt = (status & kStackFault) != 0;
   if (spoilt) asm volatile("fnclex");
   asm volatile("emms");
-  return !spoilt && now.__control_word == modes_.__control_word &&
-         ((now.__mxcsr ^ modes_.__mxcsr) & ~kExceptionFlags) == 0;
-#else
-  return std::memcmp(&now, &modes_, sizeof now) == 0;
+  if (spoilt) return false;
 #endif
+  return current() == *this;
 }
 
 bool FloatModes::flushes_subnormals() const {

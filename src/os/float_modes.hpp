@@ -28,6 +28,8 @@ class FloatModes {
   /// as MMX code without `emms` does. The registers are then mended.
   [[nodiscard]] bool were_kept() const;
 
+  friend bool operator==(const FloatModes& a, const FloatModes& b);
+
  private:
   femode_t modes_{};
 };

@@ -3,8 +3,10 @@
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <future>
 #include <list>
 #include <mutex>
 #include <system_error>
@@ -20,6 +22,8 @@ constexpr std::size_t kOneMebibyte = std::size_t{1} << 20U;
 
 // glibc's allocator reserves this much address space for a thread's own heap.
 constexpr std::size_t kThreadHeapBytes = 128 * kOneMebibyte;
+
+thread_local bool broken = false;
 
 void* run_and_delete(void* body) {
   (*std::unique_ptr<std::function<void()>>(static_cast<std::function<void()>*>(body)))();
@@ -85,8 +89,17 @@ unsigned startable_threads(unsigned wanted) {
   return started == wanted ? wanted : std::max(1U, started / 2);
 }
 
-Thread::Thread(std::function<void()> body) {
-  auto* const owned = new std::function<void()>(std::move(body));
+struct Thread::Ending {
+  std::promise<bool> will_end;
+  std::future<bool> known = will_end.get_future();
+};
+
+Thread::Thread(std::function<void()> body) : ending_(std::make_shared<Ending>()) {
+  auto* const owned = new std::function<void()>([run = std::move(body), ending = ending_] {
+    run();
+    ending->will_end.set_value(!broken);
+    while (is_thread_broken()) ::pause();
+  });
   if (const int error = start_thread(handle_, run_and_delete, owned); error != 0) {
     delete owned;
     throw RunError("cannot start a thread: {}; see `ulimit -v`, `ulimit -s` and `ulimit -u`",
@@ -95,12 +108,16 @@ Thread::Thread(std::function<void()> body) {
 }
 
 void Thread::join() {
+  if (joinable_ && !ending_->known.get()) detach();
   if (std::exchange(joinable_, false)) ::pthread_join(handle_, nullptr);
 }
 
 void Thread::detach() {
   if (std::exchange(joinable_, false)) ::pthread_detach(handle_);
 }
+
+void mark_thread_as_broken() { broken = true; }
+bool is_thread_broken() { return broken; }
 
 void run_with_full_stack(const std::function<void()>& body) {
   thread_local const std::size_t own_stack = own_stack_bytes();

@@ -30,9 +30,17 @@ class Thread {
   void detach();
 
  private:
+  struct Ending;
+
+  std::shared_ptr<Ending> ending_;
   pthread_t handle_{};
   bool joinable_ = true;
 };
+
+/// For a thread whose own data is broken, so that destroying it could hang. If it is a Thread, it
+/// sleeps for ever after its body, and join() waits only for the body.
+void mark_thread_as_broken();
+bool is_thread_broken();
 
 /// Runs `body`, which must not throw, on this thread if its stack is large enough, and else on a
 /// new one. Threads that oneTBB started for someone else keep their small stacks.

@@ -51,6 +51,41 @@ int main() {
 """
 
 
+NESTED = """
+#include <oneapi/tbb/parallel_for.h>
+#include <cfenv>
+#include <everyn/everyn.hpp>
+template <class Body> void with_tbb(int count, Body body) { tbb::parallel_for(0, count, body); }
+template <class Body> void with_openmp(int count, Body body) {
+#pragma omp parallel for num_threads(2)
+  for (int i = 0; i < count; ++i) body(i);
+}
+template <bool kTbb> int mode_in_loop(int n) {
+  int modes[2];
+  const auto body = [&](int i) { volatile float tiny = 0x1p-30F; modes[i] = 1 + tiny > 1; };
+  kTbb ? with_tbb(2, body) : with_openmp(2, body);
+  return modes[0] + modes[1];
+}
+template <bool kTbb> everyn::Check upward(const char* name) {
+  return everyn::Check(name, everyn::between(0, 2999), [](int n) { return 2.0 + mode_in_loop<kTbb>(n); },
+                       [](int n) { return float(mode_in_loop<kTbb>(n)); }).within_ulps(1).rounding(FE_UPWARD);
+}
+template <bool kTbb> everyn::Check faulty(const char* name, void (*fault)()) {
+  return everyn::Check(name, everyn::between(0, 2999), [](int n) { return n; }, [fault](int n) {
+    const auto body = [&](int i) { if (n == 777 && i == 0) fault(); };
+    kTbb ? with_tbb(1, body) : with_openmp(2, body);
+    return n == 5 ? 0 : n;
+  });
+}
+void spin() { for (volatile bool always = true; always;) {} }
+int main(int argc, char** argv) {
+  return everyn::main(argc, argv, {upward<true>("tbb-upward"), upward<false>("openmp-upward"),
+                                   faulty<true>("tbb-crash", abort), faulty<false>("openmp-crash", abort),
+                                   faulty<true>("tbb-hang", spin), faulty<false>("openmp-hang", spin)});
+}
+"""
+
+
 @unittest.skipUnless(shutil.which("pkg-config"), "needs pkg-config")
 class Builds(Case):
     def setUp(self):
@@ -87,6 +122,17 @@ class Builds(Case):
         report = json.loads(self.execute("./mine", "--json", code=1).stdout)
         self.assertEqual(report["mismatches"], report["checked"])
         self.assert_fields(report["first_mismatches"][0], input="0x1p-140", expected="1.435e-42", actual="0")
+
+    def test_a_functions_own_parallel_loop_gets_its_rounding_and_may_crash_or_hang(self):
+        self.compile(NESTED, "-fopenmp -frounding-math")
+        for runtime in ("tbb", "openmp"):
+            self.execute("./mine", "--only", f"{runtime}-upward")
+            for kind in ("crash", "hang"):
+                with self.subTest(f"{runtime}-{kind}"):
+                    done = self.execute("./mine", "--only", f"{runtime}-{kind}", "--hang-limit", "1s", "--threads", "1", "--json", code=1)
+                    report = json.loads(done.stdout)
+                    self.assertEqual([(m["input"], m["kind"]) for m in report["first_mismatches"]], [("5", "wrong"), ("777", kind)])
+                    self.assertIn("in a parallel loop", " ".join(report["notes"]))
 
     def test_verify_names_a_crash_and_returns(self):
         self.compile(VERIFIED, "")
