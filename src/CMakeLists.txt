@@ -11,6 +11,13 @@ function(everyn_source_target target)
   endif()
 endfunction()
 
+# For code that runs once, or mostly waits for other programs or for BuDDy. More optimising, or more
+# batches, would only slow the first build.
+function(everyn_build_quickly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
+endfunction()
+
 function(everyn_sources_of result)
   list(TRANSFORM ARGN APPEND /*.cpp)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
@@ -25,13 +32,19 @@ add_custom_target(everyn_version BYPRODUCTS ${version_file} VERBATIM
 set_source_files_properties(${version_file} options/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The library that users link. Highway and BuDDy never reach it.
-everyn_sources_of(sources base text os model sweep ledger report options run library)
-add_library(everyn_library STATIC ${sources} ${version_file})
+everyn_sources_of(sources report options run)
+add_library(everyn_library_cold OBJECT ${sources})
+everyn_source_target(everyn_library_cold)
+everyn_build_quickly(everyn_library_cold)
+target_compile_features(everyn_library_cold PRIVATE cxx_std_20)
+everyn_sources_of(sources base text os model sweep ledger library)
+add_library(everyn_library STATIC ${sources} ${version_file} $<TARGET_OBJECTS:everyn_library_cold>)
 add_library(everyn::everyn ALIAS everyn_library)
 add_dependencies(everyn_library everyn_version)
 everyn_source_target(everyn_library)
 # Position-independent, so that it can go into a user's shared library.
-set_target_properties(everyn_library PROPERTIES OUTPUT_NAME everyn EXPORT_NAME everyn POSITION_INDEPENDENT_CODE ON)
+set_target_properties(everyn_library everyn_library_cold PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(everyn_library PROPERTIES OUTPUT_NAME everyn EXPORT_NAME everyn)
 target_compile_options(everyn_library PRIVATE -fno-semantic-interposition)
 target_compile_features(everyn_library PUBLIC cxx_std_20)
 target_include_directories(everyn_library PUBLIC
@@ -68,12 +81,6 @@ everyn_embed(code::kLibraryModel code/library_model.c code/stream_model.c)
 everyn_embed(code::kPairHarness code/pair_harness.c)
 file(CONFIGURE OUTPUT embedded.cpp @ONLY CONTENT "@embedded@")
 
-# src/code, src/compare and src/slurm mostly wait for other programs, and src/prover for BuDDy. More
-# optimising, or more batches, would only slow the first build.
-function(everyn_build_quickly target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
-endfunction()
 everyn_sources_of(sources code compare)
 add_library(everyn_cold OBJECT ${sources})
 everyn_source_target(everyn_cold)
