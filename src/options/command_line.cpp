@@ -45,6 +45,10 @@ const Command& chosen_command(const Program& program, const std::string& name) {
     if (command.name == name) return command;
     names.push_back(command.name);
   }
+  if (name.starts_with('-')) {
+    throw BadInput("{} is an option, and a command such as '{}' must come first. See `{} --help`",
+                   quote(name), names.front(), program.name);
+  }
   throw BadInput("unknown command {}; did you mean '{}'? See `{} --help`", quote(name),
                  nearest_name(name, names), program.name);
 }

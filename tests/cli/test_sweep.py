@@ -143,6 +143,7 @@ class SmallCommands(Case):
         for command in ([], ["sweep"], ["merge"], ["play"]):
             self.assertIn("Examples:", self.everyn(*command, "--help").stdout)
         self.refused("swep", naming="did you mean 'sweep'")
+        self.refused("--to", "9", naming="a command such as 'sweep' must come first")
 
     def test_output_that_cannot_be_written_is_exit_4(self):
         with open("/dev/full", "w") as full:
