@@ -1,5 +1,6 @@
 #include "run/output_path.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "ledger/format.hpp"
@@ -11,6 +12,19 @@ namespace {
 
 constexpr std::array kFileOptions{"FILE",      "--code", "--inputs-from", "--ledger",
                                   "--gaps-of", "--html", "--junit",       "--smt2"};
+
+constexpr std::array kSourceEndings{".c",  ".cc",  ".cpp", ".cxx", ".h",
+                                    ".hh", ".hpp", ".inc", ".py"};
+
+// Any of these may be an input that no option names, as a header or the running program is.
+std::optional<std::string_view> precious_kind_of(const Path& file) {
+  std::array<char, kLedgerMagic.size()> bytes{};
+  const std::string_view start = read_some(open_to_read(file), bytes, file);
+  if (start == kLedgerMagic) return "a ledger";
+  if (start.starts_with("\177ELF")) return "a program";
+  if (std::ranges::count(kSourceEndings, file.extension()) > 0) return "source code";
+  return std::nullopt;
+}
 
 // Devices such as /dev/stdout may be shared. A file that is not there yet has only its name.
 bool is_same_file(const Path& a, const Path& b) {
@@ -31,11 +45,11 @@ std::optional<Path> output_path(const Arguments& arguments, const std::string& o
   if (!path) return std::nullopt;
   if (path->empty()) throw BadInput("{}: the file name is empty; name a file", option);
   // Through the links, so that a loop of them is refused before any work.
-  if (std::error_code ignored; std::filesystem::is_regular_file(follow_links(*path), ignored)) {
-    std::array<char, kLedgerMagic.size()> start{};
-    if (read_some(open_to_read(*path), start, *path) == kLedgerMagic) {
-      throw BadInput("{} {}: that is a ledger, and was left untouched; name another file", option,
-                     quote(*path));
+  const Path target = follow_links(*path);
+  if (std::error_code ignored; std::filesystem::is_regular_file(target, ignored)) {
+    if (const auto kind = precious_kind_of(target)) {
+      throw BadInput("{} {}: that is {}, and was left untouched; name another file", option,
+                     quote(*path), *kind);
     }
   }
   for (const char* other : kFileOptions) {

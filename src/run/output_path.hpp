@@ -6,8 +6,8 @@
 
 namespace everyn {
 
-/// Throws BadInput if the file is a ledger, because `--html *.ledger` is an easy slip and would
-/// destroy a night's work. It also throws if another option of the command names the same file.
+/// Throws BadInput if the file is a ledger, a program or source code, or if another option names
+/// it. `--html *.ledger` is an easy slip, and would destroy a night's work.
 std::optional<Path> output_path(const Arguments& arguments, const std::string& option);
 
 }  // namespace everyn

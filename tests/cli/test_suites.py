@@ -78,6 +78,8 @@ class Suites(Case):
             done = self.execute(CHECKS, "--only", "fine", option, name, "--junit", junit, code=2)
             self.assertIn(f"also given as {option}", done.stderr)
         self.assertEqual(listed.read_text(), "1\n")
+        for name, content, kind in (("f.h", "int f();", "source code"), ("mine", "\x7fELF", "a program")):
+            self.assertIn(f"that is {kind}", self.execute(CHECKS, "--only", "fine", "--junit", self.write(name, content), code=2).stderr)
 
     def test_a_quick_exit_keeps_the_finished_checks_in_junit(self):
         self.execute(CHECKS, "--only", ODD_NAME, "--only", "quick-exit", "--junit", "out.xml", code=4)
