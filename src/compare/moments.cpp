@@ -7,8 +7,12 @@
 namespace everyn::compare {
 namespace {
 
+// With long double, Boost works out constants before main(), and throws there under Valgrind.
+using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
 Interval student_interval(double centre, double variance, std::size_t count, double alpha) {
-  const boost::math::students_t distribution(static_cast<double>(count - 1));
+  const boost::math::students_t_distribution<double, InDoubles> distribution(
+      static_cast<double>(count - 1));
   const double reach = quantile(complement(distribution, alpha / 2)) * std::sqrt(variance);
   return {centre - reach, centre + reach};
 }
