@@ -37,6 +37,9 @@ class Attempt {
   Decision run(const std::optional<Path>& smt_file) {
     if (smt_file && written().smt.empty()) {
       decision_.notes.push_back(fmt::format("No SMT-LIB was written: {}.", written().obstacle));
+      // An earlier question must not pass for this one.
+      if (std::error_code missing; std::filesystem::is_regular_file(*smt_file, missing))
+        replace_file(*smt_file, "; This question could not be written as SMT-LIB.\n");
     } else if (smt_file) {
       replace_file(*smt_file, written().smt);
     }

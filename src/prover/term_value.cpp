@@ -95,12 +95,24 @@ class Terms::Term final : public Symbol {
     return guard.identical(condition);
   }
 
+  static bool excludes(Value guard, const Value& condition) {
+    const auto opposes = [&](const Value& v) {
+      return negates(v, condition) || negates(condition, v);
+    };
+    for (; is_op(guard, Op::bit_and); guard = Value(of(guard).operands[0])) {
+      if (opposes(guard) || opposes(of(guard).operands[1])) return true;
+    }
+    return opposes(guard);
+  }
+
   // Enough logic for the guard after an `if` to be the guard before it.
   static std::optional<Value> rewritten_logic(Op op, const Value& a, const Value& b) {
     if (op == Op::bit_xor && b.is(1) && is_op(a, Op::bit_xor) && of(a).operands[1].is(1))
       return of(a).operands[0];
     if (op != Op::bit_and && op != Op::bit_or) return std::nullopt;
     if (negates(a, b) || negates(b, a)) return Value::truth(op == Op::bit_or);
+    if (op == Op::bit_and && excludes(a, b)) return Value::truth(false);
+    if (op == Op::bit_and && implies(a, b)) return a;
     if (op == Op::bit_or && is_op(a, Op::bit_and) && is_op(b, Op::bit_and) &&
         of(a).operands[0].identical(of(b).operands[0])) {
       return of(a).operands[0] & (of(a).operands[1] | of(b).operands[1]);
@@ -110,6 +122,10 @@ class Terms::Term final : public Symbol {
 
   static std::optional<Value> rewritten(const Operation& operation) {
     const Value& a = operation[0];
+    if (operation.op == Op::choose && operation.width == 1 && operation[1].is_constant() &&
+        operation[2].is_constant()) {
+      return operation[1].is(1) ? a : ~a;
+    }
     if (operation.op == Op::extract && is_pick(a)) {
       // Which object a pointer names is such a pick, and its bits must be known.
       const auto part = [&](std::size_t i) {

@@ -1,3 +1,4 @@
+import shutil
 import signal
 import unittest
 
@@ -26,6 +27,15 @@ class ProveCode(Case):
     def program(self, body, format="%lu"):
         return self.write("p.c", "#include <stdio.h>\nint main(void) { unsigned long n; int t, moves = 0; "
                           f'scanf("%d", &t); while (t--) {{ scanf("{format}", &n);\n{body} }} }}')
+
+    @unittest.skipUnless(shutil.which("z3"), "needs z3")
+    def test_a_solver_confirms_the_written_question(self):
+        for body, code, answer in (("", 0, "unsat\n"), ('if (n == 777) return "Richard";', 1, "sat\n")):
+            self.prove(self.function(body), "--to", "4000", "--smt2", "q.smt2", code=code)
+            self.assertEqual(self.execute("z3", "q.smt2").stdout, answer)
+        report = self.prove(self.function("for (unsigned long m = n; m; m >>= 1) {}"), "--smt2", "q.smt2", code=0)
+        self.assertIn("No SMT-LIB was written", " ".join(report["notes"]))
+        self.assertNotIn("check-sat", (self.dir / "q.smt2").read_text())
 
     def assert_undecided(self, file, *words):
         report = self.prove(file, code=3)
