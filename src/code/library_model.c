@@ -40,6 +40,8 @@ void* realloc(void* old, u64 size) {
 /* new, new[], delete and delete[] */
 void* _Znwm(u64 size) { return __everyn_allocate(size, 0, BY_NEW); }
 void* _Znam(u64 size) { return __everyn_allocate(size, 0, BY_NEW_ARRAY); }
+void* _ZnwmRKSt9nothrow_t(u64 size, const void* tag) { return _Znwm(size); }
+void* _ZnamRKSt9nothrow_t(u64 size, const void* tag) { return _Znam(size); }
 void _ZdlPv(void* block) { __everyn_free(block, BY_NEW); }
 void _ZdaPv(void* block) { __everyn_free(block, BY_NEW_ARRAY); }
 static void delete_sized(void* block, u64 size, int family) {

@@ -78,11 +78,17 @@ std::optional<std::string> undefined_constant(const candidate::Unit& unit,
                      "-Werror=shift-count-negative",
                      "-Werror=shift-overflow"};
   const std::string text = unit.text_with("");
-  auto result = candidate::compile(
-      {kClang}, with_warnings(for_clang), text,
-      Words{"-Wno-everything", "-Werror=integer-overflow", "-Werror=implicitly-unsigned-literal"} +
-          shifts,
-      scratch);
+  auto result =
+      candidate::compile({kClang}, with_warnings(for_clang), text,
+                         Words{"-Wno-everything", "-Werror=integer-overflow",
+                               "-Werror=implicitly-unsigned-literal", "-Winitializer-overrides"} +
+                             shifts,
+                         scratch);
+  // In {.p = d, .p.a = 5}, clang keeps the rest of d and GCC does not.
+  for (const std::string_view line : split(result.errors, '\n')) {
+    if (line.find("warning: initializer partially overrides") != std::string_view::npos)
+      return "the compilers may keep different parts of an initialiser: " + std::string(line);
+  }
   if (result.clean()) {
     result = candidate::compile(candidate::own_compiler(unit.language), with_warnings(unit), text,
                                 shifts, scratch);

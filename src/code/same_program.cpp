@@ -17,7 +17,8 @@ constexpr std::string_view kCompilersOwn =
     "__GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__ __GNUG__ __GNUC_PREREQ __GXX_ABI_VERSION "
     "__VERSION__ __clang__ __clang_major__ __clang_minor__ __clang_patchlevel__ __clang_version__ "
     "__glibc_clang_prereq __OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__ __has_attribute "
-    "__has_builtin __has_cpp_attribute __has_feature __builtin_constant_p __PRETTY_FUNCTION__";
+    "__has_builtin __has_cpp_attribute __has_feature __builtin_constant_p __PRETTY_FUNCTION__ "
+    "__builtin_FUNCTION";
 constexpr std::string_view kAttributes =
     "access alias aligned alloc_align alloc_size always_inline artificial assume_aligned cleanup "
     "cold const constructor deprecated destructor fallthrough flatten format format_arg gnu "
@@ -187,6 +188,8 @@ std::optional<std::string> extension_in(const UserLines& by_clang) {
         std::ranges::none_of(near.first(std::min<std::size_t>(near.size(), 5)), is_real)) {
       return not_modelled("a complex integer", *stream.lines[i]);
     }
+    // The compilers give an atomic structure different sizes.
+    if (tokens[i] == "_Atomic") return not_modelled("an atomic type", *stream.lines[i]);
     const bool is_gnu = tokens[i] == "__attribute__" || tokens[i] == "__attribute";
     if (!is_gnu && !stream.has_at(i, {"[", "["})) continue;
     if (const std::size_t name = unknown_attribute(tokens, is_gnu ? i + 1 : i))

@@ -36,7 +36,7 @@ bool Contents::clashes(u64 offset, u64 size, AccessType type) const {
   if (type == kAnyType) return false;
   for (auto piece = first_reaching(offset); piece != pieces_.end() && piece->first < offset + size;
        ++piece) {
-    if (piece->second.type != kAnyType && piece->second.type != type) return true;
+    if (type.clashes_with(piece->second.type)) return true;
   }
   return false;
 }
@@ -55,7 +55,9 @@ void Contents::write(u64 offset, const Datum& datum, const Value& when, AccessTy
   const u64 size = piece.size();
   if (!when.is(1)) {
     piece.datum = choose(when, datum, read(offset, size));
-    if (clashes(offset, size, type)) piece.type = kMixedTypes;
+    for (auto old = first_reaching(offset); old != pieces_.end() && old->first < offset + size;
+         ++old)
+      piece.type = piece.type.mixed_with(old->second.type);
   }
   cut_at(offset);
   cut_at(offset + size);

@@ -4,14 +4,10 @@
 
 #include <map>
 
+#include "prover/access_type.hpp"
 #include "prover/datum.hpp"
 
 namespace everyn::prover {
-
-/// The type through which memory is accessed, by the aliasing rules of C.
-using AccessType = std::uintptr_t;
-inline constexpr AccessType kAnyType = 0;
-inline constexpr AccessType kMixedTypes = 1;
 
 class Contents {
  public:

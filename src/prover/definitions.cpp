@@ -19,7 +19,7 @@ constexpr std::string_view kBuiltins =
     " realloc abort exit _exit _Exit fprintf fputc fputs fscanf fwrite printf putc putchar puts"
     " scanf snprintf sprintf sscanf vfprintf vprintf vsnprintf vsprintf"
     // Compilers may leave out a call of new or delete.
-    " _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm ";
+    " _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm _ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t ";
 
 }  // namespace
 

@@ -14,24 +14,8 @@ constexpr u64 kMaxStackBytes = u64{1} << 22U;
 
 bool is_structure(IrType type) { return LLVMGetTypeKind(type) == LLVMStructTypeKind; }
 
-IrValue metadata_operand(IrValue node, std::size_t i) {
-  std::vector<IrValue> operands(LLVMGetMDNodeNumOperands(node));
-  LLVMGetMDNodeOperands(node, operands.data());
-  return operands.at(i);
-}
-
-// clang tags an access with its type. Characters and members of unions may alias anything.
 Access access_of(IrValue instruction) {
-  static const unsigned tag_kind = LLVMGetMDKindID("tbaa", 4);
-  Access access{.alignment = LLVMGetAlignment(instruction)};
-  if (IrValue tag = LLVMGetMetadata(instruction, tag_kind)) {
-    IrValue type = metadata_operand(tag, 1);
-    unsigned length = 0;
-    const char* const name = LLVMGetMDString(metadata_operand(type, 0), &length);
-    if (std::string_view(name, length) != "omnipotent char")
-      access.type = reinterpret_cast<AccessType>(type);
-  }
-  return access;
+  return {.alignment = LLVMGetAlignment(instruction), .type = AccessType::of(instruction)};
 }
 
 Datum advanced(Datum pointer, u64 bytes) {

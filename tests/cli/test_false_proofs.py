@@ -42,6 +42,10 @@ UNDECIDED = [
     ("pointer to strncmp", '__typeof__(strncmp)* p = strncmp; U f(U x) { return x == K && p("c", "a", 1) == 1; }'),
     ("differ between compilers: f.c:2", "U f(U x) { return x == K && -9223372036854775808 < 0; }"),
     ("__PRETTY_FUNCTION__ at f.c:2", "U f(U x) { return x == K && sizeof __PRETTY_FUNCTION__ == 2; }"),
+    ("another type", "struct A { int v; }; struct B { int v; }; U f(U x) { struct A a, *p = &a; p->v = 1; if (x == K) ((struct B*)p)->v = 0; return p->v & 0; }"),
+    ("another type", "U f(U x) { int v, *p = &v; if (x == K) *(long**)&p = 0; return !p & 0; }"),
+    ("parts of an initialiser: f.c:2", "struct P { int a, b; }; U f(U x) { struct P d = {1, 2}; struct { struct P p; } q = {.p = d, .p.a = 5}; return x == K && q.p.b != 2; }"),
+    ("atomic type at f.c:2", "struct S { char a[3]; }; U f(U x) { return x == K && sizeof(_Atomic struct S) != 4; }"),
     ("complex integer at f.c:2", "U f(U x) { _Complex int z = x == K ? INT_MAX : 0; z = z + 1; return 0; }"),
 ]
 ROWS = "static int T[2][4]; static int& at(int j) { return T[0][j]; } U f(U x) { int j = 3 + (x == K), z = 0; "
@@ -98,6 +102,11 @@ U f(U x) {
   const char* name = x & 1 ? "Louise" : "Richard";
   sum += strcmp(name, "A") <= 0 || strnlen(name, 3) != 3 || strrchr(name, 'i') != strchr(name, 'i') || strchr(name, 'z');
   sum += 1U >> ((x & 15) + 1);
+  static const char none[9] = {[0 ... 8] = 1, [2] = 0};
+  struct { int n; struct Two two; } outer = {0};
+  struct Two* const inner = &outer.two;
+  inner->b = none[2];
+  sum += outer.two.b + *&inner->b;
   return sum + first(&pair) + second((struct Two){1, 0}) + (name == "Nobody") + (U[]){0, 0}[x & 1];
 }
 """
@@ -160,5 +169,5 @@ class FalseProofs(Case):
         self.write("guarded.h", "#ifndef GUARDED\n#define GUARDED\n#include <stdint.h>\nenum { NONE };\n#endif\n")
         self.prove(ORDINARY, 0)
         self.prove("""struct A { virtual ~A() {} }; struct B : A { std::vector<U> v{1, 2}; };
-                      U f(U x) { A* p = x & 1 ? new B : new A; delete p; delete[] new B[2];
+                      U f(U x) { A* p = x & 1 ? new B : new A; delete p; delete[] new (std::nothrow) B[2];
                                  std::string s = x & 2 ? "Louise" : "Richard"; return s < "A" || s.compare("Z") >= 0 || s == "B"; }""", 0, "f.cpp")

@@ -125,6 +125,7 @@ class Builds(Case):
 
     def test_a_functions_own_parallel_loop_gets_its_rounding_and_may_crash_or_hang(self):
         self.compile(NESTED, "-fopenmp -frounding-math")
+        self.env["OMP_WAIT_POLICY"] = "passive"  # Threads that spin are very slow on a busy machine.
         for runtime in ("tbb", "openmp"):
             self.execute("./mine", "--only", f"{runtime}-upward")
             for kind in ("crash", "hang"):
