@@ -4,6 +4,7 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/errors.hpp"
@@ -27,15 +28,12 @@ IrValue variable_begun_by(IrValue instruction) {
 }
 
 bool is_address_taken(IrValue pointer) {
-  for (IrValue user : users_of(pointer)) {
-    const bool is_plain =
-        LLVMIsALoadInst(user) != nullptr ||
-        (LLVMIsAStoreInst(user) != nullptr && LLVMGetOperand(user, 0) != pointer) ||
-        callee_name(user).starts_with("llvm.lifetime.") ||
-        (LLVMIsABitCastInst(user) != nullptr && !is_address_taken(user));
-    if (!is_plain) return true;
-  }
-  return false;
+  return !std::ranges::all_of(users_of(pointer), [&](IrValue user) {
+    return LLVMIsALoadInst(user) != nullptr ||
+           (LLVMIsAStoreInst(user) != nullptr && LLVMGetOperand(user, 0) != pointer) ||
+           callee_name(user).starts_with("llvm.lifetime.") ||
+           (LLVMIsABitCastInst(user) != nullptr && !is_address_taken(user));
+  });
 }
 
 // mem2reg would give an uninitialised variable whichever value suits it. So each is first set, at
