@@ -21,6 +21,13 @@ void settle_untimed(Row& row) {
   }
 }
 
+// The verdict rests on the other repetitions, so the reader must learn that there were more.
+void mention_untimed(Row& row, const Benchmark& side, std::string_view side_name) {
+  if (side.untimed == 0) return;
+  row.add_note(fmt::format("the time is zero or not a number in {} of the {} repetitions",
+                           side.untimed, side_name));
+}
+
 // One repetition that failed must not hide a slowdown that the others would show.
 bool has_run(const Benchmark& benchmark) {
   return benchmark.typical() || (benchmark.failures.empty() && !benchmark.skipped);
@@ -46,7 +53,12 @@ Match match_one(const std::string& name, const Benchmark& before, const Benchmar
     row.finding = Finding::failed;
     row.note = (before.failures.empty() ? "" : "fails more often: ") + after.failures.back();
   } else if (has_run(before) && ran_after) {
-    if (!row.change) settle_untimed(row);
+    if (row.change) {
+      mention_untimed(row, before, "baseline's");
+      mention_untimed(row, after, "new");
+    } else {
+      settle_untimed(row);
+    }
     return {row, &before, &after};
   } else if (has_run(before)) {
     row.finding = Finding::vanished;
@@ -63,6 +75,11 @@ Finding finding_for(Interval log_interval, double threshold) {
 }
 
 }  // namespace
+
+void Row::add_note(std::string_view text) {
+  if (!note.empty()) note += "; ";
+  note += text;
+}
 
 bool Rules::ignores(const std::string& name) const {
   return std::ranges::any_of(ignored,

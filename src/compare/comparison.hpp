@@ -78,6 +78,8 @@ struct Row {
   std::optional<std::size_t> samples_needed{};
   bool steadier_in_cpu_time = false;
   std::string note{};
+
+  void add_note(std::string_view text);
 };
 
 enum class Mode : std::uint8_t { files, pairs, instructions };

@@ -72,7 +72,10 @@ std::optional<double> seconds_in(const Document& time, double unit, const Benchm
 }
 
 void add_repetition(Benchmark& benchmark, std::optional<double> seconds) {
-  if (!seconds) return;
+  if (!seconds) {
+    ++benchmark.untimed;
+    return;
+  }
   if (benchmark.seconds.size() == kMaxRepetitions)
     throw BadInput("{} has more than {} repetitions", quote(benchmark.name), kMaxRepetitions);
   benchmark.seconds.push_back(*seconds);
@@ -102,8 +105,11 @@ Results read_hyperfine(const Document& document, bool cpu_time) {
       const auto& times = row["times"].get_ref<const Document::array_t&>();
       for (std::size_t i = 0; i < times.size(); ++i) {
         if (i < codes.size() && codes.at(i) != 0) continue;
-        if (const auto time = seconds_in(times[i], 1, benchmark))
+        if (const auto time = seconds_in(times[i], 1, benchmark)) {
           benchmark.seconds.push_back(*time);
+        } else {
+          ++benchmark.untimed;
+        }
       }
       benchmark.counted = benchmark.attempts();
       benchmark.seconds = thinned(std::move(benchmark.seconds));

@@ -17,7 +17,7 @@ Results read_sweep(const Document& document, bool cpu_time);
 /// A time of `unit` seconds each, in seconds. Nothing for zero and for what was not a number.
 std::optional<double> seconds_in(const Document& time, double unit, const Benchmark& of);
 
-/// Does nothing if there is no time.
+/// A repetition that has no time is only counted, so that the report can mention it.
 void add_repetition(Benchmark& benchmark, std::optional<double> seconds);
 
 /// The fields of `from` that describe the machine and the build.

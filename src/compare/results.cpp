@@ -80,6 +80,7 @@ void Benchmark::add_run(const Benchmark& run) {
   }
   if (!run.cpu_seconds.empty()) cpu_seconds.push_back(median(run.cpu_seconds));
   if (!run.failures.empty()) failures.push_back(run.failures.back());
+  untimed += run.untimed;
   skipped |= run.skipped;
 }
 

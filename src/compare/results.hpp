@@ -34,7 +34,8 @@ struct Benchmark {
   std::vector<double> cpu_seconds{};  ///< The same in CPU time, where known. It only guides advice.
   Aggregates aggregates{};
   std::vector<std::string> failures{};  ///< The cause, for each repetition that failed.
-  Attempts counted{};  ///< Set where `seconds` and `failures` do not have one entry for each.
+  Attempts counted{};       ///< Set where `seconds` and `failures` do not have one entry for each.
+  std::size_t untimed = 0;  ///< Repetitions that worked, but whose time is zero or not a number.
   bool skipped = false;
   bool holds_medians = false;  ///< Whether a time stands for several, and so varies less than one.
   double iterations = 0;

@@ -119,8 +119,8 @@ Comparison compare_results(const Results& before, const Results& after, const Ru
       if (rules.noise) allow_for_noise(evidence, match, *rules.noise);
       judge(match.row, evidence, rules);
       if (const std::size_t timed = match.after->seconds.size();
-          after.files > 1 && timed < after.files && match.row.note.empty()) {
-        match.row.note = fmt::format("only {} of the {} new files time it", timed, after.files);
+          after.files > 1 && timed < after.files) {
+        match.row.add_note(fmt::format("only {} of the {} new files time it", timed, after.files));
       }
       match.row.steadier_in_cpu_time = steadier_in_cpu_time(*match.before, *match.after);
     }

@@ -63,6 +63,30 @@ class Compare(Gate):
         self.assertEqual(self.verdicts(before, kept, "--allow-missing", code=0)["x"], "vanished")
         self.assertEqual(self.verdicts(kept, rows("y", 5), "--allow-missing", code=3), {"kept": "vanished", "y": "new"})
 
+    def test_repetitions_without_a_time_are_mentioned(self):
+        def note(before, after):
+            return self.row("compare", before, after, code=0)["note"]
+
+        def repetitions(*times):
+            return [{"name": "a", "real_time": time} for time in times]
+
+        def hyperfine(name, times):
+            return self.write(name, json.dumps({"results": [{"command": "a", "times": times}]}))
+
+        none = "the time is zero or not a number in {} of the {} repetitions".format
+        times = [5 + i / 1000 for i in range(12)]
+        steady = repetitions(*times)
+        whole = self.results("whole.json", steady)
+        holed = self.results("holed.json", steady + repetitions(float("nan"), float("inf"), 0))
+        self.assertEqual(note(whole, whole), "")
+        self.assertEqual(note(whole, holed), none(3, "new"))
+        self.assertEqual(note(holed, holed), none(3, "baseline's") + "; " + none(3, "new"))
+        files = [[row] for row in steady]
+        self.assertEqual(note(self.folder("old", files), self.folder("new", files + [repetitions(0)])),
+                         none(1, "new") + "; only 12 of the 13 new files time it")
+        self.assertEqual(note(hyperfine("h0.json", times), hyperfine("h1.json", times + [0])), none(1, "new"))
+        self.assertIn(none(3, "new"), self.row("compare", "--run", "cat whole.json", "cat holed.json", code=0)["note"])
+
     def test_one_failure_of_the_baseline_does_not_hide_a_slowdown(self):
         self.assertEqual(self.verdicts(rows("a", 5) + [{"name": "a", "error_occurred": True}], rows("a", 9), code=1), {"a": "slower"})
 
