@@ -65,7 +65,7 @@ class Compare(Gate):
 
     def test_repetitions_without_a_time_are_mentioned(self):
         def note(before, after):
-            return self.row("compare", before, after, code=0)["note"]
+            return self.row(before, after, code=0)["note"]
 
         def repetitions(*times):
             return [{"name": "a", "real_time": time} for time in times]
@@ -85,7 +85,7 @@ class Compare(Gate):
         self.assertEqual(note(self.folder("old", files), self.folder("new", files + [repetitions(0)])),
                          none(1, "new") + "; only 12 of the 13 new files time it")
         self.assertEqual(note(hyperfine("h0.json", times), hyperfine("h1.json", times + [0])), none(1, "new"))
-        self.assertIn(none(3, "new"), self.row("compare", "--run", "cat whole.json", "cat holed.json", code=0)["note"])
+        self.assertIn(none(3, "new"), self.row("--run", "cat whole.json", "cat holed.json", code=0)["note"])
 
     def test_one_failure_of_the_baseline_does_not_hide_a_slowdown(self):
         self.assertEqual(self.verdicts(rows("a", 5) + [{"name": "a", "error_occurred": True}], rows("a", 9), code=1), {"a": "slower"})
