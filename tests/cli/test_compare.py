@@ -70,12 +70,8 @@ class Compare(Gate):
         def repetitions(*times):
             return [{"name": "a", "real_time": time} for time in times]
 
-        def hyperfine(name, times):
-            return self.write(name, json.dumps({"results": [{"command": "a", "times": times}]}))
-
         none = "the time is zero or not a number in {} of the {} repetitions".format
-        times = [5 + i / 1000 for i in range(12)]
-        steady = repetitions(*times)
+        steady = repetitions(*(5 + i / 1000 for i in range(12)))
         whole = self.results("whole.json", steady)
         holed = self.results("holed.json", steady + repetitions(float("nan"), float("inf"), 0))
         self.assertEqual(note(whole, whole), "")
@@ -84,7 +80,6 @@ class Compare(Gate):
         files = [[row] for row in steady]
         self.assertEqual(note(self.folder("old", files), self.folder("new", files + [repetitions(0)])),
                          none(1, "new") + "; only 12 of the 13 new files time it")
-        self.assertEqual(note(hyperfine("h0.json", times), hyperfine("h1.json", times + [0])), none(1, "new"))
         self.assertIn(none(3, "new"), self.row("--run", "cat whole.json", "cat holed.json", code=0)["note"])
 
     def test_one_failure_of_the_baseline_does_not_hide_a_slowdown(self):

@@ -72,6 +72,11 @@ class Hyperfine(Gate):
         self.refused("compare", old, self.export("new.json", 0.1, exit_codes=["0"]), naming="exit code '0' is not a number")
         self.assertIn("--command-name", self.advice(old, self.export("new.json", 0.1, command="./other")))
 
+    def test_a_run_without_a_time_is_mentioned(self):
+        times = [5 + i / 1000 for i in range(12)]
+        whole, holed = self.export("whole.json", 5, 12, times=times), self.export("holed.json", 5, 13, times=times + [0])
+        self.assertEqual(self.row(whole, holed, code=0)["note"], "the time is zero or not a number in 1 of the new repetitions")
+
     def test_thinning_keeps_a_periodic_slowness_and_the_rate_of_failures(self):
         slow = self.export("slow.json", 0.1, 20000, times=([0.1] + [0.3] * 9) * 2000)
         self.assertEqual(self.row(self.export("old.json", 0.1), slow, code=1)["verdict"], "slower")
