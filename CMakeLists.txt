@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(everyn VERSION 0.1.0 LANGUAGES CXX
+project(everyn VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Checks that two ways to compute something agree on every input")
 
 option(EVERYN_BUILD_PROGRAMS "Build everyn and everyn-mpi, and not only the library" ${PROJECT_IS_TOP_LEVEL})

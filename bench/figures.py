@@ -7,11 +7,13 @@ from pathlib import Path
 
 from code_proofs import measure_code_proofs
 from commands import measure_commands
+from equal import measure_equal
 from gate_trial import measure_gate
 from ledgers import measure_ledgers
 from races import measure_races
 from running import Table
 from speed import measure_speed
+from trends import measure_trends
 
 
 def markdown(table: Table) -> str:
@@ -24,9 +26,11 @@ def main(build: Path, docs: Path, wanted: list[str]) -> None:
         "speed": lambda: measure_speed(build, docs / "performance.svg"),
         "races": lambda: measure_races(build),
         "commands": lambda: measure_commands(build),
+        "equal": lambda: measure_equal(build),
         "proofs": lambda: measure_code_proofs(build),
         "ledgers": lambda: measure_ledgers(build),
         "gate": lambda: measure_gate(build),
+        "trends": lambda: measure_trends(build),
     }
     if unknown := set(wanted) - set(parts):
         sys.exit(f"no such part: {', '.join(unknown)}; choose among {', '.join(parts)}")

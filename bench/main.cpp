@@ -1,5 +1,5 @@
+#include "coverage/leg.hpp"
 #include "measure.hpp"
-#include "model/leg.hpp"
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);

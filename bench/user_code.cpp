@@ -7,7 +7,7 @@
 
 #include "cli/claims.hpp"
 #include "everyn/everyn.hpp"
-#include "library/caller.hpp"
+#include "guard/caller.hpp"
 #include "measure.hpp"
 
 namespace everyn::bench {

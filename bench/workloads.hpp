@@ -1,8 +1,9 @@
 // The pieces of work that are measured. Each returns a sum, which the caller must keep alive.
 #pragma once
 
+#include "claim/checker.hpp"
 #include "counter/node_speed.hpp"
-#include "model/tally.hpp"
+#include "coverage/tally.hpp"
 #include "sweep/driver.hpp"
 
 namespace everyn::bench {

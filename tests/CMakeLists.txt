@@ -9,7 +9,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 if(NOT EVERYN_HAS_BUDDY)
-  list(REMOVE_ITEM sources proof/symbolic_test.cpp)
+  list(REMOVE_ITEM sources proofs/symbolic_test.cpp)
 endif()
 # The rules by which MPI ranks share work know no MPI, so they are tested without it.
 list(APPEND sources ../src/mpi/eligibility.cpp ../src/mpi/territories.cpp)
@@ -40,7 +40,7 @@ add_executable(everyn-plant support/plant.cpp)
 target_link_libraries(everyn-plant PRIVATE everyn_tools)
 
 # These run the real programs. Those labelled `outside` test other tools' view of a plain build.
-set(outside old_cpus instructions slurm package limits library_builds manual)
+set(outside old_cpus instructions slurm package limits library_builds own_build manual)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${script})

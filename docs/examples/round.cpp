@@ -5,6 +5,6 @@
 int main(int argc, char** argv) {
   const auto exact = [](float x) { return std::round(x); };
   const auto shortcut = [](float x) { return std::copysign(std::floor(std::fabs(x) + 0.5F), x); };
-  const everyn::Check check("round", {0, 0xFFFFFFFF}, exact, shortcut);
+  const everyn::Check check("round", everyn::all<float>(), exact, shortcut);
   return everyn::main(argc, argv, check);
 }

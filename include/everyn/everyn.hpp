@@ -30,14 +30,18 @@ constexpr auto all() {
   return detail::Values<Argument>{{detail::Interval{detail::kTypeOf<Argument>}}};
 }
 
-/// From `first` to `last` by value, both included. If 0 is inside, both zeros are.
-template <class T, class Last>
-constexpr auto between(T first, Last last) {
-  static_assert(std::is_same_v<T, Last>, "everyn: both ends of between() must have the same type");
+/// From `first` to `last` by value, both included. If 0 is inside, both zeros are. The ends have
+/// one type, unless it is named, as in between<std::uint64_t>(1, 1000).
+template <class Named = void, class First, class Last>
+constexpr auto between(First first, Last last) {
+  static_assert(!std::is_void_v<Named> || std::is_same_v<First, Last>,
+                "everyn: both ends of between() must have the same type");
+  using T = std::conditional_t<std::is_void_v<Named>, First, Named>;
   auto values = all<T>();
-  if constexpr (detail::kIsSweepable<T> && std::is_same_v<T, Last>)
-    values.intervals[0] = {detail::kTypeOf<T>, false, detail::bits_of(first),
-                           detail::bits_of(last)};
+  if constexpr (detail::kIsSweepable<T>) {
+    values.intervals[0] = {detail::kTypeOf<T>, false, detail::bits_as<T>(first),
+                           detail::bits_as<T>(last)};
+  }
   return values;
 }
 
@@ -53,9 +57,7 @@ constexpr auto product(const Domains&... domains) {
   }
 }
 
-/// A domain of plain N, with both ends included. A parameter that is an integer gets N's value, and
-/// a _Float16, float or double gets its bits. Of two floating-point or two signed parameters, the
-/// wider gets the narrower's value.
+/// A range of unsigned values, with both ends included. The functions take integers.
 struct Domain {
   std::uint64_t first = 0;
   std::uint64_t last = 0;
@@ -122,8 +124,8 @@ class Check {
     return *this;
   }
 
-  /// Ledgers are bound to the executable, so any rebuild starts a new job. With a revision they are
-  /// bound to it instead; change it whenever either function changes.
+  /// Ledgers are bound to the executable and its shared libraries, so any rebuild starts a new job.
+  /// With a revision they are bound to it instead; change it whenever either function changes.
   Check& revision(std::string revision) {
     revision_ = std::move(revision);
     return *this;
@@ -156,9 +158,9 @@ Check property(std::string name, const Values& domain, Predicate predicate) {
 
 struct Options {
   /// The start and the end of the domain. With a typed domain they are values of its first
-  /// argument.
-  std::optional<std::uint64_t> from{};
-  std::optional<std::uint64_t> to{};
+  /// argument, such as -100 or 0.125.
+  std::optional<detail::Number> from{};
+  std::optional<detail::Number> to{};
   unsigned threads = 0;  ///< 0 for all that the process may use.
   std::size_t max_listed = 20;
   bool fail_fast = false;

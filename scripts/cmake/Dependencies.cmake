@@ -10,6 +10,12 @@ find_path(EVERYN_BOOST_INCLUDE boost/multiprecision/cpp_int.hpp REQUIRED)
 
 if(EVERYN_BUILD_PROGRAMS)
   find_package(hwy CONFIG REQUIRED)
+  find_path(EVERYN_LIBDW_INCLUDE elfutils/libdwfl.h REQUIRED)
+  find_library(EVERYN_LIBDW_LIBRARY dw REQUIRED)
+  find_library(EVERYN_LIBELF_LIBRARY elf REQUIRED)
+  add_library(everyn_libdw INTERFACE)
+  target_include_directories(everyn_libdw SYSTEM INTERFACE ${EVERYN_LIBDW_INCLUDE})
+  target_link_libraries(everyn_libdw INTERFACE ${EVERYN_LIBDW_LIBRARY} ${EVERYN_LIBELF_LIBRARY})
 endif()
 
 set(EVERYN_HAS_BUDDY OFF)

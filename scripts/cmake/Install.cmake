@@ -37,17 +37,10 @@ target_link_options(everyn PRIVATE LINKER:--disable-new-dtags)
 target_link_options(everyn-slurm-sweep PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS ${programs})
 
-file(RELATIVE_PATH include_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-everyn_library_flags(${PROJECT_BINARY_DIR}/installed/library-flags "$ORIGIN/${include_from_bin}"
-  "$ORIGIN/${lib_from_bin}/$<TARGET_FILE_NAME:everyn_library>" "-L$ORIGIN/../lib/everyn"
-  "-Wl,-rpath,$ORIGIN/../lib/everyn")
-install(FILES ${PROJECT_BINARY_DIR}/installed/library-flags DESTINATION ${CMAKE_INSTALL_BINDIR}/../share/everyn)
-
 install(FILES ${PROJECT_BINARY_DIR}/everyn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/everyn.bash RENAME everyn
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

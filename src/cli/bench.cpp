@@ -1,14 +1,11 @@
-// `everyn bench`: this machine's speed, for people or as Google Benchmark's JSON for `compare`.
-#include <nlohmann/json.hpp>
+// `everyn bench`: its options. src/counter measures, and bench_report.cpp reports.
 #include <set>
 
+#include "cli/bench_report.hpp"
+#include "cli/benchmark_options.hpp"
 #include "cli/commands.hpp"
-#include "counter/node_speed.hpp"
-#include "options/sweep_options.hpp"
 #include "os/console.hpp"
-#include "os/origin.hpp"
 #include "os/resources.hpp"
-#include "report/text_report.hpp"
 #include "text/number.hpp"
 #include "text/text.hpp"
 
@@ -17,6 +14,9 @@ namespace {
 
 constexpr Seconds kBenchTime{10};
 constexpr std::size_t kMaxThreadCounts = 32;
+
+// Healthy cores of one chip boost to clocks that differ by a few percent.
+constexpr double kCoreThreshold = 0.1;
 
 // Ascending, and each once.
 std::vector<unsigned> read_thread_counts(const Arguments& arguments) {
@@ -35,80 +35,43 @@ std::vector<unsigned> read_thread_counts(const Arguments& arguments) {
   return {counts.begin(), counts.end()};
 }
 
-std::string bench_text(const counter::NodeSpeed& node, std::string_view kernel) {
-  const Origin origin = current_origin();
-  const counter::ThreadsSpeed& fewest = node.speeds.front();
-  TextTable rows{{"threads", "median N/s", "middle half", "best", "scaling"}};
-  for (const counter::ThreadsSpeed& speed : node.speeds) {
-    const double scaling = speed.rate_at(0.5) / fewest.rate_at(0.5);
-    rows.push_back(
-        {std::to_string(speed.threads), rate_text(speed.rate_at(0.5)),
-         fmt::format("{} .. {}", rate_text(speed.rate_at(0.25)), rate_text(speed.rate_at(0.75))),
-         rate_text(speed.rate_at(1)),
-         &speed == &fewest ? "1"
-                           : fmt::format("{:.2f}, {:.0f}% of linear", scaling,
-                                         100 * scaling * fewest.threads / speed.threads)});
-  }
-  return fmt::format(
-      "counter on {}: {}, kernel {}, {}\n\n{}\n{} each. Signature {:016x}, as every build must "
-      "give.\n",
-      printable(origin.host), printable(origin.cpu), kernel, origin.compiler, aligned_text(rows),
-      counted(fewest.repetitions.size(), "repetition"), node.signature);
-}
-
-// An iteration is one N, so runs of different lengths can be compared.
-std::string bench_json(const counter::NodeSpeed& node, std::string_view kernel) {
-  using Object = nlohmann::ordered_json;
-  Object context{{"kernel", kernel},
-                 {"num_cpus", usable_threads()},
-                 {"signature", fmt::format("{:016x}", node.signature)}};
-  add_origin(context, current_origin());
-  Object rows = Object::array();
-  for (std::size_t instance = 0; instance < node.speeds.size(); ++instance) {
-    const auto& [threads, values, repetitions] = node.speeds[instance];
-    const std::string name = fmt::format("counter/workers:{}", threads);
-    const auto count = static_cast<double>(values);
-    for (std::size_t index = 0; index < repetitions.size(); ++index) {
-      rows.push_back({{"name", name},
-                      {"family_index", 0},
-                      {"per_family_instance_index", instance},
-                      {"run_name", name},
-                      {"run_type", "iteration"},
-                      {"repetitions", repetitions.size()},
-                      {"repetition_index", index},
-                      {"iterations", values},
-                      {"real_time", 1e9 * repetitions[index].wall.count() / count},
-                      {"cpu_time", 1e9 * repetitions[index].cpu.count() / count},
-                      {"time_unit", "ns"},
-                      {"items_per_second", count / repetitions[index].wall.count()}});
-    }
-  }
-  const Object document{{"context", context}, {"benchmarks", rows}};
-  return document.dump(2, ' ', false, Object::error_handler_t::replace) + '\n';
-}
-
 ExitCode run_bench(const Arguments& arguments) {
+  arguments.at_most_one_of({"--each-core", "--threads"});
   const counter::Kernel& kernel = counter::find_kernel(arguments.text("--kernel").value_or("auto"));
+  const Seconds time = arguments.duration("--time-limit").value_or(kBenchTime);
+  const auto threshold = read_percentage(arguments, "--threshold");
+  const bool json = arguments.has("--json");
+  if (arguments.has("--each-core")) {
+    const JudgedCores cores = judge_cores(counter::measure_cores(kernel, time),
+                                          {.threshold = threshold.value_or(kCoreThreshold)});
+    print((json ? cores_json : cores_text)(cores, kernel.name));
+    return cores.exit_code();
+  }
+  if (threshold) throw BadInput("--threshold applies to cores; add --each-core");
   const counter::NodeSpeed node =
-      counter::measure_node(kernel, read_thread_counts(arguments),
-                            arguments.duration("--time-limit").value_or(kBenchTime));
-  print(arguments.has("--json") ? bench_json(node, kernel.name) : bench_text(node, kernel.name));
+      counter::measure_node(kernel, read_thread_counts(arguments), time);
+  print((json ? node_json : node_text)(node, kernel.name));
   return ExitCode::holds;
 }
 
 }  // namespace
 
 Command bench_command() {
-  return {"bench",
-          "Measure this machine's speed, in a form that compare reads",
-          {{"--threads", "LIST",
-            "Counts of threads, such as 1,2,4 (default: one, and all that may be used)"},
-           {"--kernel", "NAME", "As for sweep"},
-           {"--time-limit", "DURATION", "Measure for about this long (default: 10s)"},
-           json_option()},
-          {"everyn bench", "everyn bench --threads 1,8,64 --json > node.json"},
-          run_bench,
-          "0 measured, 2 bad input, 4 the results were wrong or the threads could not start"};
+  return {
+      "bench",
+      "Measure this machine's speed, in a form that compare reads",
+      {{"--threads", "LIST",
+        "Counts of threads, such as 1,2,4 (default: one, and all that may be used)"},
+       {"--each-core", "", "Measure every core alone, and check its answers"},
+       {"--threshold", "PERCENT", "With --each-core: the least slowness that counts (default: 10)"},
+       {"--kernel", "NAME", "As for sweep"},
+       {"--time-limit", "DURATION", "Measure for about this long (default: 10s)"},
+       json_option()},
+      {"everyn bench", "everyn bench --threads 1,8,64 --json > node.json",
+       "everyn bench --each-core"},
+      run_bench,
+      "0 measured, 1 a slow core, 2 bad input, 3 no decision on a core, 4 the results were wrong "
+      "or the threads could not start"};
 }
 
 }  // namespace everyn::cli

@@ -1,11 +1,11 @@
 // `everyn check`: a solution of the Counter game, tried where solutions break.
-#include "candidate/native_source.hpp"
-#include "candidate/solution_claim.hpp"
-#include "candidate/staged_check.hpp"
 #include "cli/commands.hpp"
 #include "os/signals.hpp"
 #include "report/text_report.hpp"
+#include "solutions/solution_claim.hpp"
+#include "solutions/staged_check.hpp"
 #include "text/text.hpp"
+#include "toolchain/compiler.hpp"
 
 namespace everyn::cli {
 namespace {
@@ -20,11 +20,11 @@ ExitCode run_check(const Arguments& arguments) {
   const Seconds limit = arguments.duration("--time-limit").value_or(kDefaultCheckTime);
   const unsigned threads = read_threads(arguments);
   catch_stop_signals();
-  const auto claim = candidate::make_solution_claim(
+  const auto claim = solutions::make_solution_claim(
       file ? Candidate{CandidateKind::code, *file} : read_claim_request(arguments).candidate,
       counter::find_kernel("auto"));
-  Summary summary = candidate::check_in_stages(claim, threads, limit);
-  if (summary.verdict() == Verdict::holds && file && candidate::language_of(*file)) {
+  Summary summary = solutions::check_in_stages(claim, threads, limit);
+  if (summary.verdict() == Verdict::holds && file && toolchain::language_of(*file)) {
     summary.notes.push_back(
         fmt::format("`everyn prove --code {}` can settle all 2^64 of them.", shell_word(*file)));
   }

@@ -1,9 +1,9 @@
 #include "cli/claims.hpp"
 
-#include "candidate/solution_claim.hpp"
 #include "counter/claim.hpp"
 #include "formula/formula.hpp"
-#include "proof/provers.hpp"
+#include "proofs/provers.hpp"
+#include "solutions/solution_claim.hpp"
 #include "text/names.hpp"
 
 namespace everyn::cli {
@@ -33,7 +33,7 @@ std::shared_ptr<const games::GameClaim> make_game_claim(const ClaimRequest& requ
                                                         bool to_prove) {
   games::ParameterReader parameters(request.name, request.parameters);
   auto game = require_game(request.name).make(parameters);
-  if (to_prove && !proof::offers_proof(*game))
+  if (to_prove && !proofs::offers_proof(*game))
     throw BadInput("no proof is offered for {0}; use `everyn sweep {0}`", request.name);
   if (game->box().size == 0) refuse_open_size(request);
   if (request.kernel != "auto" && request.kernel != "scalar") {
@@ -71,7 +71,7 @@ std::shared_ptr<const Claim> make_claim(const ClaimRequest& request) {
   if (kind != CandidateKind::code && kind != CandidateKind::program)
     return make_built_in_claim(request);
   require_winner_claim(request);
-  return candidate::make_solution_claim(request.candidate, counter::find_kernel(request.kernel));
+  return solutions::make_solution_claim(request.candidate, counter::find_kernel(request.kernel));
 }
 
 void require_winner_claim(const ClaimRequest& request) {
@@ -95,12 +95,13 @@ std::shared_ptr<const AuditedClaim> make_built_in_claim(const ClaimRequest& requ
 ProvableClaim make_provable_claim(const ClaimRequest& request) {
   if (const auto question = counter::question_named(name_in(request))) {
     const auto claim = make_built_in_claim(request);
-    return {claim, [question = *question, claim](const proof::Request& asked) {
-              return proof::prove_counter(question, *claim, asked);
+    return {claim, [question = *question, claim](const proofs::Request& asked) {
+              return proofs::prove_counter(question, *claim, asked);
             }};
   }
   const auto claim = make_game_claim(request, true);
-  return {claim, [claim](const proof::Request& asked) { return proof::prove_game(*claim, asked); }};
+  return {claim,
+          [claim](const proofs::Request& asked) { return proofs::prove_game(*claim, asked); }};
 }
 
 Option claim_option() {

@@ -3,7 +3,7 @@
 
 #include "games/catalog.hpp"
 #include "options/command_line.hpp"
-#include "proof/proof.hpp"
+#include "proofs/proof.hpp"
 
 namespace everyn::cli {
 
@@ -19,7 +19,7 @@ std::shared_ptr<const AuditedClaim> make_built_in_claim(const ClaimRequest& requ
 /// A claim together with the proof that fits it.
 struct ProvableClaim {
   std::shared_ptr<const Claim> claim;
-  std::function<proof::Result(const proof::Request&)> prove;
+  std::function<proofs::Result(const proofs::Request&)> prove;
 };
 
 /// Throws BadInput, also for a game that offers no proof.

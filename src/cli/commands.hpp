@@ -17,6 +17,8 @@ Command report_command();
 Command merge_command();
 Command bench_command();
 Command compare_command();
+Command trend_command();
+Command outliers_command();
 Command table_command();
 Command list_command();
 Command selftest_command();

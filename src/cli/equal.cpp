@@ -4,14 +4,16 @@
 
 #include "base/stop.hpp"
 #include "cli/commands.hpp"
-#include "code/findings.hpp"
-#include "code/pair_methods.hpp"
+#include "equal/proof.hpp"
+#include "functions/pair_claim.hpp"
 #include "options/sweep_options.hpp"
 #include "os/console.hpp"
 #include "os/replace_file.hpp"
 #include "report/suite_report.hpp"
 #include "report/text_report.hpp"
 #include "run/output_path.hpp"
+#include "run/sweep_run.hpp"
+#include "source_proofs/findings.hpp"
 #include "text/names.hpp"
 
 namespace everyn::cli {
@@ -39,75 +41,75 @@ std::optional<Tolerance> read_tolerance(const Arguments& arguments) {
   return Tolerance{name == "--ulps" ? ErrorUnit::ulp : ErrorUnit::relative, limit};
 }
 
+Words named_code(const Arguments& arguments) {
+  return arguments.all("FILE") + arguments.all("REFERENCE") + arguments.all("CANDIDATE");
+}
+
+// 0 is the reference and 1 the candidate.
+equal::FunctionName read_side(const Arguments& arguments, std::size_t side) {
+  const Words words = named_code(arguments);
+  if (words.size() == 2) return equal::FunctionName::parse(words[side]);
+  return {words.front(), words[side + 1], !toolchain::language_of(words.front())};
+}
+
+// For a report that says how to go on.
+std::string command_text(const Arguments& arguments) {
+  std::string command = "everyn equal";
+  for (const std::string& word : named_code(arguments)) command += ' ' + shell_word(word);
+  for (const std::string name : {"--ulps", "--relative"}) {
+    if (const auto limit = arguments.text(name)) command += fmt::format(" {} {}", name, *limit);
+  }
+  return command;
+}
+
 class Equal {
  public:
   explicit Equal(const Arguments& arguments)
       : arguments_(arguments),
         method_(parse_name<EqualMethod>(arguments.text("--method").value_or("auto"), "--method")),
         options_(read_sweep_options(arguments)),
-        proof_{options_.max_listed, output_path(arguments, "--smt2")},
+        smt_file_(output_path(arguments, "--smt2")),
         deadline_(options_.time_limit),
-        pair_(word("FILE"), word("REFERENCE"), word("CANDIDATE"), read_tolerance(arguments)) {
+        pair_(read_side(arguments, 0), read_side(arguments, 1), read_tolerance(arguments)) {
+    options_.command = command_text(arguments);
     const ClaimInfo& claim = pair_.claim();
     if (domain_of(claim.axes)) range_ = options_.bounds.resolve(claim, claim.domain);
-  }
-
-  /// The result, or else the program that will give it.
-  std::variant<Summary, FileDescriptor> run() {
     const auto asked_by = sweep_asked_by();
-    if (asked_by && method_ == EqualMethod::proof)
+    if (!asked_by) return;
+    if (method_ == EqualMethod::proof)
       throw BadInput("{} is for a sweep; leave it out, or leave out --method proof", *asked_by);
-    if (asked_by && !range_) {
+    if (!range_) {
       throw BadInput(
           "{} is for a sweep, which takes at most 2^64 inputs, and these functions have "
           "more; wrap them in functions with narrower parameters",
           *asked_by);
     }
-    if (asked_by && proof_.smt_file)
-      throw BadInput("--smt2 is for a proof, and {} for a sweep", *asked_by);
-    if (asked_by) return code::build_sweep(pair_);
+    if (smt_file_) throw BadInput("--smt2 is for a proof, and {} for a sweep", *asked_by);
+    method_ = EqualMethod::sweep;
+  }
+
+  ExitCode estimate() { return run_sweep(options_, claim_factory()); }
+
+  Summary run() {
+    if (method_ == EqualMethod::sweep) return sweep();
     Summary summary = proof();
     if (summary.verdict() == Verdict::incomplete && method_ == EqualMethod::automatic &&
         !deadline_.reached()) {
       if (range_ && range_->size() <= kLargestUnaskedSweep) {
         for (const std::string& note : summary.notes) inform(note);
-        return code::build_sweep(pair_);
+        return sweep();
       }
-      summary = sample_after(summary);
+      equal::sample_pair(pair_.functions(), range_, limits(), summary);
+      summary.notes.emplace_back(
+          range_ ? "The inputs are too many to sweep unasked, so this is a sample. --from and --to "
+                   "narrow them, and --method sweep takes any number."
+                 : "The inputs are too many for a sweep, so this is a sample.");
     }
     summary.seconds = deadline_.elapsed();
     return summary;
   }
 
-  /// The sweep's own command line. Its name is the command that would start it again.
-  [[nodiscard]] std::vector<std::string> sweep_command() const {
-    std::vector<std::string> command{"everyn equal"};
-    for (const char* name : {"FILE", "REFERENCE", "CANDIDATE"})
-      command[0] += ' ' + shell_word(word(name));
-    for (const std::string name : {"--ulps", "--relative"}) {
-      if (arguments_.has(name)) command[0] += fmt::format(" {} {}", name, word(name));
-    }
-    for (const Option& option : function_sweep_options()) {
-      const std::string name = option.long_name();
-      if (!arguments_.has(name) || name == "--time-limit") continue;
-      if (option.value.empty()) {
-        command.push_back(name);
-        continue;
-      }
-      for (const std::string& value : arguments_.all(name))
-        command.push_back(fmt::format("{}={}", name, value));
-    }
-    if (options_.time_limit)
-      command.push_back(
-          fmt::format("--time-limit={:.3f}s", std::max(deadline_.left().count(), 0.001)));
-    return command;
-  }
-
  private:
-  [[nodiscard]] std::string word(const std::string& name) const {
-    return arguments_.text(name).value_or("");
-  }
-
   // The first thing typed that only a sweep can honour.
   [[nodiscard]] std::optional<std::string> sweep_asked_by() const {
     if (method_ == EqualMethod::sweep) return "--method sweep";
@@ -123,52 +125,53 @@ class Equal {
     return std::nullopt;
   }
 
-  [[nodiscard]] Summary without_proof(const std::string& reason) const {
-    Summary summary = code::open_summary(pair_.claim(), range_);
-    summary.notes.push_back(fmt::format("No proof: {}.", reason));
+  [[nodiscard]] ClaimFactory claim_factory() const {
+    return [this](const ClaimRequest& request) {
+      return pair_claim(pair_.functions(), request.hang_limit);
+    };
+  }
+
+  [[nodiscard]] equal::TrialLimits limits(Seconds time = Seconds::max()) const {
+    return {time, options_.max_listed, options_.claim.hang_limit};
+  }
+
+  [[nodiscard]] Summary sweep() const {
+    RemoteWorkers none;
+    Summary summary = sweep_to_summary(options_, claim_factory(), none, deadline_);
+    summary.notes.emplace_back(
+        "This is a sweep. It notices undefined behaviour only by a crash, a wrong result or a "
+        "sanitizer's report.");
     return summary;
   }
 
   [[nodiscard]] Summary proof() const {
     const bool is_asked = method_ == EqualMethod::proof;
-    const auto missing = code::missing_for_proofs();
-    if (missing && is_asked) throw BadInput("{}", *missing);
-    Summary summary;
+    if (const auto missing = source_proofs::missing_for_proofs(); missing && is_asked)
+      throw BadInput("{}", *missing);
+    Summary summary = source_proofs::open_summary(pair_.claim(), range_);
+    if (arguments_.has("CANDIDATE"))
+      summary.job.claim.candidate = {CandidateKind::code, named_code(arguments_).front()};
     try {
       // Unless it was asked for, it leaves time for the method after it.
       const Seconds limit = is_asked && options_.time_limit
                                 ? deadline_.left()
                                 : std::min(kUnaskedProofTime, deadline_.left() / 2);
-      if (pair_.has_floats()) {
-        summary = without_proof("floating-point parameters and results are not modelled");
-      } else {
-        summary =
-            missing ? without_proof(*missing) : code::prove_pair(pair_, range_, proof_, limit);
-      }
+      equal::prove_pair(pair_, range_, smt_file_, limits(limit), summary);
     } catch (const Abandoned&) {
-      summary = without_proof("stopped by " + deadline_.reached().value_or("a signal"));
+      summary.notes.push_back(
+          fmt::format("No proof: stopped by {}.", deadline_.reached().value_or("a signal")));
     }
     if (is_asked && summary.verdict() == Verdict::incomplete)
       summary.notes.emplace_back("Without --method proof, the functions are run instead.");
     return summary;
   }
 
-  [[nodiscard]] Summary sample_after(const Summary& proof) const {
-    Summary summary = code::sample_pair(pair_, range_, options_.max_listed);
-    summary.notes.insert(summary.notes.begin(), proof.notes.begin(), proof.notes.end());
-    summary.notes.emplace_back(
-        range_ ? "The inputs are too many to sweep unasked, so this is a sample. --from and --to "
-                 "narrow them, and --method sweep takes any number."
-               : "The inputs are too many for a sweep, so this is a sample.");
-    return summary;
-  }
-
   const Arguments& arguments_;
   EqualMethod method_;
   SweepOptions options_;
-  code::ProofOptions proof_;
+  std::optional<Path> smt_file_;
   Deadline deadline_;
-  code::FunctionPair pair_;
+  equal::NamedPair pair_;
   std::optional<Range> range_;
 };
 
@@ -177,6 +180,7 @@ void write_junit(const Path& file, const Summary& summary) {
 }
 
 ExitCode run_equal(const Arguments& arguments) {
+  arguments.at_most_one_of({"--junit", "--estimate"});
   const auto junit = output_path(arguments, "--junit");
   // If this run dies, an earlier file must not stand in for its result.
   if (junit && !is_stream(*junit)) {
@@ -184,39 +188,32 @@ ExitCode run_equal(const Arguments& arguments) {
     unfinished.job.claim = {.name = "equal", .candidate = {CandidateKind::function}};
     write_junit(*junit, unfinished);
   }
-  std::optional<Equal> equal(std::in_place, arguments);
-  const auto result = equal->run();
-  const std::vector<std::string> command = equal->sweep_command();
-  equal.reset();
-  if (const auto* summary = std::get_if<Summary>(&result)) {
-    const ExitCode code = print_summary(*summary, arguments.has("--json"));
-    if (junit) write_junit(*junit, *summary);
-    return code;
-  }
-  poll_deadline();
-  if (!arguments.has("--json"))
-    print(
-        "Method: a sweep, which runs both functions and does not look for undefined "
-        "behaviour.\n\n");
-  code::run_sweep_program(std::get<FileDescriptor>(result), command);
+  Equal equal(arguments);
+  if (arguments.has("--estimate")) return equal.estimate();
+  const Summary summary = equal.run();
+  const ExitCode code = print_summary(summary, arguments.has("--json"));
+  if (junit) write_junit(*junit, summary);
+  return code;
 }
 
 }  // namespace
 
 Command equal_command() {
   std::vector<Option> options{
-      {"FILE", "", "A C or C++ file", false, true},
-      {"REFERENCE", "", "The name of the function that says what is right", false, true},
-      {"CANDIDATE", "", "The name of the function to check", false, true},
+      {"FILE", "", "A file with both functions, or the reference as WHERE:FUNCTION", false, true},
+      {"REFERENCE", "", "The function that says what is right, or the candidate as WHERE:FUNCTION",
+       false, true},
+      {"CANDIDATE", "", "After a file and a reference: the function to check"},
       {"--method", "NAME", "auto, proof or sweep (default: auto, the strongest that fits)"},
       {"--ulps", "X", "Allow an error of X units in the last place"},
       {"--relative", "X", "Allow a relative error of X"},
       {"--smt2", "FILE", "Also write the question as SMT-LIB"}};
   std::ranges::copy(function_sweep_options(), std::back_inserter(options));
   return {"equal",
-          "Find out whether two C or C++ functions agree on every input",
+          "Find out whether two functions, in source or compiled, agree on every input",
           std::move(options),
           {"everyn equal tricks.c popcount_plain popcount",
+           "everyn equal old/hash.c:mix new/libhash.so:mix",
            "everyn equal maths.c exp my_expf --ulps 1 --ledger exp.ledger"},
           run_equal};
 }

@@ -4,7 +4,7 @@
 #include "counter/kernel.hpp"
 #include "games/catalog.hpp"
 #include "os/console.hpp"
-#include "proof/provers.hpp"
+#include "proofs/provers.hpp"
 #include "report/text_report.hpp"
 #include "text/json.hpp"
 #include "text/text.hpp"
@@ -48,7 +48,7 @@ Listing listing_of(const std::string& name) {
   const games::GameEntry& entry = require_game(name);
   games::ParameterReader parameters(name, {});
   const auto game = entry.make(parameters);
-  return {entry, game->info(), proof::offers_proof(*game), parameters.help(),
+  return {entry, game->info(), proofs::offers_proof(*game), parameters.help(),
           game->box().size == 0};
 }
 

@@ -5,7 +5,6 @@
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
 #include "cli/output_file.hpp"
-#include "code/solution_proof.hpp"
 #include "counter/claim.hpp"
 #include "counter/group.hpp"
 #include "formula/parser.hpp"
@@ -13,8 +12,9 @@
 #include "os/deadline.hpp"
 #include "os/exit.hpp"
 #include "os/replace_file.hpp"
-#include "proof/smt.hpp"
+#include "proofs/smt.hpp"
 #include "report/text_report.hpp"
+#include "source_proofs/solution_proof.hpp"
 #include "text/text.hpp"
 
 namespace everyn::cli {
@@ -23,7 +23,7 @@ namespace {
 constexpr Seconds kDefaultProofTime{25};
 constexpr Seconds kDefaultCodeProofTime{60};
 
-void write_induction(const Path& path, const ClaimInfo& claim, const proof::Request& request) {
+void write_induction(const Path& path, const ClaimInfo& claim, const proofs::Request& request) {
   const auto question = counter::question_named(claim.name);
   if (!question)
     throw BadInput("--smt2 writes the Counter game's induction; it does not apply to {}",
@@ -32,15 +32,15 @@ void write_induction(const Path& path, const ClaimInfo& claim, const proof::Requ
     throw BadInput("--smt2 with --from {}: an induction starts at 1; leave --from out",
                    request.range.first);
   }
-  replace_file(path, proof::counter_induction(*question, request.formula, request.range.last));
+  replace_file(path, proofs::counter_induction(*question, request.formula, request.range.last));
 }
 
-void conclude(Summary& summary, proof::Result result) {
+void conclude(Summary& summary, proofs::Result result) {
   summary.extent.gaps = {};
   summary.extent.checked = summary.extent.asked();
   summary.failures = {result.failing, std::move(result.smallest), std::move(result.regions)};
   ProofEvidence evidence;
-  for (proof::Conclusion& conclusion : result.conclusions) {
+  for (proofs::Conclusion& conclusion : result.conclusions) {
     evidence.statements.push_back(
         {std::move(conclusion.statement), conclusion.holds ? Verdict::holds : Verdict::fails});
   }
@@ -60,9 +60,11 @@ ExitCode run_prove_code(const Arguments& arguments) {
   require_winner_claim(typed);
   ClaimInfo info = counter::claim_info(counter::Question::winner);
   info.candidate = typed.candidate;
+  info.revision.clear();
   const Range range = read_bounds(arguments).resolve(info, info.domain);
-  const code::ProofOptions options{read_max_listed(arguments), output_path(arguments, "--smt2")};
-  return print_summary(code::prove_solution(info, range, options, deadline),
+  const source_proofs::ProofOptions options{read_max_listed(arguments),
+                                            output_path(arguments, "--smt2")};
+  return print_summary(source_proofs::prove_solution(info, range, options, deadline),
                        arguments.has("--json"));
 }
 
@@ -72,8 +74,8 @@ ExitCode run_prove(const Arguments& arguments) {
   const ClaimRequest typed = read_claim_request(arguments);
   const ProvableClaim provable = make_provable_claim(typed);
   const ClaimInfo& info = provable.claim->info();
-  proof::Request request{.range = read_bounds(arguments).resolve(info, info.domain),
-                         .max_listed = read_max_listed(arguments)};
+  proofs::Request request{.range = read_bounds(arguments).resolve(info, info.domain),
+                          .max_listed = read_max_listed(arguments)};
   if (typed.candidate.kind == CandidateKind::formula)
     request.formula = formula::parse(typed.candidate.text, 1);
   if (const auto path = output_path(arguments, "--smt2")) write_induction(*path, info, request);
@@ -100,9 +102,9 @@ ExitCode run_prove(const Arguments& arguments) {
     conclude(summary, proof.get());
   } catch (const Abandoned&) {
     give_up(summary, "stopped by " + deadline.reached().value_or("a signal"));
-  } catch (const proof::TooHard&) {
+  } catch (const proofs::TooHard&) {
     give_up(summary, fmt::format("the decision diagrams need more than {} nodes",
-                                 grouped(proof::kMaxNodes)));
+                                 grouped(proofs::kMaxNodes)));
   }
   return print_result();
 }

@@ -2,8 +2,8 @@
 #include "cli/commands.hpp"
 #include "cli/ledgers.hpp"
 #include "cli/output_file.hpp"
+#include "html/html_report.hpp"
 #include "os/replace_file.hpp"
-#include "report/html_report.hpp"
 #include "report/text_report.hpp"
 
 namespace everyn::cli {

@@ -1,10 +1,10 @@
 // `everyn solve`: answers the puzzle in its own format, as a reference for users' solutions.
 #include <unistd.h>
 
+#include "base/stop.hpp"
 #include "cli/commands.hpp"
 #include "counter/puzzle.hpp"
 #include "os/console.hpp"
-#include "text/decoder.hpp"
 #include "text/text.hpp"
 
 namespace everyn::cli {
@@ -16,18 +16,21 @@ ExitCode run_solve(const Arguments& arguments) {
   const FileDescriptor file =
       path == "-" ? FileDescriptor(::dup(STDIN_FILENO)) : open_to_read(path);
   counter::PuzzleSolver solver(name, counter::find_kernel("auto"));
-  Decoder decoder;
-  std::vector<char> buffer(kReadBufferSize);
   // Answers are held back a little, so a short file with a fault prints none at all.
   std::string answers;
-  while (true) {
-    const std::string_view bytes = read_some(file, buffer, name);
-    solver.feed(decoder.decode(bytes));
-    if (bytes.empty()) solver.finish();
-    answers += solver.take_answers();
-    const bool due = bytes.empty() || answers.size() >= kReadBufferSize || is_terminal(file.get());
-    if ((due && !print(std::exchange(answers, {}))) || bytes.empty()) return ExitCode::holds;
+  try {
+    read_text_in_pieces(file, name, [&](std::string_view text) {
+      solver.feed(text);
+      answers += solver.take_answers();
+      const bool due = answers.size() >= kReadBufferSize || is_terminal(file.get());
+      if (due && !print(std::exchange(answers, {}))) throw Abandoned();
+    });
+  } catch (const Abandoned&) {
+    return ExitCode::holds;  // the reader has gone
   }
+  solver.finish();
+  print(answers + solver.take_answers());
+  return ExitCode::holds;
 }
 
 }  // namespace

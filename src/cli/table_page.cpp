@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "cli/table_output.hpp"
-#include "report/html.hpp"
+#include "html/html.hpp"
 #include "text/text.hpp"
 
 namespace everyn::cli {

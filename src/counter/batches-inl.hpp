@@ -72,7 +72,7 @@ class LaneCounters {
   AnyBelow<Lanes> scratch_;
 };
 
-inline void inject(const Fault& fault, std::size_t lane, Trace& trace) {
+inline void inject(const InjectedFault& fault, std::size_t lane, Trace& trace) {
   LaneValues& values = fault.in_simulator ? trace.simulated : trace.closed_form;
   values.planes[fault.plane][lane / 64] ^= u64{1} << (lane % 64);
 }
@@ -84,7 +84,8 @@ struct SlicedKernel {
   static constexpr std::size_t kPlanes =
       std::tuple_size_v<typename Counting::template Value<Lanes>>;
 
-  static EVERYN_INLINE void inject_into(Played<Counting, Lanes>& played, const Fault& fault) {
+  static EVERYN_INLINE void inject_into(Played<Counting, Lanes>& played,
+                                        const InjectedFault& fault) {
     Trace flips;
     inject(fault, fault.n % kLanes, flips);
 #pragma GCC unroll 6
@@ -98,7 +99,8 @@ struct SlicedKernel {
   // `group_of` says where the values of an N's group go. If the closed form is not compared, the
   // compiler drops its gates.
   template <bool kCompares, class GroupOf>
-  static EVERYN_INLINE Scan play_groups(Range values, const Fault& fault, GroupOf group_of) {
+  static EVERYN_INLINE Scan play_groups(Range values, const InjectedFault& fault,
+                                        GroupOf group_of) {
     Batch batch;
     batch.start_at(values.first);
     const u64 faulty_base = fault.n != 0 ? fault.n - fault.n % kLanes : 1;
@@ -141,12 +143,13 @@ struct SlicedKernel {
     return {{sum, louise_wins}, differences == typename Batch::Words{}};
   }
 
-  [[gnu::flatten]] static Scan scan(Range values, const Fault& fault, LaneValues& last_group) {
+  [[gnu::flatten]] static Scan scan(Range values, const InjectedFault& fault,
+                                    LaneValues& last_group) {
     last_group = {};
     return play_groups<true>(values, fault, [&](u64 /*n*/) -> LaneValues& { return last_group; });
   }
 
-  [[gnu::flatten]] static Sums simulate(Range values, const Fault& fault,
+  [[gnu::flatten]] static Sums simulate(Range values, const InjectedFault& fault,
                                         std::span<LaneValues> groups) {
     const Scan scan = play_groups<false>(values, fault, [&](u64 n) -> LaneValues& {
       return groups[(n - values.first) / kGroupSize];
@@ -164,7 +167,7 @@ struct SlicedKernel {
     }
   }
 
-  static void trace_range(Range values, const Fault& fault, Trace& trace) {
+  static void trace_range(Range values, const InjectedFault& fault, Trace& trace) {
     Batch batch;
     u64 base = values.first - values.first % kLanes;
     batch.start_at(base);
@@ -176,7 +179,7 @@ struct SlicedKernel {
     if (values.contains(fault.n)) inject(fault, fault.n % kGroupSize, trace);
   }
 
-  static void trace_list(std::span<const u64> values, const Fault& fault, Trace& trace) {
+  static void trace_list(std::span<const u64> values, const InjectedFault& fault, Trace& trace) {
     Batch batch;
     for (std::size_t lane = 0; lane < values.size(); lane += kLanes) {
       batch.load(values.subspan(lane, std::min(kLanes, values.size() - lane)));

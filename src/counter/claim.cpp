@@ -11,7 +11,7 @@ namespace {
 
 class ClosedFormChecker final : public Checker {
  public:
-  ClosedFormChecker(const Kernel& kernel, Question question, Fault fault)
+  ClosedFormChecker(const Kernel& kernel, Question question, InjectedFault fault)
       : group_(kernel, question, fault),
         scan_(kernel.functions(question)),
         question_(question),
@@ -56,7 +56,7 @@ class ClosedFormChecker final : public Checker {
   LaneValues last_group_;
   FasterScan scan_;
   Question question_;
-  Fault fault_;
+  InjectedFault fault_;
 };
 
 ClaimInfo info_with(Question question, const UserFormula* user_formula) {
@@ -68,7 +68,7 @@ ClaimInfo info_with(Question question, const UserFormula* user_formula) {
 class CounterClaim final : public AuditedClaim {
  public:
   CounterClaim(Question question, const Kernel& kernel,
-               std::shared_ptr<const UserFormula> user_formula, Fault fault)
+               std::shared_ptr<const UserFormula> user_formula, InjectedFault fault)
       : AuditedClaim(info_with(question, user_formula.get())),
         question_(question),
         kernel_(kernel),
@@ -99,7 +99,7 @@ class CounterClaim final : public AuditedClaim {
   Question question_;
   Kernel kernel_;
   std::shared_ptr<const UserFormula> user_formula_;
-  Fault fault_;
+  InjectedFault fault_;
 };
 
 }  // namespace
@@ -113,7 +113,7 @@ std::optional<Question> question_named(std::string_view claim) {
 
 std::shared_ptr<const AuditedClaim> make_claim(Question question, const Kernel& kernel,
                                                std::shared_ptr<const UserFormula> user_formula,
-                                               Fault fault) {
+                                               InjectedFault fault) {
   return std::make_shared<CounterClaim>(question, kernel, std::move(user_formula), fault);
 }
 

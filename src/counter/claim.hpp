@@ -1,8 +1,8 @@
 // The claims `counter` and `counter-winner`.
 #pragma once
 
+#include "claim/user_formula.hpp"
 #include "counter/kernel.hpp"
-#include "model/user_formula.hpp"
 #include "sweep/audited_claim.hpp"
 
 namespace everyn::counter {
@@ -13,6 +13,6 @@ std::optional<Question> question_named(std::string_view claim);
 /// Without a user's formula, the simulator is compared with the built-in closed form.
 std::shared_ptr<const AuditedClaim> make_claim(
     Question question, const Kernel& kernel,
-    std::shared_ptr<const UserFormula> user_formula = nullptr, Fault fault = {});
+    std::shared_ptr<const UserFormula> user_formula = nullptr, InjectedFault fault = {});
 
 }  // namespace everyn::counter

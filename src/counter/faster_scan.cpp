@@ -1,12 +1,12 @@
 #include "counter/faster_scan.hpp"
 
-#include "model/tally.hpp"
+#include "coverage/tally.hpp"
 
 namespace everyn::counter {
 
 // A round ends with a trial of four pages, two for each scan. Only the quicker of a scan's two
 // counts, because an interrupt or a cold cache slows about one page in twenty.
-Scan FasterScan::operator()(Range values, const Fault& fault, LaneValues& last_group) {
+Scan FasterScan::operator()(Range values, const InjectedFault& fault, LaneValues& last_group) {
   if (other_ == nullptr || values.size() != Count{1} << kPageBits)
     return chosen_(values, fault, last_group);
   page_ = (page_ + 1) % kRound;

@@ -21,7 +21,7 @@ class FasterScan {
   explicit FasterScan(const KernelFunctions& functions, Clock now = steady_now)
       : chosen_(functions.scan), other_(functions.short_scan), now_(now) {}
 
-  Scan operator()(Range values, const Fault& fault, LaneValues& last_group);
+  Scan operator()(Range values, const InjectedFault& fault, LaneValues& last_group);
 
  private:
   static Seconds steady_now() { return std::chrono::steady_clock::now().time_since_epoch(); }

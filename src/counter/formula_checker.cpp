@@ -56,7 +56,7 @@ EVERYN_FOR_WIDEST_VECTORS void count_up(std::span<u64> values, u64 first) {
 
 class FormulaChecker final : public Checker {
  public:
-  FormulaChecker(const Kernel& kernel, Question question, Fault fault,
+  FormulaChecker(const Kernel& kernel, Question question, InjectedFault fault,
                  const UserFormula& user_formula)
       : group_(kernel, question, fault),
         question_(question),
@@ -130,8 +130,8 @@ class FormulaChecker final : public Checker {
 
 }  // namespace
 
-std::unique_ptr<Checker> formula_checker(const Kernel& kernel, Question question, Fault fault,
-                                         const UserFormula& user_formula) {
+std::unique_ptr<Checker> formula_checker(const Kernel& kernel, Question question,
+                                         InjectedFault fault, const UserFormula& user_formula) {
   return std::make_unique<FormulaChecker>(kernel, question, fault, user_formula);
 }
 

@@ -1,13 +1,13 @@
 // Compares the games that a kernel has played with a user's formula.
 #pragma once
 
+#include "claim/checker.hpp"
+#include "claim/user_formula.hpp"
 #include "counter/kernel.hpp"
-#include "model/checker.hpp"
-#include "model/user_formula.hpp"
 
 namespace everyn::counter {
 
-std::unique_ptr<Checker> formula_checker(const Kernel& kernel, Question question, Fault fault,
-                                         const UserFormula& user_formula);
+std::unique_ptr<Checker> formula_checker(const Kernel& kernel, Question question,
+                                         InjectedFault fault, const UserFormula& user_formula);
 
 }  // namespace everyn::counter

@@ -1,9 +1,9 @@
 // Up to 1024 values that a kernel has played, lane by lane.
 #pragma once
 
+#include "claim/checker.hpp"
 #include "counter/kernel.hpp"
-#include "model/checker.hpp"
-#include "model/job.hpp"
+#include "inputs/job.hpp"
 
 namespace everyn::counter {
 
@@ -17,7 +17,7 @@ GroupBits differing_lanes(const LaneValues& a, const LaneValues& b);
 
 class Group {
  public:
-  Group(const Kernel& kernel, Question question, Fault fault = {})
+  Group(const Kernel& kernel, Question question, InjectedFault fault = {})
       : functions_(kernel.functions(question)), question_(question), fault_(fault) {}
   Group(const Group&) = delete;
   Group& operator=(const Group&) = delete;
@@ -95,7 +95,7 @@ class Group {
   const LaneValues* simulated_ = nullptr;  // in trace_ or in run_
   KernelFunctions functions_;
   Question question_;
-  Fault fault_;
+  InjectedFault fault_;
   Range lanes_{1, 0};
   GroupBits used_{};
   u64 base_ = 0;

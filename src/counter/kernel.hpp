@@ -59,7 +59,7 @@ struct Scan : Sums {
 
 /// One flipped bit in the result for one N. It sits in the code that real sweeps run, so that the
 /// self-check shows that very code catching a wrong answer. N = 0 is never played: no fault.
-struct Fault {
+struct InjectedFault {
   u64 n = 0;
   unsigned plane = 0;
   bool in_simulator = false;  ///< Else in the closed form.
@@ -67,17 +67,17 @@ struct Fault {
 
 /// Plays whole groups within one page. It leaves the simulated values of the last group in
 /// `last_group`, so that an audit sees what this very loop computed.
-using ScanFunction = Scan (*)(Range values, const Fault& fault, LaneValues& last_group);
+using ScanFunction = Scan (*)(Range values, const InjectedFault& fault, LaneValues& last_group);
 
 struct KernelFunctions {
   ScanFunction scan;
   /// Plays part of one group. N is in lane N mod 1024; other lanes hold anything.
-  void (*trace_range)(Range values, const Fault& fault, Trace& trace);
+  void (*trace_range)(Range values, const InjectedFault& fault, Trace& trace);
   /// Plays up to a group of any values. Value i is in lane i.
-  void (*trace_list)(std::span<const u64> values, const Fault& fault, Trace& trace);
+  void (*trace_list)(std::span<const u64> values, const InjectedFault& fault, Trace& trace);
   /// Plays whole groups within one page and leaves the closed form out, for when a user's answers
   /// take its place. `groups` has an entry for each.
-  Sums (*simulate)(Range values, const Fault& fault, std::span<LaneValues> groups);
+  Sums (*simulate)(Range values, const InjectedFault& fault, std::span<LaneValues> groups);
   /// If there is one, the same scan in half the code. See faster_scan.hpp.
   ScanFunction short_scan = nullptr;
 };

@@ -11,7 +11,7 @@ struct ScalarKernel {
     u64 closed_form;
   };
 
-  static Values play(u64 n, const Fault& fault) {
+  static Values play(u64 n, const InjectedFault& fault) {
     Values values{answer(kQuestion, simulate(n)), answer(kQuestion, closed_form(n))};
     if (n == fault.n)
       (fault.in_simulator ? values.simulated : values.closed_form) ^= u64{1} << fault.plane;
@@ -28,7 +28,7 @@ struct ScalarKernel {
     put(trace.closed_form, lane, values.closed_form);
   }
 
-  static Scan scan(Range range, const Fault& fault, LaneValues& last_group) {
+  static Scan scan(Range range, const InjectedFault& fault, LaneValues& last_group) {
     Scan scan;
     last_group = {};
     for_each_value(range, [&](u64 n) {
@@ -41,7 +41,8 @@ struct ScalarKernel {
     return scan;
   }
 
-  static Sums simulate_groups(Range range, const Fault& fault, std::span<LaneValues> groups) {
+  static Sums simulate_groups(Range range, const InjectedFault& fault,
+                              std::span<LaneValues> groups) {
     Sums sums;
     for_each_aligned_piece(range, kGroupBits, [&](Range group) {
       const Scan one = scan(group, fault, groups[(group.first - range.first) / kGroupSize]);
@@ -50,12 +51,12 @@ struct ScalarKernel {
     return sums;
   }
 
-  static void trace_range(Range range, const Fault& fault, Trace& trace) {
+  static void trace_range(Range range, const InjectedFault& fault, Trace& trace) {
     trace = {};
     for_each_value(range, [&](u64 n) { put(trace, n % kGroupSize, play(n, fault)); });
   }
 
-  static void trace_list(std::span<const u64> list, const Fault& fault, Trace& trace) {
+  static void trace_list(std::span<const u64> list, const InjectedFault& fault, Trace& trace) {
     trace = {};
     for (std::size_t lane = 0; lane < list.size(); ++lane)
       put(trace, lane, play(list[lane], fault));

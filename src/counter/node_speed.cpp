@@ -1,10 +1,10 @@
 #include "counter/node_speed.hpp"
 
 #include <cmath>
-#include <ctime>
 
 #include "base/errors.hpp"
 #include "counter/claim.hpp"
+#include "os/resources.hpp"
 #include "sweep/driver.hpp"
 
 namespace everyn::counter {
@@ -18,8 +18,6 @@ constexpr std::size_t kMostRounds = 1000;
 // A sweep has a few milliseconds of fixed work, which a shorter repetition would measure instead.
 constexpr Seconds kShortestRepetition{0.2};
 constexpr Seconds kLongestRepetition{1};
-
-Seconds process_cpu_time() { return Seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC); }
 
 struct TimedSweep {
   Repetition took;
@@ -59,15 +57,11 @@ u64 values_for(const std::shared_ptr<const Claim>& claim, unsigned threads, Seco
 
 }  // namespace
 
-double ThreadsSpeed::rate_at(double share) const {
-  std::vector<double> rates;
-  for (const Repetition& one : repetitions)
-    rates.push_back(static_cast<double>(values) / one.wall.count());
-  std::ranges::sort(rates);
-  const double place = share * static_cast<double>(rates.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return std::lerp(rates[below], rates[std::min(below + 1, rates.size() - 1)],
-                   place - std::floor(place));
+void require_signature(u64 digest) {
+  if (digest == kSignature) return;
+  throw AuditFailure(
+      "the signature is {:016x}, and not {:016x}; do not trust this build on this machine", digest,
+      kSignature);
 }
 
 NodeSpeed measure_node(const Kernel& kernel, const std::vector<unsigned>& threads, Seconds time) {
@@ -75,11 +69,7 @@ NodeSpeed measure_node(const Kernel& kernel, const std::vector<unsigned>& thread
   const auto claim = make_claim(Question::moves, kernel);
   claim->self_check();
   NodeSpeed node{timed_sweep(claim, static_cast<u64>(kSignatureRange.size()), 1).digest.value()};
-  if (node.signature != kSignature) {
-    throw AuditFailure(
-        "the signature is {:016x}, and not {:016x}; do not trust this build on this machine",
-        node.signature, kSignature);
-  }
+  require_signature(node.signature);
 
   const Seconds share = std::clamp(time / static_cast<double>(kUsualRounds * threads.size()),
                                    kShortestRepetition, kLongestRepetition);

@@ -14,6 +14,9 @@ inline constexpr u64 kTypicalN = 0x9E3779B900000000;
 inline constexpr Range kSignatureRange{kTypicalN, kTypicalN + 9'999'999};
 inline constexpr u64 kSignature = 0x26CD75905D2F7CF1;
 
+/// Throws AuditFailure unless it is kSignature.
+void require_signature(u64 digest);
+
 struct Repetition {
   Seconds wall;
   Seconds cpu;  ///< Of all threads.
@@ -23,9 +26,6 @@ struct ThreadsSpeed {
   unsigned threads = 1;
   u64 values = 0;  ///< In each repetition.
   std::vector<Repetition> repetitions{};
-
-  /// N a second, at a share of the way from the slowest repetition to the fastest.
-  [[nodiscard]] double rate_at(double share) const;
 };
 
 struct NodeSpeed {

@@ -35,7 +35,7 @@ Findings findings_of(Checker& checker, Range range, bool keeps_values = false) {
 }
 
 // The group around the fault must give the plain simulator's totals and that one mismatch.
-void check_fault(const Kernel& kernel, Question question, Fault fault) {
+void check_fault(const Kernel& kernel, Question question, InjectedFault fault) {
   const auto claim = make_claim(question, kernel, nullptr, fault);
   const Range group{std::max<u64>(1, fault.n & ~low_mask(kGroupBits)),
                     fault.n | low_mask(kGroupBits)};

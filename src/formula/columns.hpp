@@ -2,8 +2,8 @@
 // costs nothing per N and the compiler can vectorise the loop.
 #pragma once
 
+#include "claim/user_formula.hpp"
 #include "formula/expression.hpp"
-#include "model/user_formula.hpp"
 
 namespace everyn::formula {
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "claim/user_formula.hpp"
 #include "formula/expression.hpp"
-#include "model/user_formula.hpp"
 
 namespace everyn::formula {
 

@@ -1,8 +1,8 @@
 // Runs gates on planes of 1024 lanes, with the widest vectors that the CPU has.
 #pragma once
 
+#include "claim/user_formula.hpp"
 #include "formula/schedule.hpp"
-#include "model/user_formula.hpp"
 
 namespace everyn::formula {
 

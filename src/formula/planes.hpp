@@ -3,8 +3,8 @@
 // compared with the game's. Every gate runs for every N; nothing is kept for the high planes.
 #pragma once
 
+#include "claim/user_formula.hpp"
 #include "formula/circuit.hpp"
-#include "model/user_formula.hpp"
 
 namespace everyn::formula {
 

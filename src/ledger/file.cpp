@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "base/errors.hpp"
+#include "coverage/consensus.hpp"
 #include "ledger/format.hpp"
 #include "ledger/history.hpp"
-#include "model/standing.hpp"
 #include "os/replace_file.hpp"
 #include "text/text.hpp"
 
@@ -53,8 +53,8 @@ bool passes(const Ledger& ledger) {
   const auto part = ledger.own_indices();
   if (!part) return true;
   if (ledger.recheck || !ledger.coverage.covered().contains(RangeSet(*part))) return false;
-  const Standing standing(ledger.coverage);
-  return standing.covered().contains(RangeSet(*part)) && standing.tally().mismatches == 0;
+  const Consensus consensus(ledger.coverage);
+  return consensus.covered().contains(RangeSet(*part)) && consensus.tally().mismatches == 0;
 }
 
 bool still_named(const FileDescriptor& file, const Path& path) {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "model/leg.hpp"
+#include "coverage/leg.hpp"
 
 namespace everyn {
 

@@ -26,10 +26,9 @@ void LedgerJoin::add(const std::string& name, Ledger ledger) {
     throw BadInput("{} and {} hold different jobs: the first has {}; name the ledgers of one job",
                    quote(name), quote(sources_.front().name), *found);
   }
-  // A version 1 ledger knows neither of these.
+  // A version 1 ledger does not know this.
   job.claim.input_bits = std::min(job.claim.input_bits, ledger.job.claim.input_bits);
-  if (job.claim.candidate.unpinned_by.empty())
-    job.claim.candidate.unpinned_by = ledger.job.claim.candidate.unpinned_by;
+  add_late_code(job.claim.code, ledger.job.claim.code);
 
   whole_->coverage.add(std::move(ledger.coverage));
   std::ranges::move(ledger.legs, std::back_inserter(whole_->legs));

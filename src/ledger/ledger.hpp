@@ -5,10 +5,10 @@
 #include <set>
 #include <vector>
 
-#include "model/coverage.hpp"
-#include "model/job.hpp"
-#include "model/leg.hpp"
-#include "model/shard.hpp"
+#include "coverage/coverage.hpp"
+#include "coverage/leg.hpp"
+#include "coverage/shard.hpp"
+#include "inputs/job.hpp"
 
 namespace everyn {
 

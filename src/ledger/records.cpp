@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "inputs/input_text.hpp"
 #include "ledger/fields.hpp"
+#include "os/fingerprint.hpp"
 
 namespace everyn {
 namespace {
@@ -60,6 +62,47 @@ Tolerance read_tolerance(const Json& record) {
   return tolerance;
 }
 
+// For a reader that does not know `code`, so that it too tells two versions apart.
+std::string fingerprint_of(const std::vector<CodeFile>& code) {
+  std::string all;
+  for (const CodeFile& file : code) all += file.late ? "" : file.fingerprint;
+  return fingerprint(all);
+}
+
+// Before `code`, one fingerprint stood for all of it, in one of two fields.
+void migrate_code(const Json& record, ClaimInfo& claim) {
+  Candidate& candidate = claim.candidate;
+  if (candidate.kind != CandidateKind::function) {
+    claim.code = {{candidate.text, std::exchange(candidate.fingerprint, "")}};
+    claim.revision.clear();
+  } else if (claim.revision.starts_with("executable ")) {
+    claim.code = {{"program", std::exchange(claim.revision, "")}};
+  }
+  if (!record.contains("unpinned_by")) return;
+  claim.judged.push_back(
+      {"program",
+       candidate.text,
+       "",
+       candidate.text,
+       {fmt::format("The command has {}, so it is not known that every run used the same code.",
+                    stored::text(record.at("unpinned_by")))}});
+}
+
+void read_code(const Json& record, ClaimInfo& claim) {
+  if (record.contains("code")) {
+    claim.candidate.fingerprint.clear();
+  } else {
+    migrate_code(record, claim);
+  }
+  for (const Json& file : record.value("code", Json::array()))
+    claim.code.push_back(
+        {stored::text(file.at(0)), stored::text(file.at(1)), file.at(2).get<bool>()});
+  for (const Json& j : record.value("judged", Json::array())) {
+    const auto text = [&](std::size_t i) { return stored::text(j.at(i)); };
+    claim.judged.push_back({text(0), text(1), text(2), text(3), j.at(4).get<Texts>()});
+  }
+}
+
 }  // namespace
 
 Json job_record(const Job& job) {
@@ -70,8 +113,8 @@ Json job_record(const Job& job) {
       {"parameters", claim.parameters},
       {"candidate", name_of(claim.candidate.kind)},
       {"text", claim.candidate.text},
-      {"fingerprint", claim.candidate.fingerprint},
-      {"unpinned_by", claim.candidate.unpinned_by},
+      {"fingerprint",
+       claim.code.empty() ? claim.candidate.fingerprint : fingerprint_of(claim.code)},
       {"domain", decimal_pair(claim.domain)},
       {"settles", name_of(claim.scope_rule)},
       {"totals", claim.totals},
@@ -87,6 +130,11 @@ Json job_record(const Job& job) {
       {"file", job.inputs.file},
       {"file_fingerprint", job.inputs.fingerprint},
   };
+  for (const Judged& j : claim.judged)
+    record["judged"].push_back(Json::array({j.role, j.name, j.signature, j.from, j.notes}));
+  if (claim.candidate.is_users_code()) record["code"] = Json::array();
+  for (const CodeFile& file : claim.code)
+    record["code"].push_back(Json::array({file.path, file.fingerprint, file.late}));
   if (claim.actual_format) record["actual_format"] = name_of(*claim.actual_format);
   if (job.inputs.by_type) record["by_type"] = true;
   if (claim.tolerance) {
@@ -94,8 +142,7 @@ Json job_record(const Job& job) {
                            {"limit", claim.tolerance->limit}};
   }
   if (claim.input_bits != 64) record["input_bits"] = decimal(claim.input_bits);
-  return without_empty(std::move(record),
-                       {"unpinned_by", "axes", "value_names", "file", "file_fingerprint"});
+  return without_empty(std::move(record), {"axes", "value_names", "file", "file_fingerprint"});
 }
 
 Job read_job(const Json& record) {
@@ -107,7 +154,7 @@ Job read_job(const Json& record) {
   claim.candidate.kind = stored::name<CandidateKind>(record, "candidate");
   claim.candidate.text = stored::text(record.at("text"));
   claim.candidate.fingerprint = stored::text(record.at("fingerprint"));
-  claim.candidate.unpinned_by = record.value("unpinned_by", "");
+  if (claim.candidate.is_users_code()) read_code(record, claim);
   claim.domain = stored::range(record.at("domain"));
   claim.scope_rule = stored::name<ScopeRule>(record, "settles");
   claim.totals = record.at("totals").get<Texts>();
@@ -130,7 +177,7 @@ Job read_job(const Json& record) {
             .by_type = record.value("by_type", false)};
   inputs.file = record.value("file", "");
   inputs.fingerprint = record.value("file_fingerprint", "");
-  stored::require(!inputs.by_type || claim.has_typed_samples(), "its inputs have no type");
+  stored::require(!inputs.by_type || has_own_inputs(claim), "its inputs have no type");
   const bool counts_in_n = inputs.kind == InputKind::range || inputs.kind == InputKind::spread;
   stored::require(claim.domain.contains(inputs.range) &&
                       (counts_in_n ? inputs.indices == inputs.range : inputs.indices.first == 0),

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <map>
 
+#include "inputs/error_buckets.hpp"
 #include "ledger/fields.hpp"
 #include "ledger/records.hpp"
-#include "model/error_buckets.hpp"
 
 namespace everyn {
 namespace {

@@ -1,7 +1,10 @@
 // The entry points of the public header: verify() for a test, and main() for a program.
+#include <cmath>
+
+#include "guard/float_modes.hpp"
 #include "ledger/history.hpp"
 #include "library/user_program.hpp"
-#include "os/float_modes.hpp"
+#include "os/exit.hpp"
 #include "os/resources.hpp"
 #include "report/sweep_summary.hpp"
 #include "report/text_report.hpp"
@@ -37,11 +40,12 @@ Ledger sweep_in_memory(const std::shared_ptr<const Claim>& claim, Range range,
   return ledger;
 }
 
-// A negative bound has become a large one on its way into the options.
-std::optional<std::string> bound_as_typed(std::optional<u64> bound, const ClaimInfo& claim) {
+std::optional<std::string> bound_as_typed(std::optional<detail::Number> bound) {
   if (!bound) return std::nullopt;
-  const bool is_signed = !claim.axes.empty() && claim.axes.front().format != ValueFormat::number;
-  return value_text(*bound, is_signed ? ValueFormat::signed_number : ValueFormat::number);
+  const long double value = bound->value;
+  if (value == std::floor(value) && std::abs(value) < 0x1p64L)
+    return fmt::format("{}{}", std::signbit(value) ? "-" : "", static_cast<u64>(std::abs(value)));
+  return fmt::to_string(static_cast<double>(value));
 }
 
 int run_checks(int argc, const char* const* argv, std::span<const Check> checks) {
@@ -49,7 +53,10 @@ int run_checks(int argc, const char* const* argv, std::span<const Check> checks)
   for (const Check& check : checks) claims.push_back(user_claim(check));
   const ModesInForce own_modes(FloatModes::standard());
   RemoteWorkers none;
-  return run_program(user_program(argv[0], std::move(claims), none), {argv + 1, argv + argc});
+  return run_guarded([&] {
+    continue_under_supervisor();
+    return parse_and_run(user_program(argv[0], std::move(claims), none), {argv + 1, argv + argc});
+  });
 }
 
 }  // namespace
@@ -65,8 +72,8 @@ Result verify(const Check& check, const Options& options) {
   const auto claim = named.make({.hang_limit = Seconds::max()});
   const ClaimInfo& info = claim->info();
   const Range range =
-      Bounds{bound_as_typed(options.from, info), bound_as_typed(options.to, info)}.resolve(
-          info, info.domain);
+      Bounds{bound_as_typed(options.from), bound_as_typed(options.to)}.resolve(info, info.domain);
+  const ExitWatch exit_watch;
   const Summary summary = summarise(sweep_in_memory(claim, range, options), options.max_listed);
 
   const auto narrowed = [](Count count) {

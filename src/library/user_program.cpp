@@ -2,9 +2,8 @@
 
 #include <set>
 
-#include "model/input_text.hpp"
+#include "inputs/input_text.hpp"
 #include "os/console.hpp"
-#include "os/environment.hpp"
 #include "os/exit.hpp"
 #include "os/replace_file.hpp"
 #include "report/suite_report.hpp"
@@ -66,9 +65,7 @@ class Suite {
         junit_(output_path(arguments, "--junit")),
         remote_(remote) {
     arguments.at_most_one_of({"--junit", "--estimate"});
-    // A command that builds a program and runs it for the user says what they really typed.
-    const std::string typed = environment_variable("EVERYN_TYPED_COMMAND");
-    options_.command = typed.empty() ? shell_word(path) + " sweep" : typed;
+    options_.command = shell_word(path) + " sweep";
     if (several() && (options_.gaps_of || options_.estimate)) {
       throw BadInput("{} is for one check; name it with --only",
                      options_.gaps_of ? "--gaps-of" : "--estimate");

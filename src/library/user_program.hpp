@@ -1,7 +1,7 @@
 // The command line of a program that is made with the library: one check, or a suite of them.
 #pragma once
 
-#include "library/user_claim.hpp"
+#include "library/check.hpp"
 #include "options/command_line.hpp"
 #include "run/remote_workers.hpp"
 

@@ -1,8 +1,8 @@
 // The entry point of a library program that runs under MPI.
 #include "everyn/mpi.hpp"
+#include "guard/float_modes.hpp"
 #include "library/user_program.hpp"
 #include "mpi/launch.hpp"
-#include "os/float_modes.hpp"
 
 namespace everyn {
 

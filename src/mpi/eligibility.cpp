@@ -1,6 +1,6 @@
 #include "mpi/eligibility.hpp"
 
-#include "model/standing.hpp"
+#include "coverage/consensus.hpp"
 
 namespace everyn::mpi {
 
@@ -11,8 +11,8 @@ Eligibility::Eligibility(const Coverage& earlier) {
       histories_.push_back({tile.block.range()});
     histories_.back().ran.add(tile.hosts);
   }
-  const Standing standing(earlier);
-  for (const Dispute& dispute : standing.disputes()) {
+  const Consensus consensus(earlier);
+  for (const Dispute& dispute : consensus.disputes()) {
     if (dispute.settled) continue;
     History& history = histories_[position_of(dispute.indices.first)];
     history.disputed = true;

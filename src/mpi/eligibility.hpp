@@ -2,7 +2,7 @@
 // before goes to a host that did not run it, because a host's own rerun would share its faults.
 #pragma once
 
-#include "model/coverage.hpp"
+#include "coverage/coverage.hpp"
 
 namespace everyn::mpi {
 

@@ -1,6 +1,6 @@
 #include "mpi/follower.hpp"
 
-#include "mpi/appetite.hpp"
+#include "mpi/lease_sizer.hpp"
 #include "os/signals.hpp"
 
 namespace everyn::mpi {
@@ -28,7 +28,7 @@ class Follower {
       : link_(link),
         job_(work.job()),
         driver_(work.claim, work.inputs, options),
-        appetite_(driver_.threads()) {
+        sizer_(driver_.threads()) {
     const Origin origin = current_origin();
     link_.send(
         Readiness{driver_.threads(), origin.build, origin.cpu, work.claim->kernel()}.message());
@@ -49,16 +49,16 @@ class Follower {
  private:
   void step() {
     const Count queued = driver_.queued();
-    if (appetite_.should_ask(queued)) {
-      link_.send({Tag::request, {appetite_.ask(queued)}, finished_work()});
+    if (sizer_.should_ask(queued)) {
+      link_.send({Tag::request, {sizer_.ask(queued)}, finished_work()});
     } else if (link_.due() || (queued == 0 && since_harvest_.elapsed() > kLastResultsEvery)) {
       std::string text = finished_work();
       if (link_.due() || !text.empty()) link_.send({.tag = Tag::results, .text = std::move(text)});
     }
-    if (const auto message = link_.receive(appetite_.nap())) {
+    if (const auto message = link_.receive(sizer_.nap())) {
       const Lease lease = Lease::from(*message);
       tile_level_ = lease.tile_level;
-      appetite_.receive(lease.indices);
+      sizer_.receive(lease.indices);
       driver_.feed(lease.indices);
     }
   }
@@ -77,7 +77,7 @@ class Follower {
   LeaderLink& link_;
   Job job_;
   Driver driver_;
-  Appetite appetite_;
+  LeaseSizer sizer_;
   unsigned tile_level_ = 0;
   Stopwatch since_harvest_;
 };

@@ -1,6 +1,6 @@
 #include "mpi/leader.hpp"
 
-#include "model/standing.hpp"
+#include "coverage/consensus.hpp"
 #include "os/console.hpp"
 #include "os/deadline.hpp"
 #include "text/text.hpp"
@@ -49,7 +49,7 @@ void Leader::start(const Plan& plan, LegRecorder& leg) {
 }
 
 void Leader::brief(const Plan& plan) {
-  const HostSet distrusted = Standing::distrusted_hosts(plan.ledger.coverage);
+  const HostSet distrusted = Consensus::distrusted_hosts(plan.ledger.coverage);
   const Message job = Briefing{plan.work.job(), plan.driver}.message();
   HostSet left_out;
   for (Rank& rank : roster_.ranks()) {
@@ -85,7 +85,7 @@ void Leader::share_out(const Plan& plan, Driver& driver) {
                            .total = plan.size(),
                            .guessed_rate_of_a_thread = guess_rate_of_a_thread(plan.ledger),
                            .driver = &driver,
-                           .own_appetite = Appetite(driver.threads()),
+                           .own_sizer = LeaseSizer(driver.threads()),
                            .started = roster_.now()});
   workforce_changed_ = true;
 }
@@ -97,11 +97,11 @@ bool Leader::serve(Driver& driver, Seconds time, LegRecorder& leg) {
   review(sharing, leg);
   for (const Stopwatch watch; leg.checked() < sharing.total && watch.elapsed() < time;) {
     if (const Count queued = driver.queued();
-        own.can_work() && sharing.own_appetite.should_ask(queued)) {
-      own.wanted = sharing.own_appetite.ask(queued);
+        own.can_work() && sharing.own_sizer.should_ask(queued)) {
+      own.wanted = sharing.own_sizer.ask(queued);
       offer_work(sharing, own, leg);
     }
-    if (const auto message = roster_.receive(sharing.own_appetite.nap())) {
+    if (const auto message = roster_.receive(sharing.own_sizer.nap())) {
       take_in(*message, leg);
       throw_if_any_failed();
       if (message->tag == Tag::request) offer_work(sharing, roster_.sender_of(*message), leg);
@@ -161,7 +161,7 @@ void Leader::offer_work(Sharing& sharing, Rank& rank, const LegRecorder& leg) {
   rank.leased = rank.leased.without(leg.finished());
   rank.leased.add(RangeSet::of(lease.indices));
   if (rank.number == kLeader) {
-    sharing.own_appetite.receive(lease.indices);
+    sharing.own_sizer.receive(lease.indices);
     sharing.driver->feed(lease.indices);
   } else {
     roster_.send(rank, lease.message());

@@ -5,7 +5,7 @@
 // run is over when every index has been finished by somebody, whoever is still busy or silent.
 #pragma once
 
-#include "mpi/appetite.hpp"
+#include "mpi/lease_sizer.hpp"
 #include "mpi/roster.hpp"
 #include "mpi/territories.hpp"
 #include "run/remote_workers.hpp"
@@ -38,7 +38,7 @@ class Leader final : public RemoteWorkers {
     Count total;
     double guessed_rate_of_a_thread;
     Driver* driver;
-    Appetite own_appetite;
+    LeaseSizer own_sizer;
     Seconds started;
     Seconds next_offers{};
   };

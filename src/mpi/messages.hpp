@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/job.hpp"
+#include "inputs/job.hpp"
 #include "sweep/driver.hpp"
 
 namespace everyn::mpi {

@@ -1,7 +1,7 @@
 #include "options/sweep_options.hpp"
 
-#include "model/input_reader.hpp"
-#include "model/input_text.hpp"
+#include "inputs/input_reader.hpp"
+#include "inputs/input_text.hpp"
 #include "os/resources.hpp"
 #include "text/names.hpp"
 #include "text/number.hpp"
@@ -45,13 +45,6 @@ void read_inputs(const Arguments& arguments, SweepOptions& options) {
 }
 
 }  // namespace
-
-bool Bounds::all_hexadecimal() const {
-  const auto hexadecimal = [](const std::string& typed) {
-    return typed == "0" || typed.starts_with("0x") || typed.starts_with("0X");
-  };
-  return hexadecimal(from.value_or("0")) && hexadecimal(to.value_or("0"));
-}
 
 std::optional<u64> Bounds::first(const ClaimInfo& claim) const {
   return from ? std::optional{read_bound(*from, "--from", claim, End::from)} : std::nullopt;
@@ -107,6 +100,8 @@ std::vector<Option> common_sweep_options() {
           {"--fail-fast", "", "Stop at the first mismatch"},
           {"--estimate", "", "Measure briefly and print the time that the job needs"},
           {"--ledger", "FILE", "Save progress in FILE, and resume from it"},
+          {"--revision", "TEXT",
+           "Bind the ledger to this word of yours, and not to the bytes of your code"},
           {"--time-limit", "DURATION", "Stop after 90s, 1h30m or 08:00:00 of this run"},
           {"--shard", "I/N", "Take the I-th of N equal shares of the job"},
           {"--gaps-of", "LEDGER",
@@ -178,6 +173,8 @@ SweepOptions read_sweep_options(const Arguments& arguments) {
   options.fail_fast = arguments.has("--fail-fast");
   options.estimate = arguments.has("--estimate");
   options.ledger = arguments.text("--ledger");
+  options.revision = arguments.text("--revision");
+  if (options.revision == "") throw BadInput("--revision: the text is empty");
   options.time_limit = arguments.duration("--time-limit");
   if (const auto shard = arguments.text("--shard")) options.shard = parse_shard(*shard);
   options.gaps_of = arguments.text("--gaps-of");

@@ -1,8 +1,8 @@
 // The options of `sweep`, as typed. What they leave open comes from the ledger or the claim.
 #pragma once
 
-#include "model/claim.hpp"
-#include "model/shard.hpp"
+#include "claim/claim.hpp"
+#include "coverage/shard.hpp"
 #include "options/command_line.hpp"
 #include "os/files.hpp"
 
@@ -13,9 +13,6 @@ struct Bounds {
   std::optional<std::string> from{};
   std::optional<std::string> to{};
   std::optional<Count> count{};
-
-  /// Whether --from and --to, if typed, were typed as bits are.
-  [[nodiscard]] bool all_hexadecimal() const;
 
   /// The N of --from. Throws BadInput unless it lies in the claim's domain.
   [[nodiscard]] std::optional<u64> first(const ClaimInfo& claim) const;
@@ -43,6 +40,7 @@ struct SweepOptions {
   bool fail_fast = false;
   bool estimate = false;
   std::optional<Path> ledger;
+  std::optional<std::string> revision;
   std::optional<Seconds> time_limit;
   std::optional<Shard> shard;
   std::optional<Path> gaps_of;

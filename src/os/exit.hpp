@@ -8,6 +8,11 @@ namespace everyn {
 /// Ends the process with no clean-up. everyn's own code uses this, and never _exit().
 [[noreturn]] void exit_at_once(int status);
 
+/// From now on, an allocation that fails ends the process with exit 4. This is for commands that
+/// parse large JSON and have nothing to save: freeing a document allocates, so unwinding would
+/// abort.
+void exit_when_out_of_memory();
+
 /// While one exists, exit() and its like end the process with exit 4, on whichever thread they are
 /// called. A Guard does more for its own thread, as it knows the input.
 class ExitWatch {
@@ -20,5 +25,11 @@ class ExitWatch {
   /// Returns only if none exists in this process. `call` is such as "exit()".
   static void notice(std::string_view call);
 };
+
+/// No code of this process can notice an exec or a raw exit. So the program goes on in a child
+/// process, and this one only passes on its signals and its exit status, which is 4 if it ends
+/// under an ExitWatch. It does nothing if the process has threads, which a child would lack, or a
+/// debugger.
+void continue_under_supervisor();
 
 }  // namespace everyn

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "text/decoder.hpp"
 #include "text/text.hpp"
 
 namespace everyn {
@@ -47,6 +48,25 @@ std::string read_file(const Path& path, std::size_t limit) {
     contents += bytes;
     if (contents.size() > limit) refuse_size();
   }
+}
+
+void read_text_in_pieces(const FileDescriptor& file, const Path& name,
+                         const std::function<void(std::string_view)>& take) {
+  constexpr std::size_t kLongestMark = 3;
+  constexpr std::size_t kMaxUtf16Bytes = std::size_t{1} << 30U;
+  std::vector<char> buffer(kReadBufferSize);
+  std::string start;
+  bool ended = false;
+  while (!ended && (start.size() < kLongestMark || has_utf16_mark(start))) {
+    const std::string_view bytes = read_some(file, buffer, name);
+    ended = bytes.empty();
+    start += bytes;
+    if (start.size() > kMaxUtf16Bytes)
+      throw BadInput("{} is more than 1 GiB of UTF-16; save it as UTF-8", quote(name.string()));
+  }
+  take(decoded_text(std::move(start), quote(name.string())));
+  for (std::string_view bytes; !ended && !(bytes = read_some(file, buffer, name)).empty();)
+    take(bytes);
 }
 
 bool write_all(int fd, std::string_view bytes) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -44,6 +45,10 @@ std::string_view read_some(const FileDescriptor& file, std::span<char> buffer, c
 
 /// Throws BadInput if the file is missing or longer than `limit` bytes.
 std::string read_file(const Path& path, std::size_t limit);
+
+/// Hands on a file's text as UTF-8, in pieces. Only UTF-16 is held whole, up to 1 GiB.
+void read_text_in_pieces(const FileDescriptor& file, const Path& name,
+                         const std::function<void(std::string_view)>& take);
 
 /// False, with errno set, if not all of it was written.
 bool write_all(int fd, std::string_view bytes);

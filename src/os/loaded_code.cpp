@@ -1,50 +1,165 @@
 #include "os/loaded_code.hpp"
 
 #include <link.h>
-#include <ucontext.h>
 
-#include <span>
-#include <vector>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include "base/errors.hpp"
+#include "os/environment.hpp"
+#include "os/fingerprint.hpp"
+#include "text/text.hpp"
 
 namespace everyn {
 namespace {
 
-// The executable's come first.
-std::vector<Range> code_segments() {
-  std::vector<Range> segments;
-  ::dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t /*size*/, void* found) {
-        for (const auto& header : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-          if (header.p_type != PT_LOAD || (header.p_flags & PF_X) == 0) continue;
-          const u64 start = object->dlpi_addr + header.p_vaddr;
-          static_cast<std::vector<Range>*>(found)->push_back({start, start + header.p_memsz - 1});
-        }
-        return 0;
-      },
-      &segments);
-  return segments;
+struct Mapping {
+  u64 start = 0;
+  u64 end = 0;
+  std::string file;
+};
+
+// A line is "START-END PERMISSIONS OFFSET DEVICE INODE PATH".
+std::vector<Mapping> code_mappings(pid_t process) {
+  std::ifstream maps(fmt::format("/proc/{}/maps", process));
+  std::vector<Mapping> mappings;
+  for (std::string line; std::getline(maps, line);) {
+    std::istringstream fields(line);
+    Mapping mapping;
+    std::string permissions;
+    (fields >> std::hex >> mapping.start).ignore() >> mapping.end >> permissions;
+    const std::size_t slash = line.find('/');
+    if (slash == std::string::npos || permissions.find('x') == std::string::npos) continue;
+    mapping.file = line.substr(slash);
+    mappings.push_back(std::move(mapping));
+  }
+  return mappings;
+}
+
+constexpr const char* kLibraryPath = "LD_LIBRARY_PATH";
+constexpr const char* kPythonPath = "PYTHONPATH";
+
+std::vector<Path> folders_in(const std::string& variable) {
+  std::vector<Path> folders;
+  for (const std::string& folder : words_of(environment_variable(variable.c_str()), ":"))
+    folders.push_back(std::filesystem::absolute(folder).lexically_normal());
+  return folders;
+}
+
+std::optional<Path> search(const std::string& variable, const Path& name) {
+  for (const Path& folder : folders_in(variable)) {
+    if (std::error_code missing; std::filesystem::exists(folder / name, missing))
+      return folder / name;
+  }
+  return std::nullopt;
+}
+
+std::filesystem::file_time_type time_written(const Path& file) {
+  std::error_code missing;
+  return std::filesystem::last_write_time(file, missing);
 }
 
 }  // namespace
 
-Range code_of_program() { return code_segments().front(); }
-
-Range code_around(const void* function) {
-  const auto address = reinterpret_cast<std::uintptr_t>(function);
-  for (const Range segment : code_segments()) {
-    if (segment.contains(address)) return segment;
+CodeFile code_file(const Path& path) {
+  try {
+    if (std::error_code missing; std::filesystem::is_regular_file(path, missing))
+      return {path, fingerprint_file(path)};
+  } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): it may be run, but not read
   }
-  return {address, address};
+  std::random_device random;
+  return {path, fmt::format("unknown {:08x}{:08x}", random(), random())};
 }
 
-u64 interrupted_address([[maybe_unused]] const void* context) {
-#ifdef __x86_64__
-  return static_cast<u64>(static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP]);
-#elif defined(__aarch64__)
-  return static_cast<const ucontext_t*>(context)->uc_mcontext.pc;
-#else
-  return 0;
-#endif
+std::string late_path(const Path& path) {
+  for (const char* variable : {kLibraryPath, kPythonPath}) {
+    for (const Path& folder : folders_in(variable)) {
+      const Path name = path.lexically_normal().lexically_relative(folder);
+      if (!name.empty() && *name.begin() != ".." && search(variable, name) == folder / name)
+        return fmt::format("${}/{}", variable, name.string());
+    }
+  }
+  return path;
+}
+
+CodeFile found_now(const CodeFile& late) {
+  const std::string& path = late.path;
+  const std::size_t slash = path.find('/');
+  // The loader would take a namesake on its path before one of the system's.
+  const Path file = path.starts_with('$') && slash != std::string::npos
+                        ? search(path.substr(1, slash - 1), path.substr(slash + 1)).value_or("")
+                        : search(kLibraryPath, Path(path).filename()).value_or(path);
+  return {path, code_file(file).fingerprint, true};
+}
+
+std::vector<Path> opened_libraries() {
+  std::vector<Path> paths;
+  ::dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
+        if (const Path name = library->dlpi_name; name.has_parent_path())
+          static_cast<std::vector<Path>*>(found)->push_back(name);
+        return 0;
+      },
+      &paths);
+  return paths;
+}
+
+std::string file_mapped_at(pid_t process, u64 address) {
+  for (const Mapping& mapping : code_mappings(process)) {
+    if (mapping.start <= address && address < mapping.end) return mapping.file;
+  }
+  return "";
+}
+
+void LoadedCode::add(CodeFile build) {
+  const std::scoped_lock lock(mutex_);
+  files_.push_back(std::move(build));
+}
+
+std::optional<Path> LoadedCode::add_files(const std::vector<Path>& paths) {
+  constexpr std::string_view kDeleted = " (deleted)";
+  const std::scoped_lock lock(mutex_);
+  std::optional<Path> first;
+  for (const Path& path : paths) {
+    // A file that is rebuilt while a process has it loaded gets this mark, and is still the old
+    // one.
+    std::string name = path;
+    if (name.ends_with(kDeleted)) name.resize(name.size() - kDeleted.size());
+    std::error_code missing;
+    const Path real = std::filesystem::weakly_canonical(name, missing);
+    const bool is_new = written_.emplace(real, time_written(path)).second;
+    written_.emplace(name, time_written(path));
+    if (!is_new) continue;
+    files_.push_back(code_file(path));
+    if (!first) first = path;
+  }
+  return first;
+}
+
+std::optional<Path> LoadedCode::add_mapped(pid_t process, const Path& except) {
+  std::vector<Path> paths;
+  for (const Mapping& mapping : code_mappings(process)) {
+    if (mapping.file != except) paths.emplace_back(mapping.file);
+  }
+  return add_files(paths);
+}
+
+std::vector<CodeFile> LoadedCode::files() const {
+  const std::scoped_lock lock(mutex_);
+  return files_;
+}
+
+void LoadedCode::require_unchanged() const {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [file, time] : written_) {
+    if (time_written(file) != time) refuse_changed_code(file);
+  }
+}
+
+void refuse_changed_code(const Path& file) {
+  throw RunError("{} changed during the run, so later results would be of other code",
+                 shell_word(file.string()));
 }
 
 }  // namespace everyn

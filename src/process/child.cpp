@@ -13,6 +13,7 @@
 
 #include "base/errors.hpp"
 #include "os/deadline.hpp"
+#include "os/environment.hpp"
 
 namespace everyn::process {
 namespace {
@@ -76,7 +77,7 @@ pid_t start(const Launch& launch, const FileDescriptor& input, const GuardedGrou
   std::vector<std::string> environment = environment_with(launch.environment);
   const std::vector<char*> arguments = pointers_to(command);
   const std::vector<char*> variables = pointers_to(environment);
-  constexpr int kFresh = O_WRONLY | O_CREAT | O_TRUNC;
+  constexpr int kFresh = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
   const FileDescriptor output = open_stream(launch.output, kFresh);
   const FileDescriptor errors = open_stream(launch.errors, kFresh);
   const pid_t parent = ::getpid();
@@ -155,18 +156,27 @@ std::optional<Ending> Child::wait(const std::function<bool(Seconds)>& give_up) c
   }
 }
 
-Captured capture(const std::vector<std::string>& command, const ScratchFolder& folder,
-                 Seconds limit, std::optional<u64> memory_bytes) {
+Captured capture(Launch launch, const ScratchFolder& folder, Seconds limit) {
   constexpr std::size_t kMaxOutput = std::size_t{256} << 20U;
-  const Launch launch{.command = command,
-                      .environment = {{"TMPDIR", folder.path()}},
-                      .output = folder.path() / "captured-output",
-                      .errors = folder.path() / "captured-errors",
-                      .memory_bytes = memory_bytes};
+  launch.environment["TMPDIR"] = folder.path();
+  launch.output = folder.path() / "captured-output";
+  launch.errors = folder.path() / "captured-errors";
   const auto ending = Child(launch).wait([&](Seconds waited) {
     return waited > limit || size_of_file(launch.output) + size_of_file(launch.errors) > kMaxOutput;
   });
   return {ending, file_head(launch.output, kMaxOutput), file_head(launch.errors, 8192)};
+}
+
+std::optional<Path> find_program(const std::string& name) {
+  const bool is_path = name.find('/') != std::string::npos;
+  for (const Path folder : is_path ? Words{"."} : words_of(environment_variable("PATH"), ":")) {
+    const Path path = folder / name;
+    if (std::error_code ignored;
+        std::filesystem::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0) {
+      return std::filesystem::canonical(path);
+    }
+  }
+  return std::nullopt;
 }
 
 OrphanKeeper::OrphanKeeper(const ScratchFolder& scratch)

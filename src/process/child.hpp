@@ -13,12 +13,15 @@
 #include "process/guardian.hpp"
 #include "process/scratch.hpp"
 #include "text/duration.hpp"
+#include "text/text.hpp"
 
 namespace everyn::process {
 
+using Variables = std::map<std::string, std::string>;
+
 struct Launch {
-  std::vector<std::string> command;
-  std::map<std::string, std::string> environment{};  ///< On top of this process's own.
+  Words command;
+  Variables environment{};  ///< On top of this process's own.
   Path input = "/dev/null";
   Path output = "/dev/null";
   Path errors = "/dev/null";
@@ -49,6 +52,8 @@ class Child {
 
   /// Kills it and all that it started.
   ~Child();
+
+  [[nodiscard]] pid_t id() const { return pid_; }
 
   /// Nothing while it runs.
   [[nodiscard]] std::optional<Ending> ending() const;
@@ -82,8 +87,10 @@ struct Captured {
 };
 
 /// Runs a command to its end, with its temporary files and up to 256 MiB of output in `folder`.
-Captured capture(const std::vector<std::string>& command, const ScratchFolder& folder,
-                 Seconds limit, std::optional<u64> memory_bytes = {});
+Captured capture(Launch launch, const ScratchFolder& folder, Seconds limit);
+
+/// As a shell would find it, but absolute. Nothing if it is not a program.
+std::optional<Path> find_program(const std::string& name);
 
 inline std::vector<std::string> shell_command(const std::string& text) {
   return {"/bin/sh", "-c", text};

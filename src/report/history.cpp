@@ -23,14 +23,14 @@ void mark_slow_hosts(std::vector<HostSummary>& hosts) {
   }
 }
 
-std::vector<HostSummary> host_summaries(const Ledger& ledger, const Standing& standing) {
+std::vector<HostSummary> host_summaries(const Ledger& ledger, const Consensus& consensus) {
   std::map<std::string, HostSummary> by_name;
   for (const HostWork& work : work_by_host(ledger.legs)) by_name[work.host].work = work;
   for (const HostFault& fault : ledger.faults) ++by_name[fault.host].faults;
   std::vector<HostSummary> hosts;
   for (auto& [name, host] : by_name) {
     host.work.host = name;
-    host.outvoted = standing.outvoted().contains(Host(name));
+    host.outvoted = consensus.outvoted().contains(Host(name));
     host.dropped = ledger.coverage.dropped_hosts().contains(Host(name));
     hosts.push_back(std::move(host));
   }
@@ -74,18 +74,18 @@ void add_forecast(History& history, Range whole, const RangeSet& gaps) {
 
 }  // namespace
 
-History history_of(const Ledger& ledger, const Standing& standing, const RangeSet& indices,
+History history_of(const Ledger& ledger, const Consensus& consensus, const RangeSet& indices,
                    const RangeSet& gaps) {
   History history;
   history.legs = ledger.legs;
-  history.hosts = host_summaries(ledger, standing);
+  history.hosts = host_summaries(ledger, consensus);
   history.faults.assign(ledger.faults.begin(), ledger.faults.end());
-  std::ranges::copy_if(standing.disputes(), std::back_inserter(history.disputes),
+  std::ranges::copy_if(consensus.disputes(), std::back_inserter(history.disputes),
                        [&](const Dispute& dispute) { return indices.overlaps(dispute.indices); });
-  history.double_checked = standing.double_checked().within(indices).count();
-  history.cross_checked = standing.cross_checked().within(indices).count();
-  history.uncompared = standing.uncompared().within(indices).count();
-  history.discounted = standing.discounted().within(indices).count();
+  history.double_checked = consensus.double_checked().within(indices).count();
+  history.cross_checked = consensus.cross_checked().within(indices).count();
+  history.uncompared = consensus.uncompared().within(indices).count();
+  history.discounted = consensus.discounted().within(indices).count();
   if (!ledger.part && ledger.shards != 0) {
     history.shards = ledger.shards;
     history.unfinished_shards = shards_holding(gaps, ledger.job.inputs.indices, ledger.shards);

@@ -2,8 +2,8 @@
 // checked against each other, and when the rest will be done.
 #pragma once
 
+#include "coverage/consensus.hpp"
 #include "ledger/ledger.hpp"
-#include "model/standing.hpp"
 
 namespace everyn {
 
@@ -49,7 +49,7 @@ struct History {
 };
 
 /// The history of the ledger's `indices`, of which `gaps` do not count yet.
-History history_of(const Ledger& ledger, const Standing& standing, const RangeSet& indices,
+History history_of(const Ledger& ledger, const Consensus& consensus, const RangeSet& indices,
                    const RangeSet& gaps);
 
 }  // namespace everyn

@@ -1,6 +1,6 @@
 #include "report/json_report.hpp"
 
-#include "model/error_buckets.hpp"
+#include "inputs/error_buckets.hpp"
 #include "report/code_report.hpp"
 #include "report/values.hpp"
 #include "text/json.hpp"
@@ -38,7 +38,7 @@ Json mismatch_json(const Mismatch& m, const ClaimInfo& claim) {
 }
 
 void add_end_inputs(Json& json, Range range, const ClaimInfo& claim) {
-  if (!claim.has_typed_samples()) return;
+  if (claim.axes.empty() && !is_float(claim.input_format)) return;
   json["from_input"] = input_field(range.first, claim);
   json["to_input"] = input_field(range.last, claim);
 }
@@ -61,6 +61,13 @@ void add_job(Json& json, const Summary& s) {
   const ClaimInfo& claim = s.job.claim;
   if (!claim.parameters.empty()) json["parameters"] = claim.parameters;
   if (!claim.candidate.text.empty()) json[name_of(claim.candidate.kind)] = claim.candidate.text;
+  for (const Judged& judged : claim.judged) {
+    json["judged"].push_back({{"role", judged.role},
+                              {"name", judged.name},
+                              {"signature", judged.signature},
+                              {"from", judged.from}});
+  }
+  if (claim.candidate.is_users_code() && !claim.revision.empty()) json["revision"] = claim.revision;
   if (s.job.inputs.kind == InputKind::random) {
     json["seed"] = decimal(s.job.inputs.seed);
     json["samples"] = decimal(s.job.inputs.indices.size());
@@ -235,7 +242,7 @@ Json summary_json(const Summary& s) {
   add_job(json, s);
   json["seconds"] = s.seconds.count();
   std::visit([&](const auto& evidence) { add_evidence(json, s, evidence); }, s.evidence);
-  json["notes"] = s.notes;
+  json["notes"] = s.all_notes();
   add_origin(json, s.origin);
   return json;
 }

@@ -1,8 +1,8 @@
 #include "report/suite_report.hpp"
 
-#include "report/html.hpp"
 #include "report/json_report.hpp"
 #include "report/text_report.hpp"
+#include "report/wording.hpp"
 #include "text/json.hpp"
 #include "text/names.hpp"
 

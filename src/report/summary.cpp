@@ -1,5 +1,7 @@
 #include "report/summary.hpp"
 
+#include "text/text.hpp"
+
 namespace everyn {
 namespace {
 
@@ -31,8 +33,28 @@ bool is_sufficient(const Evidence& evidence, const Extent& extent) {
 Verdict Summary::verdict() const {
   if (!error.empty()) return Verdict::error;
   if (failures.count > 0 || !failures.smallest.empty()) return Verdict::fails;
-  return extent.finished() && is_sufficient(evidence, extent) ? Verdict::holds
-                                                              : Verdict::incomplete;
+  return extent.finished() && is_sufficient(evidence, extent) && !is_only_consistent()
+             ? Verdict::holds
+             : Verdict::incomplete;
+}
+
+// A shard may pass on consistency, because with the others it makes up a job that is settled.
+bool Summary::is_only_consistent() const {
+  const auto* const sweep = std::get_if<SweepEvidence>(&evidence);
+  const bool is_whole = counts_in_n() || job.inputs.kind == InputKind::spread;
+  const bool is_part_of_settled = sweep != nullptr && sweep->shard && is_whole &&
+                                  scope_of(job.claim, job.inputs.range) == Scope::exhaustive;
+  return scope == Scope::consistency && !is_part_of_settled;
+}
+
+std::vector<std::string> Summary::all_notes() const {
+  std::vector<std::string> all = notes;
+  for (const Judged& judged : job.claim.judged) {
+    for (const std::string& note : judged.notes) {
+      if (std::ranges::count(all, printable(note)) == 0) all.push_back(printable(note));
+    }
+  }
+  return all;
 }
 
 }  // namespace everyn

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
-#include "model/regions.hpp"
+#include "coverage/regions.hpp"
 #include "report/history.hpp"
 
 namespace everyn {
@@ -129,6 +129,11 @@ struct Summary {
   std::string error{};  ///< Why the run cannot be trusted or saved.
 
   [[nodiscard]] Verdict verdict() const;
+  [[nodiscard]] bool is_only_consistent() const;
+
+  /// Its notes, and then those on how the user's code was taken.
+  [[nodiscard]] std::vector<std::string> all_notes() const;
+
   [[nodiscard]] ExitCode exit_code() const { return exit_code_of(verdict()); }
   [[nodiscard]] bool counts_in_n() const { return job.inputs.kind == InputKind::range; }
 

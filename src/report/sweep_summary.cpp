@@ -32,12 +32,13 @@ std::optional<Range> verified_prefix(const Summary& summary) {
                                                                   : std::nullopt;
 }
 
-void add_failures(Summary& summary, const Ledger& ledger, const Standing& standing, Range indices,
+void add_failures(Summary& summary, const Ledger& ledger, const Consensus& consensus, Range indices,
                   std::size_t max_listed) {
   Failures& failures = summary.failures;
   if (failures.count == 0) return;
-  failures.regions = failing_regions(standing, ledger.job.inputs, indices, ledger.level_of_tiles());
-  failures.smallest = standing.mismatches(indices);
+  failures.regions =
+      failing_regions(consensus, ledger.job.inputs, indices, ledger.level_of_tiles());
+  failures.smallest = consensus.mismatches(indices);
   if (failures.smallest.size() > failures.count && !ledger.part)
     summary.error = "the ledgers disagree: they list more mismatches than any of them counts";
   if (failures.smallest.size() > max_listed) failures.smallest.resize(max_listed);
@@ -56,6 +57,8 @@ std::string resume_command(const Job& job, const Resumption& resumption, std::st
       candidate.kind == CandidateKind::code || candidate.kind == CandidateKind::program) {
     words.push_back(fmt::format("--{} {}", name_of(candidate.kind), shell_word(candidate.text)));
   }
+  if (job.claim.candidate.is_users_code() && !job.claim.revision.empty())
+    words.push_back("--revision " + shell_word(job.claim.revision));
   if (job.inputs.kind == InputKind::file)
     words.push_back("--inputs-from " + shell_word(job.inputs.file));
   return fmt::format("{}{} --ledger {} {}",
@@ -64,7 +67,7 @@ std::string resume_command(const Job& job, const Resumption& resumption, std::st
 }
 
 void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledger,
-                      const Standing& standing, const Resumption& resumption) {
+                      const Consensus& consensus, const Resumption& resumption) {
   const History& history = sweep.history;
   HostSet parties;
   std::vector<const Dispute*> open;
@@ -83,14 +86,14 @@ void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledg
     summary.notes.push_back(fmt::format(
         "A run on a machine other than {} settles that by majority.", hosts_text(parties)));
     options = "--recheck 1%";
-  } else if (const Count to_redo = standing.distrusted().empty()
+  } else if (const Count to_redo = consensus.distrusted().empty()
                                        ? 0
                                        : summary.extent.gaps.within(ever_run(ledger.legs)).count();
              to_redo > 0) {
     summary.notes.push_back(
         fmt::format("The work of {} does not count until another machine has done it again: {}.",
-                    hosts_text(standing.distrusted()), counted(to_redo, "value")));
-    for (const Host host : standing.distrusted())
+                    hosts_text(consensus.distrusted()), counted(to_redo, "value")));
+    for (const Host host : consensus.distrusted())
       options +=
           fmt::format("{}--redo-host {}", options.empty() ? "" : " ", shell_word(host.name()));
   }
@@ -113,18 +116,12 @@ void add_remarks(Summary& summary, const History& history, const Ledger& ledger)
             ? " A version 1 ledger may hold the whole job in a few."
             : ""));
   }
-  if (const std::string& cause = ledger.job.claim.candidate.unpinned_by;
-      !cause.empty() && ledger.legs.size() > 1) {
-    summary.notes.push_back(
-        fmt::format("The command has {}, so it is not known that every run used the same code.",
-                    printable(cause)));
-  }
 }
 
 }  // namespace
 
 Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption& resumption) {
-  const Standing standing(ledger.coverage);
+  const Consensus consensus(ledger.coverage);
   Summary summary{.job = ledger.job};
   SweepEvidence sweep{.from_ledger = !resumption.ledger.empty()};
   Extent& extent = summary.extent;
@@ -134,17 +131,18 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
   RangeSet asked;
   if (extent.indices) {
     // A tile cannot be split, so earlier work that straddles a shard's end is reported with it.
-    const Range indices = standing.widened(*extent.indices);
+    const Range indices = consensus.widened(*extent.indices);
     asked = RangeSet(indices);
-    extent = {indices, asked.without(standing.covered()), standing.covered().within(asked).count()};
-    sweep.played.tally = standing.tally(indices);
+    extent = {indices, asked.without(consensus.covered()),
+              consensus.covered().within(asked).count()};
+    sweep.played.tally = consensus.tally(indices);
     summary.failures.count = sweep.played.tally.mismatches;
-    add_failures(summary, ledger, standing, indices, max_listed);
+    add_failures(summary, ledger, consensus, indices, max_listed);
   }
   if (ledger.recheck) sweep.recheck_left = ledger.recheck->left.within(asked).count();
   summary.scope = scope_for(summary);
   sweep.verified_prefix = verified_prefix(summary);
-  sweep.history = history_of(ledger, standing, asked, extent.gaps);
+  sweep.history = history_of(ledger, consensus, asked, extent.gaps);
 
   Leg all;
   all.cpu_seconds = Seconds::zero();
@@ -159,7 +157,7 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
     summary.origin = last.origin;
   }
   add_remarks(summary, sweep.history, ledger);
-  add_trust_advice(summary, sweep, ledger, standing, resumption);
+  add_trust_advice(summary, sweep, ledger, consensus, resumption);
   summary.evidence = std::move(sweep);
   return summary;
 }

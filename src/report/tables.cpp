@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "model/error_buckets.hpp"
+#include "inputs/error_buckets.hpp"
 #include "report/code_report.hpp"
 #include "report/values.hpp"
 #include "text/duration.hpp"

@@ -96,7 +96,8 @@ std::string text_report(const Summary& summary, bool colour) {
   for (const Fact& fact : facts(summary)) rows.push_back({fact.label, fact.text});
   text += aligned_text(rows);
   text += std::visit([&](const auto& kind) { return details(summary, kind); }, summary.evidence);
-  if (!summary.notes.empty()) text += '\n' + joined(summary.notes, "\n") + '\n';
+  if (const auto notes = summary.all_notes(); !notes.empty())
+    text += '\n' + joined(notes, "\n") + '\n';
   if (const auto* sweep = std::get_if<SweepEvidence>(&summary.evidence);
       sweep != nullptr && !sweep->next_command.empty()) {
     text += fmt::format("Next, on such a machine:\n  {}\n", sweep->next_command);

@@ -1,8 +1,8 @@
 // Parts of a job and of its history, as a report names them.
 #pragma once
 
-#include "model/hosts.hpp"
-#include "model/input_text.hpp"
+#include "coverage/hosts.hpp"
+#include "inputs/input_text.hpp"
 
 namespace everyn {
 

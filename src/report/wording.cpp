@@ -51,17 +51,16 @@ std::string headline_of(const Summary& /*summary*/, std::monostate /*none*/) { r
 std::string headline_of(const Summary& s, const SweepEvidence& sweep) {
   if (s.verdict() == Verdict::fails)
     return failed_text(s) + (s.extent.gaps.empty() ? "" : " so far");
-  if (s.verdict() == Verdict::incomplete) {
-    return s.extent.finished() ? "no mismatch, but the re-check is not finished"
-                               : unfinished_text(s.extent);
-  }
+  if (!s.extent.finished()) return unfinished_text(s.extent);
+  if (s.verdict() == Verdict::incomplete && !s.is_only_consistent())
+    return "no mismatch, but the re-check is not finished";
   const std::size_t faults = sweep.history.faults.size();
   return passed_text(s, fmt::format("no {} at any", fault_noun(s.job.claim))) +
          (faults > 0 ? fmt::format(", but see the {} below", counted(faults, "fault")) : "");
 }
 
-std::string headline_of(const Summary& s, const ProofEvidence& /*proof*/) {
-  if (s.verdict() == Verdict::incomplete) return "no decision";
+std::string headline_of(const Summary& s, const ProofEvidence& proof) {
+  if (proof.statements.empty()) return "no decision";
   return s.verdict() == Verdict::fails ? failed_text(s) : passed_text(s, "proved for every");
 }
 
@@ -244,11 +243,25 @@ std::vector<Fact> statement_facts(const std::vector<Statement>& statements) {
 
 std::string headline(const Summary& s) {
   if (!s.error.empty()) return printable(s.error);
-  return std::visit([&](const auto& evidence) { return headline_of(s, evidence); }, s.evidence);
+  std::vector<std::string> named;
+  for (const Judged& judged : s.job.claim.judged) {
+    if (!judged.name.empty() && !judged.signature.empty())
+      named.push_back(printable(judged.signature));
+  }
+  return std::visit([&](const auto& evidence) { return headline_of(s, evidence); }, s.evidence) +
+         (named.empty() ? "" : fmt::format(" [{}]", joined(named, "; ")));
 }
 
 std::vector<Fact> facts(const Summary& s) {
-  Facts facts{{"against", candidate_title(s.job.claim.candidate)}};
+  const ClaimInfo& claim = s.job.claim;
+  Facts facts;
+  for (const Judged& judged : claim.judged) {
+    const std::string from = judged.signature.empty() ? "" : judged.signature + ", from ";
+    facts.push_back({printable(judged.role), printable(from + judged.from)});
+  }
+  if (facts.empty()) facts.push_back({"against", candidate_title(claim.candidate)});
+  if (claim.candidate.is_users_code() && !claim.revision.empty())
+    facts.push_back({"revision", printable(claim.revision)});
   std::visit([&](const auto& evidence) { add_facts(facts, s, evidence); }, s.evidence);
   return facts;
 }

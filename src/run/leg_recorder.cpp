@@ -1,7 +1,7 @@
 #include "run/leg_recorder.hpp"
 
+#include "coverage/consensus.hpp"
 #include "ledger/history.hpp"
-#include "model/standing.hpp"
 
 namespace everyn {
 
@@ -45,8 +45,8 @@ void LegRecorder::compare_repeats(const RangeSet& repeated) {
     if (stretches.overlaps(tile.block.range())) runs.add(tile);
   }
   runs.consolidate(level_for_tiles(plan_.ledger.job.inputs.indices.size()));
-  const Standing standing(runs);
-  for (const Dispute& dispute : standing.disputes()) {
+  const Consensus consensus(runs);
+  for (const Dispute& dispute : consensus.disputes()) {
     for (const Tile& tile : runs.tiles()) {
       if (tile.block.range() == dispute.indices) coverage_.add(tile);
     }
@@ -82,6 +82,8 @@ void LegRecorder::merge_own_tiles() {
 Ledger LegRecorder::ledger() {
   merge_own_tiles();
   Ledger ledger = plan_.ledger;
+  if (ClaimInfo& claim = ledger.job.claim; claim.revision.empty())
+    add_late_code(claim.code, plan_.work.claim->loaded_code());
   ledger.coverage.add(coverage_);
   ledger.faults.insert(faults_.begin(), faults_.end());
   ledger.remarks.insert(remarks_.begin(), remarks_.end());

@@ -1,9 +1,9 @@
 #include "run/plan.hpp"
 
+#include "inputs/input_file.hpp"
 #include "ledger/file.hpp"
 #include "ledger/history.hpp"
 #include "ledger/join.hpp"
-#include "model/input_file.hpp"
 #include "os/console.hpp"
 #include "report/values.hpp"
 #include "run/recheck.hpp"
@@ -13,10 +13,10 @@ namespace everyn {
 namespace {
 
 // Those whose work would count.
-HostSet trusted_among(const HostSet& hosts, const Standing& standing) {
+HostSet trusted_among(const HostSet& hosts, const Consensus& consensus) {
   HostSet trusted;
   for (const Host host : hosts) {
-    if (!standing.distrusted().contains(host)) trusted.add(host);
+    if (!consensus.distrusted().contains(host)) trusted.add(host);
   }
   return trusted;
 }
@@ -59,20 +59,19 @@ Range range_for(const SweepOptions& options, const ClaimInfo& claim, const Job* 
       claim, claim.domain, options.inputs == InputKind::range ? claim.default_count : kWholeDomain);
 }
 
-void warn_of_float_bounds(const Bounds& bounds, const ClaimInfo& claim, Range range) {
-  if (!is_float(claim.input_format) || bounds.all_hexadecimal()) return;
-  warn(fmt::format(
-      "--from and --to are the bits of a float and not its value, so this checks {} .. {}; write "
-      "them in hexadecimal",
-      input_text(range.first, claim), input_text(range.last, claim)));
-}
-
 void require_same_or_grown(Job held, const Job& asked, const Path& path) {
   if (held.inputs.kind == InputKind::range && asked.inputs.kind == InputKind::range &&
       asked.inputs.range.contains(held.inputs.range)) {
     held.inputs = asked.inputs;
   }
   if (const auto found = difference(held, asked)) {
+    held.claim.code = asked.claim.code;
+    if (!difference(held, asked)) {
+      throw AnotherJob(
+          "ledger {} holds {}. Name a new file, or vouch with --revision TEXT that the code "
+          "computes the same",
+          quote(path.string()), *found);
+    }
     throw AnotherJob(
         "ledger {} holds another job: it has {}. Repeat its options (a plain range may only grow), "
         "or name a new file",
@@ -80,26 +79,50 @@ void require_same_or_grown(Job held, const Job& asked, const Path& path) {
   }
 }
 
-// Results may be inherited only from the very code that would run now.
-void require_pinned(const Ledger& held, const Job& asked, const Path& path) {
-  const std::string& cause = asked.claim.candidate.unpinned_by;
-  if (cause.empty() || held.coverage.tiles().empty()) return;
-  throw BadInput(
-      "ledger {} cannot be resumed: the command has {}, so everyn cannot tell whether it still "
-      "runs "
-      "the same code. Name its files plainly and start a new ledger; `everyn report` reads this "
-      "one",
-      quote(path.string()), cause);
+// A ledger that had no revision takes one that is typed, and says so for good.
+void take_revision(Ledger& ledger, const std::string& revision) {
+  ClaimInfo& claim = ledger.job.claim;
+  if (!claim.revision.empty()) return;
+  claim.revision = revision;
+  claim.code.clear();
+  if (ledger.coverage.tiles().empty()) return;
+  ledger.remarks.insert(fmt::format(
+      "Some results are from before --revision {} was given. That they are of the same code rests "
+      "on that word alone.",
+      shell_word(revision)));
 }
 
 // Brings a ledger to the job that was asked for. True if that made its range grow.
-bool adopt(Ledger& ledger, const Job& asked, const Path& path, std::size_t listed) {
+bool adopt(Ledger& ledger, const Work& work, const Path& path, std::size_t listed) {
+  Job asked = work.job();
+  if (work.revision) take_revision(ledger, *work.revision);
+  if (ledger.coverage.tiles().empty()) ledger.job.claim.code = asked.claim.code;
+  asked.claim = with_late_code_of(ledger.job.claim, asked.claim);
   require_same_or_grown(ledger.job, asked, path);
-  require_pinned(ledger, asked, path);
   const bool grown = ledger.job.inputs.range != asked.inputs.range;
-  ledger.job = asked;
+  ledger.job = std::move(asked);
   ledger.coverage.widen_list(listed);
   return grown;
+}
+
+void require_revisable(const ClaimInfo& claim, const std::string& revision) {
+  if (!claim.candidate.is_users_code())
+    throw BadInput("--revision is for your own code; use it with --code or --program");
+  if (!claim.revision.empty() && claim.revision != revision) {
+    throw BadInput("--revision {}: the program gives this check the revision {}; leave it out",
+                   quote(revision), quote(claim.revision));
+  }
+}
+
+Inputs plan_inputs(const SweepOptions& options, const ClaimInfo& claim, const Job* held) {
+  const Range range = range_for(options, claim, held);
+  if (options.inputs_from) return read_input_file(*options.inputs_from, claim, range);
+  return Inputs::of({claim,
+                     {options.inputs,
+                      range,
+                      {0, static_cast<u64>(options.samples - 1)},
+                      options.seed,
+                      !claim.axes.empty()}});
 }
 
 // The ledger of --gaps-of has the larger range if the job has grown since the shard last ran.
@@ -143,7 +166,7 @@ void drop_hosts(Ledger& ledger, const std::vector<std::string>& names, const Hos
 // What the command is to fill, before it is cut into shards.
 RangeSet missing_from(const Ledger& ledger, const SweepOptions& options) {
   const RangeSet gaps =
-      RangeSet(ledger.job.inputs.indices).without(Standing(ledger.coverage).covered());
+      RangeSet(ledger.job.inputs.indices).without(Consensus(ledger.coverage).covered());
   return options.redo_hosts.empty() ? gaps : gaps.within(ever_run(ledger.legs));
 }
 
@@ -184,21 +207,21 @@ RangeSet rest_of_recheck(const Ledger& ledger, const SweepOptions& options) {
 std::vector<Range> choose_work(Ledger& ledger, const SweepOptions& options, const HostSet& hosts) {
   const auto part = ledger.own_indices();
   if (!part) return {};
-  const Standing standing(ledger.coverage);
-  const HostSet trusted = trusted_among(hosts, standing);
+  const Consensus consensus(ledger.coverage);
+  const HostSet trusted = trusted_among(hosts, consensus);
   const HostSet workers = trusted.empty() ? hosts : trusted;
-  const RangeSet rest = rest_of_recheck(ledger, options).within(RangeSet(standing.widened(*part)));
+  const RangeSet rest = rest_of_recheck(ledger, options).within(RangeSet(consensus.widened(*part)));
   std::vector<Range> to_do;
   if (options.recheck && rest.empty()) {
-    to_do = choose_recheck(ledger.coverage, standing, *part, workers, *options.recheck);
+    to_do = choose_recheck(ledger.coverage, consensus, *part, workers, *options.recheck);
   } else {
-    to_do = disputes_to_run(standing, *part, workers);
+    to_do = disputes_to_run(consensus, *part, workers);
     RangeSet gaps = missing_from(ledger, options).within(RangeSet(*part));
-    for (const Dispute& dispute : standing.disputes()) {
+    for (const Dispute& dispute : consensus.disputes()) {
       if (!dispute.settled) gaps = gaps.without(RangeSet(dispute.indices));
     }
     if (!options.recheck) std::ranges::copy(gaps.ranges(), std::back_inserter(to_do));
-    std::ranges::copy(tile_by_tile(rest.without(RangeSet::of(to_do)), standing),
+    std::ranges::copy(tile_by_tile(rest.without(RangeSet::of(to_do)), consensus),
                       std::back_inserter(to_do));
   }
   if (options.recheck) ledger.recheck = PendingRecheck{*options.recheck, RangeSet::of(to_do)};
@@ -223,24 +246,22 @@ std::set<Block> Plan::blocks_run_again() const {
   return blocks;
 }
 
-Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, const Job* held) {
-  if (held != nullptr && !options.describes_job) {
-    auto claim = make_claim(request_from(held->claim, options.claim));
-    return {std::move(claim), std::make_shared<Inputs>(Inputs::of(*held))};
+Job Work::job() const {
+  Job job{claim->info(), inputs->spec()};
+  if (revision) {
+    job.claim.revision = *revision;
+    job.claim.code.clear();
   }
-  auto claim = make_claim(options.claim);
-  const Range range = range_for(options, claim->info(), held);
-  warn_of_float_bounds(options.bounds, claim->info(), range);
-  if (options.inputs_from)
-    return {claim,
-            std::make_shared<Inputs>(read_input_file(*options.inputs_from, claim->info(), range))};
-  // A ledger keeps the map that it was begun with.
-  const bool by_type = held != nullptr && held->inputs.kind == options.inputs
-                           ? held->inputs.by_type && claim->info().has_typed_samples()
-                           : claim->info().has_typed_samples();
-  const InputSpec spec{
-      options.inputs, range, {0, static_cast<u64>(options.samples - 1)}, options.seed, by_type};
-  return {claim, std::make_shared<Inputs>(Inputs::of({claim->info(), spec}))};
+  return job;
+}
+
+Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, const Job* held) {
+  const bool is_held = held != nullptr && !options.describes_job;
+  auto claim = make_claim(is_held ? request_from(held->claim, options.claim) : options.claim);
+  if (options.revision) require_revisable(claim->info(), *options.revision);
+  auto inputs = std::make_shared<Inputs>(is_held ? Inputs::of(*held)
+                                                 : plan_inputs(options, claim->info(), held));
+  return {std::move(claim), std::move(inputs), options.revision};
 }
 
 Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim, const HostSet& hosts,
@@ -257,20 +278,25 @@ Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim, con
   const bool resumed = stored.has_value();
   Ledger ledger =
       resumed ? std::move(*stored) : Ledger{.job = work.job(), .coverage = Coverage(listed)};
-  bool may_resume = !adopt(ledger, work.job(), options.ledger.value_or(""), listed);
-  const HostSet distrusted_before = Standing::distrusted_hosts(ledger.coverage);
+  const bool newly_revised = options.revision && ledger.job.claim.revision.empty();
+  bool may_resume = !adopt(ledger, work, options.ledger.value_or(""), listed);
+  const HostSet distrusted_before = Consensus::distrusted_hosts(ledger.coverage);
   std::optional<RangeSet> gaps_to_share;
   if (base) {
-    adopt(*base, work.job(), options.gaps_of.value_or(""), listed);
+    adopt(*base, work, options.gaps_of.value_or(""), listed);
     base->part.reset();
     drop_hosts(*base, options.redo_hosts, hosts);
     base->consolidate();
     // Every shard must cut the same gaps, so they are the base's alone.
     if (!options.recheck) gaps_to_share = missing_from(*base, options);
-    may_resume &= distrusted_before.contains(Standing::distrusted_hosts(base->coverage));
+    may_resume &= distrusted_before.contains(Consensus::distrusted_hosts(base->coverage));
     if (!resumed) ledger.shards = base->shards;
     take_in(ledger, std::move(*base));
   }
+  // Nothing tells which code a command runs, so no other ledger may pass for one of the same.
+  if (ClaimInfo& claim = ledger.job.claim;
+      claim.candidate.kind == CandidateKind::program && !options.revision)
+    claim.code = {code_file("")};
   const bool newly_dropped = std::ranges::any_of(options.redo_hosts, [&](const std::string& name) {
     return !ledger.coverage.dropped_hosts().contains(Host(name));
   });
@@ -286,7 +312,7 @@ Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim, con
       .covered_before = ledger.coverage.covered().without(RangeSet::of(to_do)).count(),
       .shards = ledger.sharing_tiles()};
   return {work, std::move(ledger), std::move(to_do), driver,
-          !resumed || newly_dropped || options.gaps_of};
+          !resumed || newly_revised || newly_dropped || options.gaps_of};
 }
 
 }  // namespace everyn

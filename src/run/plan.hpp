@@ -11,8 +11,9 @@ namespace everyn {
 struct Work {
   std::shared_ptr<const Claim> claim;
   std::shared_ptr<const Inputs> inputs;
+  std::optional<std::string> revision{};  ///< As typed.
 
-  [[nodiscard]] Job job() const { return {claim->info(), inputs->spec()}; }
+  [[nodiscard]] Job job() const;
 };
 
 /// `held` is the job of a ledger, or null. Throws BadInput.

@@ -71,9 +71,9 @@ void take_evenly(std::vector<const Tile*> tiles, unsigned usual, Attention& atte
 
 }  // namespace
 
-std::vector<Range> tile_by_tile(const RangeSet& indices, const Standing& standing) {
-  std::vector<Range> pieces = indices.without(standing.covered()).ranges();
-  for (const CountedTile& counted : standing.counted()) {
+std::vector<Range> tile_by_tile(const RangeSet& indices, const Consensus& consensus) {
+  std::vector<Range> pieces = indices.without(consensus.covered()).ranges();
+  for (const CountedTile& counted : consensus.counted()) {
     const Range tile = counted.tile->block.range();
     if (!indices.overlaps(tile)) continue;
     const RangeSet part = RangeSet(tile).within(indices);
@@ -82,10 +82,10 @@ std::vector<Range> tile_by_tile(const RangeSet& indices, const Standing& standin
   return pieces;
 }
 
-std::vector<Range> disputes_to_run(const Standing& standing, Range part, const HostSet& workers) {
+std::vector<Range> disputes_to_run(const Consensus& consensus, Range part, const HostSet& workers) {
   RangeSet taken;
   std::vector<Range> ranges;
-  for (const Dispute& dispute : standing.disputes()) {
+  for (const Dispute& dispute : consensus.disputes()) {
     const bool helps = !dispute.barred.contains(workers);
     if (dispute.settled || !helps || !part.contains(dispute.indices.first) ||
         taken.overlaps(dispute.indices)) {
@@ -97,15 +97,15 @@ std::vector<Range> disputes_to_run(const Standing& standing, Range part, const H
   return ranges;
 }
 
-std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& standing, Range part,
+std::vector<Range> choose_recheck(const Coverage& coverage, const Consensus& consensus, Range part,
                                   const HostSet& workers, double share) {
   const Count finished = coverage.covered().within(RangeSet(part)).count();
   // A tile that straddles the part's end makes it larger, so 100% has no budget at all.
   Choice choice(share < 1 ? static_cast<Count>(std::ceil(static_cast<double>(finished) * share))
                           : ~Count{0});
-  for (const Range range : disputes_to_run(standing, part, workers)) choice.take(range);
+  for (const Range range : disputes_to_run(consensus, part, workers)) choice.take(range);
 
-  RangeSet discounted = standing.discounted();
+  RangeSet discounted = consensus.discounted();
   std::map<Block, HostSet> hosts_of;
   for (const Tile& tile : coverage.tiles()) {
     const Range range = tile.block.range();
@@ -119,7 +119,7 @@ std::vector<Range> choose_recheck(const Coverage& coverage, const Standing& stan
 
   Attention attention;
   std::map<std::pair<std::size_t, bool>, std::vector<const Tile*>> rounds;
-  for (const auto& [tile, runs] : standing.counted()) {
+  for (const auto& [tile, runs] : consensus.counted()) {
     if (!part.contains(tile->block.first)) continue;
     const HostSet& hosts = hosts_of[tile->block];
     rounds[{runs, hosts.contains(workers)}].push_back(tile);

@@ -1,7 +1,7 @@
 #include "run/sweep_run.hpp"
 
+#include "coverage/consensus.hpp"
 #include "ledger/file.hpp"
-#include "model/standing.hpp"
 #include "os/console.hpp"
 #include "os/resources.hpp"
 #include "report/sweep_summary.hpp"
@@ -89,7 +89,7 @@ class SweepRun {
     const Origin origin = current_origin();
     leg_.add_threads(origin.host, origin.cpu, claim.kernel(), driver.threads());
     // A distrusted host gets no work, but may still lead others.
-    if (!Standing::distrusted_hosts(plan_.ledger.coverage).contains(Host(origin.host)))
+    if (!Consensus::distrusted_hosts(plan_.ledger.coverage).contains(Host(origin.host)))
       claim.self_check();
     remote_.start(plan_, leg_);
     save();  // so that a file that cannot be written shows before any work is done
@@ -203,10 +203,8 @@ Plan plan_with_file(const SweepOptions& options, const ClaimFactory& make_claim,
     return std::move(*plan);
   Plan plan = plan_sweep(options, make_claim, hosts, std::nullopt);
   inform(fmt::format("starting a new ledger, {}", quote(options.ledger.value_or("").string())));
-  if (const std::string& cause = plan.ledger.job.claim.candidate.unpinned_by; !cause.empty()) {
-    warn(fmt::format("it cannot be resumed, because the command has {}; name its files plainly",
-                     cause));
-  }
+  if (options.claim.candidate.kind == CandidateKind::program && !options.revision)
+    warn("everyn cannot tell if a command changes, so to resume or merge it needs --revision TEXT");
   return plan;
 }
 

@@ -1,6 +1,6 @@
 #include "slurm/campaign.hpp"
 
-#include "model/shard.hpp"
+#include "coverage/shard.hpp"
 #include "options/command_line.hpp"
 #include "os/replace_file.hpp"
 #include "text/names.hpp"
@@ -72,7 +72,7 @@ void load_recheck(Campaign& campaign) {
                              parse_number(fields[2], path.string())};
 }
 
-// A line is "ID[;CLUSTER] ROLE OFFSET TASKS". Release 0.1.0 wrote only the ID, the merge job last.
+// A line is "ID[;CLUSTER] ROLE OFFSET TASKS". An older folder has only the ID, the merge job last.
 void load_jobs(Campaign& campaign) {
   const Path path = campaign.dir / "jobs";
   const Words lines = words_of(text_if_any(path), "\n");

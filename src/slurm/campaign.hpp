@@ -1,6 +1,6 @@
 // A campaign is a folder. It holds its programs, its ledgers and a few small files that say what
 // was asked and what was last submitted. What is left to do is never stored: it follows from the
-// ledgers. Folders from release 0.1.0 lack some of the files, and are read all the same.
+// ledgers. An older folder may lack some of the files, and is read all the same.
 #pragma once
 
 #include "slurm/scheduler.hpp"
@@ -64,10 +64,6 @@ struct Campaign {
   [[nodiscard]] Path merged_ledger() const { return dir / "merged.ledger"; }
   [[nodiscard]] Path cancel_mark() const { return dir / "cancelled"; }
   [[nodiscard]] Path task_ledger(u64 series, u64 task) const;
-
-  /// An empty file, which is there if the ledgers call hosts by Slurm's node names. Release 0.1.0
-  /// used the machines' own names, and one machine under two names would pass for two.
-  [[nodiscard]] Path node_names_mark() const { return dir / "hosts-are-nodes"; }
 
   /// It holds no work, but a range that has grown and the hosts that the user has dropped.
   [[nodiscard]] Path orders_ledger() const { return dir / "shards" / "orders.ledger"; }

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "os/environment.hpp"
 #include "text/text.hpp"
 
 namespace everyn::slurm {
@@ -38,28 +37,6 @@ Variables variables_starting(const Words& prefixes) {
       found.emplace(text.substr(0, equals), text.substr(equals + 1));
   }
   return found;
-}
-
-std::optional<Path> find_program(const std::string& name) {
-  const bool is_path = name.find('/') != std::string::npos;
-  for (const Path folder : is_path ? Words{"."} : words_of(environment_variable("PATH"), ":")) {
-    const Path path = folder / name;
-    if (std::error_code ignored;
-        std::filesystem::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0) {
-      return std::filesystem::canonical(path);
-    }
-  }
-  return std::nullopt;
-}
-
-Words words_of(std::string_view text, std::string_view separators) {
-  Words words;
-  while (!text.empty()) {
-    const std::size_t length = std::min(text.find_first_of(separators), text.size());
-    if (length > 0) words.emplace_back(text.substr(0, length));
-    text.remove_prefix(std::min(length + 1, text.size()));
-  }
-  return words;
 }
 
 }  // namespace everyn::slurm

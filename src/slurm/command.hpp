@@ -6,13 +6,8 @@
 
 namespace everyn::slurm {
 
-using Words = std::vector<std::string>;
-using Variables = std::map<std::string, std::string>;
-
-inline Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
+using process::find_program;
+using process::Variables;
 
 struct Answer {
   process::Ending ending;
@@ -28,11 +23,5 @@ Answer run_to_end(const Words& command, const Words& hidden = {}, const Variable
 
 /// Those of this process whose names start with one of the prefixes.
 Variables variables_starting(const Words& prefixes);
-
-/// As a shell would find it, but absolute. Nothing if it is not a program.
-std::optional<Path> find_program(const std::string& name);
-
-/// The parts of `text` between any of the separators, without the empty ones.
-Words words_of(std::string_view text, std::string_view separators = " \t\n");
 
 }  // namespace everyn::slurm

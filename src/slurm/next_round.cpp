@@ -11,11 +11,11 @@ constexpr const char* kDisputesOnly = "0.000001%";
 class Planner {
  public:
   Planner(const Campaign& campaign, const Results& results, const Ledger& ledger)
-      : campaign_(campaign), results_(results), ledger_(ledger), standing_(ledger.coverage) {}
+      : campaign_(campaign), results_(results), ledger_(ledger), consensus_(ledger.coverage) {}
 
   [[nodiscard]] std::optional<RoundPlan> plan() const {
     RangeSet disputed;
-    for (const Dispute& dispute : standing_.disputes()) {
+    for (const Dispute& dispute : consensus_.disputes()) {
       if (!dispute.settled) disputed.add(dispute.indices);
     }
     const RangeSet gaps = results_.summary.extent.gaps.without(disputed);
@@ -28,8 +28,8 @@ class Planner {
  private:
   // Whether each shard's own ledger still knows all that it needs to.
   [[nodiscard]] bool is_plain() const {
-    return campaign_.last_series == 0 && standing_.distrusted().empty() &&
-           standing_.disputes().empty() && !std::filesystem::exists(campaign_.orders_ledger());
+    return campaign_.last_series == 0 && consensus_.distrusted().empty() &&
+           consensus_.disputes().empty() && !std::filesystem::exists(campaign_.orders_ledger());
   }
 
   [[nodiscard]] RoundPlan later(RoundKind kind, u64 cut, Words options) const {
@@ -37,11 +37,11 @@ class Planner {
                       .cut = cut,
                       .series = campaign_.last_series + 1,
                       .options = std::move(options)},
-            .distrusted = standing_.distrusted().names()};
+            .distrusted = consensus_.distrusted().names()};
   }
 
   [[nodiscard]] Words distrusted_and(HostSet hosts) const {
-    hosts.add(standing_.distrusted());
+    hosts.add(consensus_.distrusted());
     return hosts.names();
   }
 
@@ -56,7 +56,7 @@ class Planner {
 
   [[nodiscard]] RoundPlan fill(const RangeSet& gaps) const {
     const RangeSet to_redo = gaps.within(ever_run(ledger_.legs));
-    const bool redo = !to_redo.empty() && !standing_.distrusted().empty();
+    const bool redo = !to_redo.empty() && !consensus_.distrusted().empty();
     // Tasks smaller than a tile would spread one tile over several hosts, and so blur the blame.
     RoundPlan plan =
         later(redo ? RoundKind::redo : RoundKind::gaps,
@@ -72,7 +72,7 @@ class Planner {
   [[nodiscard]] RoundPlan settle() const {
     RoundPlan plan = later(RoundKind::dispute, campaign_.shards, {"--recheck", kDisputesOnly});
     std::map<u64, std::vector<HostSet>> parties_by_task;
-    for (const Dispute& dispute : standing_.disputes()) {
+    for (const Dispute& dispute : consensus_.disputes()) {
       if (dispute.settled) continue;
       const RangeSet start({dispute.indices.first, dispute.indices.first});
 
@@ -91,7 +91,7 @@ class Planner {
     // A task rounds its share up to whole tiles, so many small tasks would cost far more than it.
     constexpr double kLeastTilesInTask = 4;
     const double tiles =
-        static_cast<double>(standing_.counted().size()) * recheck_share(asked.share);
+        static_cast<double>(consensus_.counted().size()) * recheck_share(asked.share);
     RoundPlan plan =
         later(RoundKind::recheck, tasks_for(static_cast<Count>(tiles / kLeastTilesInTask)),
               {"--recheck", asked.share});
@@ -114,7 +114,7 @@ class Planner {
   [[nodiscard]] Exclusions away_from_own_hosts(Shard task) const {
     const auto part = task.share_of(RangeSet(ledger_.job.inputs.indices));
     HostSet hosts;
-    for (const CountedTile& counted : standing_.counted()) {
+    for (const CountedTile& counted : consensus_.counted()) {
       if (part && part->contains(counted.tile->block.first)) hosts.add(counted.tile->hosts);
     }
     Exclusions choices{distrusted_and(hosts)};
@@ -127,7 +127,7 @@ class Planner {
   const Campaign& campaign_;
   const Results& results_;
   const Ledger& ledger_;
-  const Standing standing_;
+  const Consensus consensus_;
 };
 
 }  // namespace

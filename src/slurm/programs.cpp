@@ -95,11 +95,6 @@ Job job_of(const Campaign& campaign, const Path& program) {
       quote(program.string()), answer.complaint());
 }
 
-bool runs_later_rounds(const Campaign& campaign, const Path& program) {
-  return run_sweep_in(campaign.work_dir, program, {"--help"}).output.find("--redo-host") !=
-         std::string::npos;
-}
-
 void print_estimate(const Campaign& campaign, const Path& program, Count values, Count done) {
   const Answer answer = try_sweep(campaign, program, {"--estimate", "--json"});
   print_error(answer.errors);

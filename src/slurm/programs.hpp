@@ -3,7 +3,7 @@
 // rebuild cannot change a campaign that is under way.
 #pragma once
 
-#include "model/job.hpp"
+#include "inputs/job.hpp"
 #include "slurm/campaign.hpp"
 #include "slurm/undo.hpp"
 
@@ -14,9 +14,6 @@ Path default_program();
 
 /// The job that the campaign's sweep options describe to that program. Throws BadInput.
 Job job_of(const Campaign& campaign, const Path& program);
-
-/// False for a program from release 0.1.0, which can only run plain shards.
-bool runs_later_rounds(const Campaign& campaign, const Path& program);
 
 /// Measures briefly, and prints the cost of the job's `values`, in all and for one shard.
 void print_estimate(const Campaign& campaign, const Path& program, Count values, Count done);

@@ -1,7 +1,7 @@
 // The command that starts a campaign, changes it or goes on with it. All checks come before any
 // write, and what is written is taken back unless Slurm takes a job.
 #include "os/console.hpp"
-#include "os/replace_file.hpp"
+#include "os/fingerprint.hpp"
 #include "report/text_report.hpp"
 #include "slurm/commands.hpp"
 #include "slurm/programs.hpp"
@@ -45,9 +45,10 @@ ExitCode start_new(const Request& request) {
   take_settings(campaign, request);
   const Path program = request.program ? *request.program : default_program();
   const Job job = job_of(campaign, program);
-  const bool is_recent = runs_later_rounds(campaign, program);
-  if (campaign.recheck && !is_recent)
-    throw BadInput("{} is too old for --recheck; rebuild it", quote(program.string()));
+  if (job.claim.candidate.kind == CandidateKind::program && job.claim.revision.empty())
+    throw BadInput(
+        "everyn cannot tell if a command changes, so a campaign of --program needs --revision "
+        "TEXT");
   print_estimate(campaign, program, job.inputs.indices.size(), 0);
 
   Undo folder;
@@ -57,8 +58,6 @@ ExitCode start_new(const Request& request) {
     throw BadInput("another command has just made a campaign in {}", quote(campaign.dir.string()));
   Undo undo;
   install_programs(campaign, program, undo);
-  undo.protect(campaign.node_names_mark());
-  if (is_recent) replace_file(campaign.node_names_mark(), "");
   if (const auto plan =
           next_round(campaign, Results{.unfinished_shards = RangeSet({1, campaign.shards})})) {
     submit_round(campaign, *plan, undo);
@@ -80,18 +79,26 @@ ExitCode complete_submission(Campaign& campaign, const std::vector<QueueEntry>& 
   return ExitCode::holds;
 }
 
-// A campaign keeps its program, unless that is too old for the round that is to come.
-Path program_for_later_rounds(const Campaign& campaign, const Request& request, const Job& job) {
-  if (runs_later_rounds(campaign, campaign.program())) return campaign.program();
-  Path program = request.program ? *request.program : default_program();
-  const auto found = claim_difference(job.claim, job_of(campaign, program).claim);
-  if (found || !runs_later_rounds(campaign, program)) {
+// A campaign goes on with its own copy of the program, and its result speaks only for that and for
+// the code that it loads.
+void require_same_code(const Campaign& campaign, const Request& request,
+                       const std::optional<Ledger>& results) {
+  const Path program = request.program.value_or(campaign.program());
+  const ClaimInfo now = job_of(campaign, program).claim;
+  const bool is_vouched = now.candidate.is_users_code() && !now.revision.empty();
+  if (!is_vouched && fingerprint_file(program) != fingerprint_file(campaign.program())) {
     throw BadInput(
-        "the campaign's program is too old for this, and {} cannot replace it ({}); give --everyn "
-        "a new build of the same check",
-        quote(program.string()), found ? "the campaign has " + *found : "it is as old");
+        "{} is not the program that the campaign runs, {}; choose another folder for it, or leave "
+        "out "
+        "--everyn to go on with the old one",
+        shell_word(program.string()), shell_word(campaign.program().string()));
   }
-  return program;
+  if (!results) return;
+  if (const auto found =
+          claim_difference(results->job.claim, with_late_code_of(results->job.claim, now))) {
+    throw BadInput("the campaign in {} has {}; restore that, or choose another folder",
+                   quote(campaign.dir.string()), *found);
+  }
 }
 
 // Returns the larger job.
@@ -168,6 +175,7 @@ ExitCode go_on(const Request& request) {
         quote(campaign.dir.string()));
   }
 
+  require_same_code(campaign, request, read_results(campaign).ledger);
   const std::optional<Ledger> orders = orders_of(campaign, request, extends);
   const Results results = read_results(campaign, orders);
   Undo undo;
@@ -179,12 +187,7 @@ ExitCode go_on(const Request& request) {
     if (request.recheck) inform("that re-check is done; give another share to run one more");
     return print_summary(results.summary, false);
   }
-  const bool plain = plan->round.kind == RoundKind::shards && !campaign.recheck;
-  const Path program =
-      plain ? campaign.program()
-            : program_for_later_rounds(
-                  campaign, request,
-                  results.ledger ? results.ledger->job : job_of(campaign, campaign.program()));
+  const Path program = campaign.program();
   if (extends) {
     print_estimate(campaign, program, job_of(campaign, program).inputs.indices.size(),
                    results.summary.extent.checked);

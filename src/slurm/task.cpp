@@ -71,7 +71,7 @@ ExitCode code_of(const TaskEnding& ending, const std::optional<Ledger>& ledger) 
 
 // The exit code cannot tell: a mismatch or a dispute sets it, whether or not work is left.
 bool did_its_work(const Round& round, const Ledger& ledger, const std::string& job_id) {
-  // A plain shard may be run by release 0.1.0, whose legs do not say how they ended.
+  // A shard that was finished before writes no new leg.
   if (round.kind == RoundKind::shards && ledger.part && ledger.part->indices)
     return ledger.coverage.covered().contains(RangeSet(*ledger.part->indices));
   return std::ranges::any_of(ledger.legs, [&](const Leg& leg) {
@@ -88,8 +88,7 @@ ExitCode run_task(const Campaign& campaign, u64 offset) {
   // JOB_INDEX, because in an array's last task SLURM_JOB_ID names the whole array.
   const std::string job_id = scheduler_job_id();
   // The ledger then names hosts as --exclude does.
-  const bool by_node = std::filesystem::exists(campaign.node_names_mark());
-  ::setenv("EVERYN_HOST", by_node ? environment_variable("SLURMD_NODENAME").c_str() : "", 1);
+  ::setenv("EVERYN_HOST", environment_variable("SLURMD_NODENAME").c_str(), 1);
   std::filesystem::remove(campaign.outcome_mark(Outcome::preempted, task));
 
   const Path path = campaign.task_ledger(round.series, task);

@@ -5,7 +5,7 @@
 
 #include "base/clock.hpp"
 #include "base/contract.hpp"
-#include "model/input_text.hpp"
+#include "inputs/input_text.hpp"
 
 namespace everyn {
 namespace {
@@ -68,19 +68,40 @@ class AuditedWorker final : public Worker {
                            level);
   }
 
+  // Hands the values at `indices` to the checker, a batch at a time.
+  void check_indices(Range indices, Checker& checker, Findings& findings,
+                     const StopToken& stop) const {
+    // Listed values go a few at a time, so that they are still in the cache when they are checked.
+    constexpr unsigned kListBits = 10;
+    for_each_aligned_piece(
+        indices, inputs_.keeps_pages_whole() ? kPageBits : kListBits, [&](Range piece) {
+          stop.poll();
+          if (inputs_.keeps_pages_whole()) {
+            const u64 first = inputs_.at(piece.first);
+            checker.check(Range{first, first + (piece.last - piece.first)}, findings, stop);
+            return;
+          }
+          std::array<u64, std::size_t{1} << kListBits> values;
+          for_each_value(piece,
+                         [&](u64 index) { values[index - piece.first] = inputs_.at(index); });
+          checker.check(std::span(values).first(static_cast<std::size_t>(piece.size())), findings,
+                        stop);
+        });
+  }
+
   void check(Block block, Block sample, Findings& findings, const StopToken& stop) {
     const Range whole = block.range();
     if (!whole.contains(sample.first)) {
-      inputs_.check(whole, *checker_, findings, stop);
+      check_indices(whole, *checker_, findings, stop);
       return;
     }
     const Range part = sample.range();
     ensure(whole.contains(part), "an audit's sample lies in one block");
     if (part.first != whole.first)
-      inputs_.check({whole.first, part.first - 1}, *checker_, findings, stop);
+      check_indices({whole.first, part.first - 1}, *checker_, findings, stop);
     check_sample(part, findings, stop);
     if (part.last != whole.last)
-      inputs_.check({part.last + 1, whole.last}, *checker_, findings, stop);
+      check_indices({part.last + 1, whole.last}, *checker_, findings, stop);
   }
 
   // The sample is tallied apart, so the replay is compared with the very results that are recorded.
@@ -89,14 +110,14 @@ class AuditedWorker final : public Worker {
     Findings plain(0);
     fast.keeps_values = plain.keeps_values = true;
     try {
-      inputs_.check(sample, *checker_, fast, stop);
+      check_indices(sample, *checker_, fast, stop);
     } catch (...) {
       findings.listed.add(fast.listed);
       throw;
     }
     findings.tally += fast.tally;
     findings.listed.add(fast.listed);
-    inputs_.check(sample, *auditor_, plain, stop);
+    check_indices(sample, *auditor_, plain, stop);
     ensure(fast.values.size() == sample.size() && plain.values.size() == sample.size(),
            "a checker gives one value for each N");
     const auto differs = std::ranges::mismatch(fast.values, plain.values).in1;

@@ -4,7 +4,8 @@
 // pass for mathematics.
 #pragma once
 
-#include "model/claim.hpp"
+#include "claim/checker.hpp"
+#include "claim/claim.hpp"
 
 namespace everyn {
 

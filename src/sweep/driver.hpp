@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "base/clock.hpp"
-#include "model/claim.hpp"
+#include "claim/claim.hpp"
 #include "os/threads.hpp"
 
 namespace everyn {

@@ -29,8 +29,10 @@ std::optional<Range> WorkQueue::take(WorkSize size, unsigned takers) {
   Range& front = ranges_.front();
   Range taken = front;
   if (wanted < front.size()) {
-    // Ending on a round index keeps the blocks large, and so few.
-    const u64 grain = std::bit_floor(wanted);
+    // Ending on a round index keeps the blocks large, and so few. A worker that asks for just one
+    // size that is not round has a reason for it.
+    const bool is_exact = size.least == size.most && !std::has_single_bit(wanted);
+    const u64 grain = is_exact ? 1 : std::bit_floor(wanted);
     taken.last = (front.first + wanted) / grain * grain - 1;
     front.first = taken.last + 1;
   } else {

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "model/claim.hpp"
+#include "claim/claim.hpp"
 
 namespace everyn {
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <ctime>
 #include <optional>
 #include <utility>
@@ -85,9 +86,13 @@ std::string date_text(Date date) {
 
 std::optional<Date> read_date(const std::string& text) {
   std::tm parts{};
-  const char* const end = ::strptime(text.c_str(), "%Y-%m-%dT%H:%M:%SZ", &parts);
-  if (end == nullptr || *end != '\0') return std::nullopt;
-  return Date(Seconds(static_cast<double>(::timegm(&parts))));
+  const char* rest = ::strptime(text.c_str(), "%Y-%m-%d", &parts);
+  if (rest != nullptr && (*rest == 'T' || *rest == ' ')) rest = ::strptime(rest + 1, "%T", &parts);
+  if (rest != nullptr && *rest == '.') rest += 1 + std::strspn(rest + 1, "0123456789");
+  if (rest != nullptr && *rest != '\0') rest = ::strptime(rest, "%z", &parts);
+  if (rest == nullptr || *rest != '\0') return std::nullopt;
+  const std::time_t offset = parts.tm_gmtoff;  // timegm() clears it
+  return Date(Seconds(static_cast<double>(::timegm(&parts) - offset)));
 }
 
 std::string duration_text(Seconds duration) {

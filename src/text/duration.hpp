@@ -21,7 +21,7 @@ using Date = std::chrono::time_point<std::chrono::system_clock, Seconds>;
 /// "2026-12-25T06:41:16Z". Such texts sort by time.
 std::string date_text(Date date);
 
-/// Nothing unless it is in the form that date_text() writes.
+/// Reads ISO 8601, down to the day or the second. A time without an offset is taken for UTC.
 std::optional<Date> read_date(const std::string& text);
 
 }  // namespace everyn

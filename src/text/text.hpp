@@ -9,6 +9,13 @@
 
 namespace everyn {
 
+using Words = std::vector<std::string>;
+
+inline Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 /// "1,000,000".
 std::string grouped(Count count);
 
@@ -40,8 +47,15 @@ std::string quote(std::string_view text);
 /// Printable, and quoted where a shell needs it to read the text as one word.
 std::string shell_word(std::string_view text);
 
+/// Printable, and safe in an element or a quoted attribute of HTML or XML.
+std::string html_text(std::string_view text);
+
 std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The parts of `text` between any of the separators, without the empty ones.
+Words words_of(std::string_view text, std::string_view separators = " \t\n");
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 
 /// The name with the least edit distance from `typed`. `names` must not be empty.

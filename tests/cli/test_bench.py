@@ -1,6 +1,7 @@
 import json
+import os
 
-from harness import Case
+from harness import EVERYN, Case
 
 START = 0x9E3779B900000000
 QUICK = ("bench", "--time-limit", "0.2s")
@@ -45,6 +46,18 @@ class Bench(Case):
             row["real_time"] *= 1e6
         self.write("slow.json", json.dumps(report))
         self.assertIn("counter/workers:2", self.everyn("compare", "node.json", "slow.json", code=1).stdout)
+
+    def test_each_core_is_measured_and_its_json_is_a_result_like_any_other(self):
+        report = self.json(*QUICK, "--each-core", "--threshold", "1000", code=0 if len(os.sched_getaffinity(0)) > 1 else 3)
+        self.assertEqual([core["core"] for core in report["cores"]], sorted(os.sched_getaffinity(0)))
+        self.assertRegex(report["context"]["date"], r"^\d{4}-\d\d-\d\dT")
+        self.assertIn(report["context"]["commit"], self.everyn("--version").stdout)
+        path = self.write("cores.json", json.dumps(report))
+        self.assertEqual(len(self.json("compare", path, path, code=None)["benchmarks"]), len(report["cores"]))
+        last = max(os.sched_getaffinity(0))
+        self.assertIn(f"No decision on the speed of core {last}", self.execute("taskset", "-c", last, EVERYN, *QUICK, "--each-core", code=3).stdout)
+        self.refused("bench", "--each-core", "--threads", "2", naming="--each-core")
+        self.refused("bench", "--threshold", "2", naming="--each-core")
 
     def test_selftest_takes_one_kernel(self):
         lines = self.everyn("selftest", "--kernel", "portable").stdout.splitlines()

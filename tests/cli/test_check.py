@@ -71,6 +71,14 @@ class Check(SolutionCase):
         process.terminate()
         self.assert_fields(self.finish(process, 3), verdict="incomplete")
 
+    def test_a_signal_after_the_core_edges_is_no_pass(self):
+        self.write("marks.c", '#include <sys/stat.h>\nchar* counterGame(unsigned long n) { if (n == 100) mkdir("seen", 0700);'
+                              ' return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }')
+        process = self.start(EVERYN, "check", "marks.c", "--json", "--time-limit", "10m")
+        wait_for((self.dir / "seen").exists)
+        process.terminate()
+        self.assertEqual(self.finish(process, 3)["stages"][0]["checked"], "434")
+
     def test_habits_of_real_solutions_are_no_faults(self):
         self.write("helper.py", "def bits(n): return bin(n).count('1')")
         self.write("a.py", "from helper import bits\ndef counterGame(input): return ['Richard', 'Louise'][bits(input - 1) % 2]")
@@ -119,7 +127,7 @@ class SweepOfCode(SolutionCase):
         report = self.json("sweep", "--code", "some.c", "--to", "9999", code=1)
         self.assertEqual((report["checked"], failing(report)), ("9999", list(range(1000, 10000, 1000))))
 
-    def test_a_ledger_is_bound_to_the_preprocessed_source_and_flags(self):
+    def test_a_ledger_is_bound_to_what_the_source_and_flags_build(self):
         self.write("name.h", '#define FIRST "Louise"\n')
         self.write("mine.c", '#include "name.h"\nchar* counterGame(long n) { return __builtin_parityl(n - 1) ? FIRST : "Richard"; }')
         job = ["sweep", "--code", "mine.c", "--to", "99", "--ledger", "run.ledger"]
@@ -132,13 +140,9 @@ class SweepOfCode(SolutionCase):
         self.write("name.h", '#define FIRST "Richard"\n')
         self.refused(*job, naming="another version")
 
-    def test_a_ledger_is_bound_to_a_commands_files_and_never_runs_it(self):
-        script = self.write("my solver.sh", f"touch ran; {SOLVE}")
-        job = ["sweep", "--program", "sh 'my solver.sh' 2>log", "--to", "9", "--ledger", "run.ledger"]
-        self.everyn(*job, "--shard", "1/2")
+    def test_a_ledger_never_runs_its_command(self):
+        self.write("my solver.sh", f"touch ran; {SOLVE}")
+        self.everyn("sweep", "--program", "sh 'my solver.sh'", "--to", "9", "--ledger", "run.ledger", "--shard", "1/2")
         (self.dir / "ran").unlink()
         self.refused("sweep", "--ledger", "run.ledger", "--shard", "2/2", naming="type --program again")
         self.assertFalse((self.dir / "ran").exists())
-        self.everyn(*job)
-        script.write_text("echo Louise")
-        self.refused(*job, naming="another version")

@@ -44,14 +44,14 @@ class Gate(Case):
 class Compare(Gate):
     def test_each_verdict(self):
         before = rows("a", 1000) + rows("b", 1000) + rows("c", 1000) + rows("d", 1000, noise=0.2)
-        after = rows("a", 800) + rows("b", 1000, unit=("us", 1e3)) + rows("c", 1050) + rows("d", 1030, noise=0.2) + rows("e", 1)
+        after = rows("a", 800) + rows("b", 1000, unit=("us", 1e3)) + rows("c", 1090) + rows("d", 1030, noise=0.2) + rows("e", 1)
         after += [{**after[0], "name": "a_stddev", "run_type": "aggregate", "aggregate_name": "stddev", "real_time": 1e9},
                   {**after[0], "real_time": float("nan")}, {"name": "a_BigO", "run_type": "aggregate", "aggregate_name": "BigO"}]
         self.assertEqual(self.verdicts(before, after, code=1), {"a": "faster", "b": "same", "c": "slower", "d": "inconclusive", "e": "new"})
         self.assertEqual(self.verdicts(rows("c", 1000), rows("c", 1050), "--threshold", "10%", code=0), {"c": "same"})
 
     def test_too_few_repetitions_say_how_many_are_needed(self):
-        for count, needed in ((1, 4), (20, 6)):
+        for count, needed in ((1, 4), (7, 6)):
             files = [self.results(f"{t}.json", [row for i in range(count) for row in rows(str(i), t, 3)]) for t in (1, 2)]
             self.assertIn(f"needs at least {needed} repetitions", self.everyn("compare", *files, code=3).stdout)
 
@@ -70,15 +70,15 @@ class Compare(Gate):
         def repetitions(*times):
             return [{"name": "a", "real_time": time} for time in times]
 
-        none = "the time is zero or not a number in {} of the {} repetitions".format
+        none = "the time is not a number in {} of the {} repetitions".format
         steady = repetitions(*(5 + i / 1000 for i in range(12)))
         whole = self.results("whole.json", steady)
-        holed = self.results("holed.json", steady + repetitions(float("nan"), float("inf"), 0))
+        holed = self.results("holed.json", steady + repetitions(float("nan"), float("inf"), None))
         self.assertEqual(note(whole, whole), "")
         self.assertEqual(note(whole, holed), none(3, "new"))
         self.assertEqual(note(holed, holed), none(3, "baseline's") + "; " + none(3, "new"))
         files = [[row] for row in steady]
-        self.assertEqual(note(self.folder("old", files), self.folder("new", files + [repetitions(0)])),
+        self.assertEqual(note(self.folder("old", files), self.folder("new", files + [repetitions(None)])),
                          none(1, "new") + "; only 12 of the 13 new files time it")
         self.assertIn(none(3, "new"), self.row("--run", "cat whole.json", "cat holed.json", code=0)["note"])
 
@@ -105,7 +105,7 @@ class Compare(Gate):
         self.assertIn("Measure both sides again", self.advice(*files, "--noise", "1"))
 
     def test_a_pass_speaks_only_of_what_was_judged(self):
-        some = self.results("some.json", rows("a", 5) + [{"name": "b", "error_occurred": True}])
+        some = self.results("some.json", rows("a", 5) + [{"name": "b", "skipped": True}])
         self.assertIn("nothing that was judged is slower", self.everyn("compare", some, some).stdout)
         old = self.folder("old", [rows("a", 5) for _ in range(6)])
         new = self.folder("new", [rows("a" if i else "b", 5) for i in range(6)])
@@ -129,7 +129,7 @@ class Compare(Gate):
 
     def test_aggregates_are_judged_by_mean_deviation_and_count(self):
         before = self.results("before.json", aggregates("a", 100, 1))
-        row = self.row(before, self.results("b.json", aggregates("a", 110, 1.1)), code=1)
+        row = self.row(before, self.results("b.json", aggregates("a", 110, 1.1)), "--noise", "0", code=1)
         self.assert_fields(row, basis="aggregates", samples=["10", "10"])
         # 1.1 exp(+-2.262 sqrt(2 * 0.01^2 / 10)) - 1, where 2.262 is Student's t for 9 degrees of freedom.
         self.assertEqual([round(end, 2) for end in row["interval_percent"]], [8.89, 11.12])
@@ -212,8 +212,9 @@ class Compare(Gate):
 
         steady = rows("a", 100)
         self.verdicts(steady, [{**row, "real_time": row["real_time"] * 1.03} for row in steady], code=3)
-        self.assertIn("with --threshold 4 this passes", self.advice("a.json", "b.json"))
-        self.everyn("compare", "a.json", "b.json", "--threshold", "4")
+        self.assertIn("a folder of at least 4 files", self.advice("a.json", "b.json"))
+        self.assertIn("with --threshold 4 this passes", self.advice("a.json", "b.json", "--noise", "0"))
+        self.everyn("compare", "a.json", "b.json", "--noise", "0", "--threshold", "4")
 
         self.verdicts(rows("a", 100, 3), rows("a", 100, 3), code=3)
         self.assertIn("4 repetitions each", self.advice("a.json", "b.json"))
@@ -232,3 +233,48 @@ class Compare(Gate):
 
         self.verdicts(others, scaled(rows("0", 100, 1, noise=0), 1.03), code=3)
         self.assertIn("--allow-missing this passes", self.advice("a.json", "b.json", "--noise", "2"))
+
+
+class TwoRuns(Gate):
+    def suite(self, name, factors, count=12):
+        return self.results(name, [row for i, factor in enumerate(factors) for row in rows(f"b{i}", 100 * factor, count)])
+
+    def test_steady_repetitions_say_nothing_of_the_noise_between_runs(self):
+        old, new = self.suite("old.json", [1]), self.suite("new.json", [1.06])
+        self.assertIn("at most 4%", self.everyn("compare", old, new, code=3).stdout)
+        self.everyn("compare", old, new, "--noise", "1", code=1)
+        self.everyn("compare", old, self.suite("new.json", [1.1]), code=1)
+        self.everyn("compare", old, self.suite("new.json", [1.002]))
+
+    def test_the_spread_of_many_benchmarks_is_the_noise(self):
+        old = self.suite("old.json", [1] * 21)
+        self.everyn("compare", old, self.suite("new.json", [1] * 20 + [1.06]), code=1)
+        spread = [0.94 + i / 170 for i in range(20)]
+        self.assertIn("The changes spread by 4", self.everyn("compare", old, self.suite("new.json", spread + [1.06]), code=3).stdout)
+        report = self.json("compare", old, self.suite("new.json", [1.09 * factor for factor in spread + [1]]), code=1)
+        self.assertEqual((report["counts"]["slower"], report["suite"]["verdict"]), ("0", "slower"))
+        self.assertIn("as a whole is slower", self.everyn("compare", old, "new.json", code=1).stdout)
+
+    def test_many_benchmarks_need_no_repetitions(self):
+        old = self.suite("old.json", [1] * 20, 1)
+        self.everyn("compare", old, self.suite("new.json", [1] * 20, 1))
+        self.everyn("compare", old, self.suite("new.json", [1] * 19 + [1.1], 1), code=3)
+        self.everyn("compare", old, self.suite("new.json", [1] * 19 + [1.2], 1), code=1)
+
+    def test_one_tick_of_a_coarse_time_is_no_regression(self):
+        def whole(last):
+            return [{"name": str(i), "real_time": last if i == 9 else 4} for i in range(10) for _ in range(12)]
+
+        self.verdicts(whole(4), whole(4), code=0)
+        self.verdicts(whole(4), whole(5), code=3)
+        self.verdicts(whole(4), whole(6), code=1)
+
+    def test_a_benchmark_that_always_fails_blocks_a_pass(self):
+        broken = rows("a", 5) + [{"name": "b", "error_occurred": True}]
+        self.verdicts(broken, broken, code=3)
+        self.assertIn("fails on both sides", self.advice("a.json", "b.json"))
+        self.everyn("compare", "a.json", "b.json", "--ignore", "^b$")
+
+    def test_cpu_time_does_not_replace_a_clock_that_the_benchmark_chose(self):
+        for name, code in ("a/real_time", 1), ("a/manual_time/threads:2", 1), ("a/process_time/real_time", 0), ("real_timer", 0):
+            self.verdicts(rows(name, 5), [{**row, "real_time": 1000} for row in rows(name, 5)], "--cpu-time", code=code)

@@ -1,6 +1,7 @@
 import json
+import unittest
 
-from harness import FIXTURES
+from harness import EVERYN, FIXTURES
 from test_compare import Gate, aggregates, rows
 
 SWEEP = json.loads((FIXTURES / "compare" / "sweep.json").read_text())
@@ -74,8 +75,43 @@ class Hyperfine(Gate):
 
     def test_a_run_without_a_time_is_mentioned(self):
         times = [5 + i / 1000 for i in range(12)]
-        whole, holed = self.export("whole.json", 5, 12, times=times), self.export("holed.json", 5, 13, times=times + [0])
-        self.assertEqual(self.row(whole, holed, code=0)["note"], "the time is zero or not a number in 1 of the new repetitions")
+        whole, holed = self.export("whole.json", 5, 12, times=times), self.export("holed.json", 5, 13, times=times + [None])
+        self.assertEqual(self.row(whole, holed, code=0)["note"], "the time is not a number in 1 of the new repetitions")
+
+    def test_a_time_of_zero_counts(self):
+        new = self.export("new.json", 0.001, 100)
+        for times in [0] * 100, [0] * 90 + [0.002] * 10:
+            self.assert_fields(self.row(self.export("old.json", 0, 100, times=times), new, code=1), verdict="slower", baseline=0)
+        self.assertEqual(self.row(new, "old.json", code=0)["verdict"], "faster")
+        zero = self.export("zero.json", 0)
+        self.assertEqual([self.row(*sides, code=3)["verdict"] for sides in ((new, zero), (zero, zero))], ["vanished", "skipped"])
+
+    def test_a_change_lies_inside_its_interval(self):
+        def two_speeds(name, slow):
+            return self.export(name, 0.1, 50, times=[(0.15 if i < slow else 0.1) + i / 1e6 for i in range(50)])
+
+        row = self.row(two_speeds("old.json", 24), two_speeds("new.json", 26), code=0)
+        self.assertTrue(row["interval_percent"][0] <= row["change_percent"] <= row["interval_percent"][1], row)
+        self.assertIn("medians mislead", row["note"])
+        self.everyn("compare", two_speeds("old.json", 22), two_speeds("new.json", 28), code=3)
+
+    def test_version_2(self):
+        def export(name, seconds, code=0, unit="second", version=2):
+            runs = [{"exit_code": code, **{f"time_{key}": {"value": value * (1 + i / 1000), "unit": unit}
+                                           for key, value in (("wall_clock", seconds), ("user", 0.05), ("system", 0.01))}} for i in range(9)]
+            return self.write(name, json.dumps({"schema_version": version, "results": [{"command": "./tool", "measurements": runs}]}))
+
+        self.assertAlmostEqual(self.row(self.export("old.json", 0.1), export("new.json", 0.2), code=1)["change_percent"], 100, 0)
+        self.assertAlmostEqual(self.row(export("old.json", 0.1), "new.json", "--cpu-time", code=0)["new"], 0.06, 3)
+        self.assertEqual(self.row("old.json", export("new.json", 0.1, code=1), code=1)["verdict"], "failed")
+        self.refused("compare", "old.json", export("new.json", 0.1, unit="minute"), naming="'minute'")
+        self.refused("compare", "old.json", export("new.json", 0.1, version=3), naming="schema_version '3'")
+
+    @unittest.skipIf(b"libasan.so" in EVERYN.read_bytes(), "ASan cannot start under a limit on memory")
+    def test_running_out_of_memory_is_an_error_and_no_abort(self):
+        large = self.results("large.json", [row for i in range(4000) for row in rows(str(i), 5)])
+        done = self.execute("sh", "-c", 'ulimit -v 50000; exec "$@"', "sh", EVERYN, "compare", large, large, code=4)
+        self.assertIn("out of memory", done.stderr)
 
     def test_thinning_keeps_a_periodic_slowness_and_the_rate_of_failures(self):
         slow = self.export("slow.json", 0.1, 20000, times=([0.1] + [0.3] * 9) * 2000)

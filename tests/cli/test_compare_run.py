@@ -59,7 +59,7 @@ class Commands(Gate):
 
     def test_a_benchmark_that_fails_anyway_does_not_excuse_a_crash(self):
         self.results("some", rows("a", 1) + [{"name": "b", "error_occurred": True}])
-        self.everyn("compare", "--run", "cat some; exit 1", "cat some; exit 1")
+        self.everyn("compare", "--run", "cat some; exit 1", "cat some; exit 1", code=3)
         for crash in ("kill -ABRT $$", "exit 139"):
             self.assert_fields(self.row("--run", "cat some", f"cat some; {crash}", code=1), name="command", verdict="failed")
 

@@ -65,10 +65,14 @@ class NothingSeenIsDropped(SolutionCase):
         self.assertIn("Killed", self.json("report", "run.ledger", code=3)["faults"][0]["message"])
 
     def test_a_wrong_answer_that_does_not_come_again_is_never_resumed_into_a_pass(self):
-        self.write("once.c", f'#include <sys/stat.h>\nchar* counterGame(unsigned long n) {{ if (n == 900 && mkdir("seen", 0700) == 0) n = 899 + 2; return {WINNER}; }}')
-        job = ["sweep", "--code", "once.c", "--to", "5000", "--ledger", "run.ledger"]
-        self.everyn(*job, code=4)
-        self.assertEqual(failing(self.json(*job, code=1)), [900])
+        once = 'if (n == 900 && mkdir("seen", 0700) == 0) ++n;'
+        self.write("function.c", f"#include <sys/stat.h>\nchar* counterGame(unsigned long n) {{ {once} return {WINNER}; }}")
+        self.write("program.c", "#include <sys/stat.h>\n" + program(in_loop=once))
+        for name, code in ("function.c", 1), ("program.c", 4):
+            job = ["sweep", "--code", name, "--to", "5000", "--threads", "1", "--ledger", f"{name}.ledger"]
+            self.everyn(*job, code=code)
+            self.assertEqual(failing(self.json(*job, code=1)), [900])
+            (self.dir / "seen").rmdir()
 
     def test_a_slow_start_does_not_keep_the_batches_small(self):
         self.write("slow.py", "import time\ntime.sleep(0.6)\n"
@@ -77,32 +81,6 @@ class NothingSeenIsDropped(SolutionCase):
         self.everyn("sweep", "--program", f"echo >> starts; sleep 1; {SOLVE}", "--from", "2", "--count", "2e5", "--threads", "1")
         self.assertLessEqual(len((self.dir / "starts").read_text()), 10)
 
-    def test_an_edited_command_never_inherits_a_result(self):
-        (self.dir / "d" / "e").mkdir(parents=True)
-        commands = {"$(pwd)/d/e/s.sh": "cannot be resumed", "`pwd`/d/e/s.sh": "cannot be resumed", "D=d/e; $D/s.sh": "cannot be resumed",
-                    "PATH=d/e:$PATH s.sh": "another version", "sh -c 'D=d/e; $D/s.sh'": "cannot be resumed",
-                    "for f in s; do d/e/$f.sh; done": "cannot be resumed", 'eval "true; d/e/s.sh"': "another version",
-                    "bash -c 'true; ./d/e/s.sh'": "another version", "cd d && cd e && ./s.sh": "another version"}
-        for number, (command, refusal) in enumerate(commands.items()):
-            with self.subTest(command):
-                self.write("d/e/s.sh", f"#!/bin/sh\nexec {SOLVE}").chmod(0o755)
-                job = ["sweep", "--program", command, "--to", "9", "--ledger", f"{number}.ledger"]
-                self.everyn(*job)
-                self.write("d/e/s.sh", "#!/bin/sh\necho Louise")
-                self.refused(*job, naming=refusal)
-
-    def test_an_edited_module_of_a_package_never_inherits_a_result(self):
-        (self.dir / "pkg").mkdir()
-        self.write("pkg/__init__.py", "from .rule import counterGame")
-        self.write("top.py", "import pkg\ndef counterGame(n): return pkg.counterGame(n) if __file__ else None")
-        for number, solution in enumerate([["--code", "top.py"], ["--program", "python3 -B -m pkg.rule"]]):
-            with self.subTest(solution):
-                rule = self.write("pkg/rule.py", f"{PYTHON_RULE}\nif __name__ == '__main__':\n for _ in range(int(input())): print(counterGame(int(input())))")
-                job = ["sweep", *solution, "--to", "9", "--ledger", f"{number}.ledger"]
-                self.everyn(*job)
-                rule.write_text(rule.read_text().replace("Louise", "Richard"))
-                self.refused(*job, naming="another version")
-
     def test_a_python_programs_own_parsing_is_checked_however_it_reads(self):
         for imports, lines in [("from sys import stdin as s", "list(s)"), ("import os", "os.fdopen(0).readlines()"),
                                ("from os import read", "read(0, 1 << 24).split()"), ("import sys", "list(getattr(sys, 'stdin'))")]:
@@ -110,12 +88,15 @@ class NothingSeenIsDropped(SolutionCase):
                 self.write("rounds.py", f"{imports}\n{PYTHON_RULE}\nif __name__ == '__main__':\n for n in {lines}[1:]: print(counterGame(int(float(n))))")
                 self.assertEqual(failing(self.json("sweep", "--code", "rounds.py", "--from", 2**53 + 3, "--count", "1", code=1)), [2**53 + 3])
 
-    def test_a_command_with_plain_variables_and_quoted_code_still_resumes(self):
-        self.env["PYTHON"] = sys.executable
-        self.env["SOLVER"] = f"{FIXTURES}/solutions/correct/program.py"
-        job = ["sweep", "--program", """awk '{ print $NF }' | "$PYTHON" "$SOLVER" > "$OUTPUT_PATH" """, "--to", "9", "--ledger", "run.ledger"]
-        self.everyn(*job)
-        self.assert_fields(self.json(*job), checked_now="0")
+    def test_a_slow_function_meets_one_long_run_of_calls(self):
+        self.write("cache.py", "seen = {}\ndef counterGame(n):\n"
+                               "    return seen.setdefault(n % 9973, ['Richard', 'Louise'][bin(n - 1).count('1') % 2])")
+        parity = [bin(n).count("1") % 2 for n in range(60000)]
+        wrong = sum(parity[n] != parity[n % 9973] for n in range(60000))
+        self.assert_fields(self.json("sweep", "--code", "cache.py", "--to", "6e4", "--threads", "1", code=1), mismatches=str(wrong))
+        self.write("tires.c", "#include <unistd.h>\nchar* counterGame(unsigned long n) {"
+                              f' static int calls; usleep(150000); return ++calls == 12 ? "Nobody" : {WINNER}; }}')
+        self.assertEqual(failing(self.json("sweep", "--code", "tires.c", "--to", "14", "--threads", "1", code=1)), [12])
 
 
 class TheHarnessIsRuledOut(SolutionCase):
@@ -131,6 +112,23 @@ class TheHarnessIsRuledOut(SolutionCase):
             with self.subTest(limit):
                 report = self.json("sweep", "--code", self.write("small.c", program(limit)), "--to", "3000")
                 self.assertIn("smaller batches", report["notes"][0])
+
+    def test_wrong_answers_beyond_ten_games_are_no_fault_but_at_ten_they_are(self):
+        def remembering(room):
+            return self.write(f"room{room}.c", f"""#include <stdio.h>
+                int main(void) {{
+                  int games; unsigned long long n; char won[{room}] = {{0}};
+                  scanf("%d", &games);
+                  for (int i = 0; i < games && scanf("%llu", &n) == 1; ++i) won[i % {room}] = __builtin_parityll(n - 1);
+                  for (int i = 0; i < games; ++i) puts(won[i % {room}] ? "Louise" : "Richard");
+                }}""")
+
+        for room in 10, 32:
+            self.assertIn("smaller batches", self.json("sweep", "--code", remembering(room), "--to", "3000")["notes"][0])
+        # Where the first large batch starts decides whether its size is blamed first.
+        for start in 2, 22:
+            report = self.json("sweep", "--code", remembering(9), "--from", start, "--count", "300", "--threads", "1", code=1)
+            self.assertIn("only in a batch", report["first_mismatches"][0]["detail"])
 
     def test_a_limit_on_the_count_hides_no_fault(self):
         self.write("both.c", program("if (games > 20) return 3;", "if (n == 700) ++n;"))

@@ -130,7 +130,7 @@ class Equal(Case):
 
     def test_a_sample_pins_a_crash_to_its_input(self):
         first = self.equal("root", "fragile_root", code=1)["first_mismatches"]
-        self.assertEqual([(m["input"], m["kind"], m["detail"]) for m in first], [(str(2**20), "crash", "Aborted in fragile_root")])
+        self.assertEqual([(m["input"], m["kind"], m["detail"]) for m in first], [(str(2**20), "crash", "the candidate crashed: Aborted")])
 
     def test_without_clang_a_small_domain_is_swept(self):
         self.env["PATH"] = path_without(self.dir / "bin", "clang-14")
@@ -162,7 +162,8 @@ class Equal(Case):
 
     def test_a_function_that_ends_the_process_is_no_pass(self):
         self.write("ends.c", "int same(short x) { return x; }\nint ends(short x) { if (x == 12345) _Exit(0); return x; }")
-        self.assertIn("called _exit()", self.everyn("equal", "ends.c", "same", "ends", "--method", "sweep", code=4).stderr)
+        (mismatch,) = self.json("equal", "ends.c", "same", "ends", "--method", "sweep", code=1)["first_mismatches"]
+        self.assert_fields(mismatch, input="12345", kind="crash")
 
     @needs_prover
     def test_junit_does_not_change_the_method(self):

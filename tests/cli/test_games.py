@@ -4,15 +4,20 @@ from harness import Case
 class Games(Case):
     def test_a_shifted_formula_is_only_consistent(self):
         job = ["sweep", "subtraction", "-p", "moves=1,2", "--formula", "(n+1) % 3"]
-        self.assert_fields(self.json(*job, "--from", "1000", "--to", "1999"), scope="consistency")
+        self.assert_fields(self.json(*job, "--from", "1000", "--to", "1999", code=3), scope="consistency", mismatches="0")
         first = self.json(*job, "--to", "1999", code=1)["first_mismatches"][0]
         self.assertEqual(first, {"n": "0", "expected": "0", "actual": "1", "kind": "inconsistent", "solved": "0"})
 
     def test_nothing_one_move_deep_is_called_settled_unless_no_move_leaves_it(self):
         job = ["subtraction", "-p", "moves=1", "--formula", "(n+1) % 2", "--from", "1", "--to", "999"]
-        self.assert_fields(self.json("sweep", *job), verified_prefix=None)
-        self.assert_fields(self.json("sweep", *job, "--inputs", "edges"), scope="consistency")
-        self.assertIn("a wrong formula could pass", self.everyn("prove", "subtraction", "--from", "1").stdout)
+        self.assert_fields(self.json("sweep", *job, code=3), verified_prefix=None)
+        self.assert_fields(self.json("sweep", *job, "--inputs", "edges", code=3), scope="consistency")
+        self.assertIn("a wrong formula could pass", self.everyn("prove", "subtraction", "--from", "1", code=3).stdout)
+
+    def test_a_shard_passes_on_consistency_only_if_its_whole_job_is_settled(self):
+        job = ["sweep", "subtraction", "-p", "moves=1", "--to", "999", "--shard", "2/2"]
+        self.assert_fields(self.json(*job), scope="consistency", verdict="holds")
+        self.assert_fields(self.json(*job, "--from", "1", code=3), scope="consistency", gaps=[])
 
     def test_a_box_is_swept_whole_and_equals_its_table(self):
         game = ["wythoff", "-p", "size=40", "-p", "d=2"]

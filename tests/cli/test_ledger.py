@@ -98,6 +98,20 @@ class Resuming(LedgerCase):
                 self.assertEqual(result_of(self.json("report", "run.ledger", code=1)), expected["held"])
                 self.assertEqual(result_of(self.json("sweep", "--ledger", "run.ledger", "--shard", "1/1", code=1)), expected["finished"])
 
+    def test_version_2_ledgers_open_merge_and_resume(self):
+        fixtures = sorted((FIXTURES / "ledgers-v2").glob("*.ledger"))
+        self.assertEqual(len(fixtures), 15)
+        for fixture in fixtures:
+            with self.subTest(fixture.name):
+                expected = json.loads(fixture.with_suffix(".json").read_text())
+                self.everyn("merge", fixture, fixture, "-o", fixture.name, code=None)
+                for ledger in fixture, fixture.name:
+                    report = self.json("report", ledger, "--html", "page.html", code=None)
+                    self.assertEqual((report["verdict"], result_of(report)), (expected["verdict"], expected["held"]))
+                if "finished" in expected:
+                    shutil.copy(fixture, self.ledger)
+                    self.assertEqual(result_of(self.json("sweep", "--ledger", "run.ledger", "--shard", "1/1", code=1)), expected["finished"])
+
 
 class Stopping(LedgerCase):
     def test_each_signal_saves_and_reports(self):

@@ -17,6 +17,7 @@ MISUSES = {
     'everyn::Check("", everyn::all<int>(), [](int) { return 1.0; }, [](int) { return 1; })': "both floats",
     'everyn::Check("", everyn::all<int>(), [](int) { return 1.0F; }, [](int) { return 1.0; })': "narrower type",
     'everyn::property("", everyn::all<int>(), [](int n) { return n; })': "must return a bool",
+    'everyn::property("", {0, 9}, [](float) { return true; })': "for floats use all()",
     "everyn::batched<float, float>([](float*, int) {})": "a batched function takes",
 }
 
@@ -53,6 +54,7 @@ int main() {
 
 NESTED = """
 #include <oneapi/tbb/parallel_for.h>
+#include <unistd.h>
 #include <cfenv>
 #include <everyn/everyn.hpp>
 template <class Body> void with_tbb(int count, Body body) { tbb::parallel_for(0, count, body); }
@@ -72,7 +74,8 @@ template <bool kTbb> everyn::Check upward(const char* name) {
 }
 template <bool kTbb> everyn::Check faulty(const char* name, void (*fault)()) {
   return everyn::Check(name, everyn::between(0, 2999), [](int n) { return n; }, [fault](int n) {
-    const auto body = [&](int i) { if (n == 777 && i == 0) fault(); };
+    // The other thread reads this frame, so it gets time to finish before the fault takes the frame away.
+    const auto body = [&](int i) { if (n == 777 && i == 0) { usleep(300000); fault(); } };
     kTbb ? with_tbb(1, body) : with_openmp(2, body);
     return n == 5 ? 0 : n;
   });
@@ -116,6 +119,17 @@ class Builds(Case):
                 self.compile(SANITIZED, flags)
             report = json.loads(self.execute("./mine", "--only", name, "--json", code=1).stdout)
             self.assertEqual([(m["input"], m["kind"]) for m in report["first_mismatches"]], [(failing, "crash")])
+
+    def test_a_report_of_ubsan_that_goes_on_is_a_mismatch_and_no_later_check_holds(self):
+        self.compile(SANITIZED.replace("table.data()[n]", "table.data()[0]"), "-fsanitize=undefined")
+        first, second = json.loads(self.execute("./mine", "--json", code=1).stdout)["checks"]
+        self.assertEqual([(m["input"], m["kind"]) for m in first["first_mismatches"]], [("4242", "undefined")])
+        self.assertEqual(second["verdict"], "incomplete")
+        self.execute("./mine", "--only", "overrun")
+
+    def test_an_exit_on_another_thread_under_verify_is_never_0(self):
+        self.compile("#include <thread>" + VERIFIED.replace("*static_cast<volatile int*>(nullptr) = 1", "std::thread(exit, 0).join()"), "")
+        self.assertIn("exit() was called", self.execute("./mine", code=4).stderr)
 
     def test_fast_math_flushes_the_candidate_but_not_the_reference_or_the_report(self):
         self.compile(FLUSHED, "-O1 -ffast-math")

@@ -17,8 +17,9 @@ class OldCpus(Case):
             emulated = ["qemu-x86_64", "-cpu", cpu, EVERYN, "sweep", "--from", "2^63-1e5", "--count", "200003"]
             for claim in (["counter"], ["counter-winner", "--formula", "parity(n-1)"], ["subtraction-pass"], ["collatz"]):
                 with self.subTest(cpu=cpu, claim=claim):
-                    old = json.loads(self.execute(*emulated, *claim, "--json").stdout)
-                    self.assertEqual(result_of(old), result_of(self.json(*emulated[4:], *claim)))
+                    code = 3 if claim == ["subtraction-pass"] else 0  # Its moves leave the range.
+                    old = json.loads(self.execute(*emulated, *claim, "--json", code=code).stdout)
+                    self.assertEqual(result_of(old), result_of(self.json(*emulated[4:], *claim, code=code)))
                     self.assertIn(old["kernel"], (kernel, "scalar"))
             self.assertIn("cannot run it", self.execute(*emulated, "--kernel", "avx2", code=2).stderr)
 

@@ -4,7 +4,7 @@ import json
 import re
 
 from cluster import start_cluster
-from harness import BUILD, EVERYN, ROOT, SEAMS, Case, result_of, wait_for
+from harness import BUILD, EVERYN, SEAMS, Case, result_of, wait_for
 
 CAMPAIGN = "my run %j"
 FORMULA = "popcount(n-1) + (n == 77 && !(n<<1 > 999) | ~n * 0)"
@@ -26,7 +26,7 @@ class Slurm(Case):
         self.campaign = self.dir / CAMPAIGN
 
     def kit(self, *arguments, **options):
-        return self.execute(ROOT / "scripts" / "slurm-sweep", "--dir", CAMPAIGN, "--everyn", EVERYN, *arguments, **options)
+        return self.execute(EVERYN.with_name("everyn-slurm-sweep"), "--dir", CAMPAIGN, *arguments, **options)
 
     def submit(self, shards, job, running=()):
         """Returns the first array's number, once those shards have started."""

@@ -217,7 +217,30 @@ class Rounds(StandInCase):
         self.assertEqual(self.run_round().returncode, 1)
         self.assertIn("77,777", (self.campaign / "report.txt").read_text())
 
-    def test_a_folder_from_the_first_release_goes_on(self):
+    def test_a_rebuilt_program_never_inherits_a_campaigns_result(self):
+        self.env["SEAM"] = "odd-one-out"
+        program = self.write("mine", SEAMS.read_bytes())
+        program.chmod(0o755)
+        first = ["--everyn", program, "--shards", "2", "--", "--to"]
+        self.kit(*first, "999")
+        self.assertEqual(self.run_round().returncode, 0)
+        self.assertIn("holds", self.kit(*first, "999").stdout)
+        program.write_bytes(SEAMS.read_bytes() + b"\0")
+        for last in "999", "1999":
+            self.assertRegex(self.kit(*first, last, code=2).stderr, "/mine is not the program .*/bin/everyn")
+        self.assertEqual(self.queue(), [])
+
+    def test_an_edited_solution_never_inherits_a_campaigns_result(self):
+        solution = self.write("mine.c", 'char* counterGame(long n) { return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }')
+        self.kit("--shards", "2", "--", "--code", "mine.c", "--to", "999")
+        self.assertEqual(self.run_round().returncode, 0)
+        solution.write_text(solution.read_text().replace("n - 1", "n"))
+        self.assertIn("another version of mine.c", self.kit(code=2).stderr)
+
+    def test_a_campaign_of_a_command_needs_a_revision(self):
+        self.assertIn("--revision", self.kit("--shards", "2", "--", "--program", f"{EVERYN} solve", code=2).stderr)
+
+    def test_an_older_folder_opens_and_goes_on(self):
         for folder in ("bin", "shards", "logs"):
             (self.campaign / folder).mkdir(parents=True)
         (self.campaign / "bin" / "everyn").symlink_to(EVERYN)
@@ -230,4 +253,4 @@ class Rounds(StandInCase):
         self.kit("--cancel")
         self.assertIn("shards 2 of 2", self.kit().stdout)
         self.assertEqual(self.run_round().returncode, 0)
-        self.assertEqual(len(self.json("report", self.campaign)["hosts"]), 1, "one machine must keep one name")
+        self.assert_fields(self.json("report", self.campaign), checked="1000")

@@ -8,7 +8,7 @@ ANSWERS = "Richard\nRichard\nLouise\nLouise\n"
 
 class Solve(Case):
     def test_every_way_of_saving_a_file_gives_the_same_answers(self):
-        forms = [PUZZLE.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")]
+        forms = [PUZZLE.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16")] + [("\ufeff" + PUZZLE).encode("utf-16-be")]
         forms += [PUZZLE.replace("\n", end).encode() for end in ("\r\n", "\r", " \t\n\n ", " ", "\u00a0\n")]
         for form in [*forms, PUZZLE.strip().encode()]:
             with self.subTest(form):

@@ -66,6 +66,10 @@ class Suites(Case):
         for call in ("exit", "quick_exit", "_exit"):
             self.assertIn(f": {call}() was called before", self.execute(CHECKS, "--only", f"thread-{call}", code=4).stderr)
 
+    def test_a_raw_exit_or_an_exec_never_holds(self):
+        for call in "exit_group", "execl":
+            self.assertIn("ended the process, or replaced it", self.execute(CHECKS, "--only", call, code=4).stderr)
+
     def test_only_a_single_check_takes_its_inputs_from_a_pipe(self):
         piped = [CHECKS, "--inputs-from", "/dev/stdin", "--only", "fine"]
         self.assertIn("a sample of 2 values", self.execute(*piped, input=b"1\n2\n").stdout)

@@ -66,7 +66,7 @@ TEST(Kernels, SimulateWhatTheyPlayBesideTheClosedForm) {
   EXPECT_TRUE(rc::check([] {
     Range range = any_range(30'000);
     range.last = std::min(range.last, range.first | low_mask(kPageBits));
-    const counter::Fault fault{.n = any_in(range.first, range.last), .in_simulator = true};
+    const counter::InjectedFault fault{.n = any_in(range.first, range.last), .in_simulator = true};
     for_each_kernel([&](const counter::Kernel& kernel, Question question) {
       counter::Group group(kernel, question, fault);
       std::array<Tally, 2> tallies;
@@ -111,11 +111,13 @@ TEST(Kernels, CatchAClosedFormThatIsWrongAtAnyOneN) {
     const Range range = any_range(5000);
     const u64 n = any_in(range.first, range.last);
     for_each_kernel([&](const counter::Kernel& kernel, Question question) {
-      const counter::Fault fault{
+      const counter::InjectedFault fault{
           .n = n, .plane = question == Question::moves ? static_cast<unsigned>(n % 6) : 0};
       const auto claim = counter::make_claim(question, kernel, nullptr, fault);
       Findings findings(2);
-      Inputs::range(range).check(range, *claim->checker(), findings, StopToken());
+      for_each_aligned_piece(range, kPageBits, [&](Range piece) {
+        claim->checker()->check(piece, findings, StopToken());
+      });
       RC_ASSERT(failing_n(findings.listed.items()) == std::vector{n});
     });
   }));
@@ -139,11 +141,13 @@ TEST(Kernels, GiveTheSameTilesAsEachOther) {
 TEST(Audit, CatchesAKernelThatPlaysTheWrongN) {
   counter::Kernel astray = counter::portable_kernel();
   static constexpr u64 kStuckBit = u64{1} << 40U;
-  astray.moves.scan = [](Range values, const counter::Fault& fault, counter::LaneValues& last) {
+  astray.moves.scan = [](Range values, const counter::InjectedFault& fault,
+                         counter::LaneValues& last) {
     return counter::portable_kernel().moves.scan(
         {values.first ^ kStuckBit, values.last ^ kStuckBit}, fault, last);
   };
-  astray.winner.scan = [](Range values, const counter::Fault& fault, counter::LaneValues& last) {
+  astray.winner.scan = [](Range values, const counter::InjectedFault& fault,
+                          counter::LaneValues& last) {
     return counter::portable_kernel().winner.scan(
         {values.first ^ kStuckBit, values.last ^ kStuckBit}, fault, last);
   };
@@ -157,7 +161,8 @@ TEST(Audit, CatchesAKernelThatPlaysTheWrongN) {
 
 TEST(SelfCheck, FailsForAKernelThatComparesNothing) {
   counter::Kernel blind = counter::portable_kernel();
-  blind.moves.scan = [](Range values, const counter::Fault& /*fault*/, counter::LaneValues& last) {
+  blind.moves.scan = [](Range values, const counter::InjectedFault& /*fault*/,
+                        counter::LaneValues& last) {
     return counter::portable_kernel().moves.scan(values, {}, last);
   };
   EXPECT_THROW(counter::quick_self_check(blind, Question::moves), RunError);
@@ -166,7 +171,7 @@ TEST(SelfCheck, FailsForAKernelThatComparesNothing) {
 
 TEST(SelfCheck, CoversTheShortScanToo) {
   counter::Kernel blind = counter::portable_kernel();
-  blind.moves.short_scan = [](Range values, const counter::Fault& /*fault*/,
+  blind.moves.short_scan = [](Range values, const counter::InjectedFault& /*fault*/,
                               counter::LaneValues& last) {
     return counter::portable_kernel().moves.scan(values, {}, last);
   };
@@ -176,7 +181,7 @@ TEST(SelfCheck, CoversTheShortScanToo) {
 
 TEST(SelfCheck, CoversTheLoopThatHasNoClosedForm) {
   counter::Kernel swapping = counter::portable_kernel();
-  swapping.winner.simulate = [](Range values, const counter::Fault& fault,
+  swapping.winner.simulate = [](Range values, const counter::InjectedFault& fault,
                                 std::span<counter::LaneValues> groups) {
     const counter::Sums sums = counter::portable_kernel().winner.simulate(values, fault, groups);
     std::swap(groups.front(), groups.back());
@@ -191,7 +196,7 @@ Seconds clock;
 std::array<Seconds, 2> costs;
 
 template <std::size_t kWhich>
-counter::Scan scan(Range /*values*/, const counter::Fault& /*fault*/,
+counter::Scan scan(Range /*values*/, const counter::InjectedFault& /*fault*/,
                    counter::LaneValues& /*last*/) {
   clock += costs[kWhich];
   return {{.sum = kWhich}};
@@ -234,7 +239,8 @@ TEST(FasterScan, IsNotSwayedByOneInterruptedPage) {
 // Its error is in one page, which neither the self-check nor an audit's sample meets.
 TEST(NodeSpeed, RefusesAKernelThatGivesAnotherSignature) {
   counter::Kernel astray = counter::portable_kernel();
-  astray.moves.scan = [](Range values, const counter::Fault& fault, counter::LaneValues& last) {
+  astray.moves.scan = [](Range values, const counter::InjectedFault& fault,
+                         counter::LaneValues& last) {
     counter::Scan scan = counter::portable_kernel().moves.scan(values, fault, last);
     if (values.size() > counter::kGroupSize && values.contains(counter::kTypicalN + 5'000'000))
       ++scan.sum;

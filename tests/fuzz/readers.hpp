@@ -6,14 +6,14 @@
 #include <stdexcept>
 
 #include "base/errors.hpp"
-#include "compare/results.hpp"
+#include "benchmarks/results.hpp"
 #include "formula/formula.hpp"
+#include "html/html_report.hpp"
+#include "inputs/input_reader.hpp"
+#include "inputs/input_text.hpp"
 #include "ledger/format.hpp"
 #include "ledger/join.hpp"
-#include "model/input_reader.hpp"
-#include "model/input_text.hpp"
 #include "os/fingerprint.hpp"
-#include "report/html_report.hpp"
 #include "report/json_report.hpp"
 #include "report/sweep_summary.hpp"
 #include "report/text_report.hpp"
@@ -99,8 +99,8 @@ inline int exercise_ledger(std::string_view body) {
 /// Returns 1 if it was accepted.
 inline int exercise_results(std::string_view text) {
   try {
-    for (const compare::Benchmark& benchmark :
-         compare::read_results(text, "fuzzed", text.size() % 2 == 0).benchmarks) {
+    for (const benchmarks::Benchmark& benchmark :
+         benchmarks::read_results(std::string(text), "fuzzed", text.size() % 2 == 0).benchmarks) {
       if (!std::ranges::all_of(benchmark.seconds,
                                [](double time) { return time > 0 && std::isfinite(time); }))
         throw std::logic_error("a time is not positive and finite");

@@ -1,7 +1,7 @@
 #include <everyn/everyn.hpp>
 #include <set>
 
-#include "library/batch.hpp"
+#include "functions/batch.hpp"
 #include "support/support.hpp"
 
 namespace everyn::test {

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <everyn/everyn.hpp>
 
-#include "library/measure.hpp"
-#include "library/screen.hpp"
-#include "library/user_claim.hpp"
+#include "functions/measure.hpp"
+#include "functions/screen.hpp"
+#include "library/check.hpp"
 #include "support/support.hpp"
 
 namespace everyn::test {
@@ -101,7 +101,7 @@ TEST(Errors, TheVectorsMeasureAsThePlainCodeDoes) {
   for (const int mode : {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
     for (const Check& check : {of_constants(0.0, 0.0F).within_ulps(1).rounding(mode),
                                of_constants(0.0, 0.0F).within_relative(1).rounding(mode)}) {
-      const UserCheck user = examine(check, FloatModes::standard());
+      const FunctionPair user = pair_in(check, FloatModes::standard());
       for (std::size_t at = 0; at < references.size(); at += Column::kSize) {
         const auto measured = [&](Method method) {
           Measurements out;
@@ -121,7 +121,7 @@ TEST(Errors, TheScreenPassesExactlyWhatMeasuringWould) {
   const std::array special{0.0,         0x1p-150,        0x1p-149,       1.0,     1 + 0x1p-24,
                            1 + 0x1p-23, double{FLT_MAX}, 0x1.ffffffp127, 0x1p128, DBL_MAX,
                            kInf,        std::nan("")};
-  const UserCheck user = examine(of_constants(0.0, 0.0F).within_ulps(1), FloatModes::standard());
+  const FunctionPair user = pair_in(of_constants(0.0, 0.0F).within_ulps(1), FloatModes::standard());
   Measurements plain;
   for (std::size_t i = 0; i < 4 * special.size() * special.size(); ++i) {
     const std::vector<double> references(20,

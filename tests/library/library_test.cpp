@@ -31,9 +31,9 @@ TEST(Library, AnExceptionIsReportedWithItsN) {
 
 TEST(Library, FloatsCompareByBitsButAllNansAreEqual) {
   const Check negated(
-      "negated", {0, 0xFFFFFFFF}, [](float x) { return -x; }, [](float x) { return 0 - x; });
-  EXPECT_TRUE(verify(negated, {.from = 0x7F7FFF00, .to = 0x7F8000FF}));
-  const Result zero = verify(negated, {.to = 100});
+      "negated", all<float>(), [](float x) { return -x; }, [](float x) { return 0 - x; });
+  EXPECT_TRUE(verify(negated, {.from = 3.4e38}));
+  const Result zero = verify(negated, {.from = 0, .to = 1e-43});
   ASSERT_EQ(zero.mismatches, 1);
   EXPECT_EQ(zero.first_mismatches[0].expected, "-0");
 }
@@ -49,7 +49,10 @@ TEST(Library, IntegersCompareByValue) {
 TEST(Library, RefusesADomainThatItsFunctionsWouldTruncate) {
   const auto narrow = [](std::uint32_t n) { return n; };
   EXPECT_THAT(refusal_of([&] { verify(Check("wide", {0, 1ULL << 32U}, narrow, narrow)); }),
-              HasSubstr("at most 4294967295"));
+              HasSubstr("reaches 4294967296"));
+  const auto is_negative = [](std::int32_t n) { return n < 0; };
+  EXPECT_THAT(refusal_of([&] { verify(Check("bits", {0, 0xFFFFFFFF}, is_negative, is_negative)); }),
+              HasSubstr("reaches 4294967295"));
 }
 
 TEST(Library, AnswersThatVaryAreAnErrorAndNoVerdict) {
@@ -58,39 +61,6 @@ TEST(Library, AnswersThatVaryAreAnErrorAndNoVerdict) {
       "unsteady", {0, 9999}, [](u64 n) { return n; },
       [&](u64 n) { return n == 5000 && calls++ == 0 ? 0 : n; });
   EXPECT_THROW(verify(check), std::runtime_error);
-}
-
-TEST(Library, AWiderParameterSeesTheNarrowerOnesValue) {
-  constexpr Domain kAroundInfinity{0x7F7FFF00, 0x7F8000FF};
-  const auto never = [](float /*x*/) { return false; };
-  const Result nans =
-      verify(Check("isnan", kAroundInfinity, [](double x) { return std::isnan(x); }, never));
-  EXPECT_EQ(nans.mismatches, 255);
-  EXPECT_THAT(nans.report, HasSubstr("the bits of the floats 3.4027717e+38 .. nan"));
-  EXPECT_TRUE(verify(Check(
-      "halves", {0x3F800000, 0x3F80FFFF}, [](float x) { return x / 2; },
-      [](double x) { return static_cast<float>(x / 2); })));
-  EXPECT_TRUE(verify(Check(
-      "sign", {0x7FFFFF00, 0x800000FF}, [](std::int64_t n) { return n < 0; },
-      [](std::int32_t n) { return n < 0; })));
-}
-
-#if defined(__FLT16_MAX__) && defined(__x86_64__)
-TEST(Library, AHalfFloatParameterGetsBits) {
-  const Result result = verify(Check(
-      "half", {0, 0xFFFF}, [](float x) { return x == 1.5F; },
-      [](_Float16 /*x*/) { return false; }));
-  ASSERT_EQ(result.mismatches, 1);
-  EXPECT_EQ(result.first_mismatches[0].n, 0x3E00);
-  EXPECT_THAT(result.report, HasSubstr("input 1.5"));
-}
-#endif
-
-TEST(Library, ANegativeInputIsShownAsSuch) {
-  const Check check(
-      "minus-five", {0xFFFFFF00, 0xFFFFFFFF}, [](std::int32_t n) { return n == -5; },
-      [](std::int32_t /*n*/) { return false; });
-  EXPECT_THAT(verify(check).report, HasSubstr("input -5\n"));
 }
 
 TEST(Library, AFunctionWithALoopOfItsOwnIsNotEnteredTwiceOnOneThread) {

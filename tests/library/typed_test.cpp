@@ -1,8 +1,6 @@
 #include <cmath>
 #include <everyn/everyn.hpp>
 
-#include "library/user_claim.hpp"
-#include "run/plan.hpp"
 #include "support/support.hpp"
 
 namespace everyn::test {
@@ -25,7 +23,7 @@ TEST(TypedDomain, TheSmallestFailuresAreTheSmallestValues) {
   const Result result = verify(check);
   EXPECT_EQ(result.mismatches, 16384);
   EXPECT_EQ(static_cast<int>(result.first_mismatches[0].n), -32767);
-  EXPECT_EQ(verify(check, {.from = static_cast<u64>(-3), .to = 100}).mismatches, 2);
+  EXPECT_EQ(verify(check, {.from = -3, .to = 100}).mismatches, 2);
 }
 
 TEST(TypedDomain, EveryCombinationIsTriedOnce) {
@@ -64,9 +62,28 @@ TEST(TypedDomain, RefusesWhatItCouldNotReallyTry) {
   EXPECT_THAT(refusal(property("mode", all<bool>(), yes).rounding(12345)), HasSubstr("FE_UPWARD"));
 }
 
-TEST(TypedDomain, APropertyOfPlainNReadsItAsItsPredicateDoes) {
-  EXPECT_TRUE(
-      verify(property("bits", {0x3F800000, 0x3F80FFFF}, [](float x) { return x >= 1 && x < 2; })));
+TEST(TypedDomain, TheBoundsOfVerifyAreValues) {
+  const Check floats = property("eighths", all<float>(), [](float x) { return x != 0.25F; });
+  const Result result = verify(floats, {.from = 0.125, .to = 0.5});
+  EXPECT_EQ(result.checked, (u64{2} << 23U) + 1);
+  EXPECT_EQ(result.mismatches, 1);
+  EXPECT_EQ(verify(floats, {.from = 0.1, .to = 0.1F}).checked, 1);
+  EXPECT_EQ(verify(floats, {.from = -HUGE_VAL, .to = -0x1.fffffep127}).checked, 2);
+  const Check ints = property("any", all<std::int64_t>(), [](std::int64_t /*n*/) { return true; });
+  EXPECT_EQ(verify(ints, {.from = -5, .to = 1e3}).checked, 1006);
+  EXPECT_EQ(verify(ints, {.from = INT64_MAX - 1}).checked, 2);
+  EXPECT_THAT(refusal_of([&] { verify(ints, {.from = 0.5, .to = 1}); }), HasSubstr("--from"));
+}
+
+TEST(TypedDomain, BetweenTakesANamedTypeAndNeverWrapsAnEnd) {
+  const auto yes = [](auto /*value*/) { return true; };
+  EXPECT_EQ(verify(property("wide", between<u64>(1, 1000), yes)).checked, 1000);
+  EXPECT_EQ(verify(property("floats", between<float>(1, 2), yes)).checked, (1U << 23U) + 1);
+  for (const Check& check :
+       {property("high", between<std::uint8_t>(0, 300), yes),
+        property("low", between<u64>(-1, 5), yes), property("half", between<int>(0.5, 5), yes)}) {
+    EXPECT_THAT(refusal_of([&] { verify(check); }), HasSubstr("no value of"));
+  }
 }
 
 #if defined(__FLT16_MAX__) && defined(__x86_64__)
@@ -82,20 +99,6 @@ TEST(TypedDomain, HalfFloatsGoInAndOut) {
             std::tuple("1.5", "3"));
 }
 #endif
-
-TEST(TypedDomain, AnOldLedgerOfFloatsKeepsItsMap) {
-  const auto same = [](double x) { return x; };
-  const Check check("plain", {0, kMaxU64}, same, same);
-  const ClaimFactory make = user_claim(check).make;
-  const SweepOptions options{.inputs = InputKind::random, .describes_job = true};
-  const Work fresh = plan_work(options, make, nullptr);
-  const Inputs old_map = Inputs::random({0, kMaxU64}, options.samples, options.seed);
-  const Job old_job{fresh.claim->info(), old_map.spec()};
-  const Work resumed = plan_work(options, make, &old_job);
-  for (u64 index = 0; index < 100; ++index) EXPECT_EQ(resumed.inputs->at(index), old_map.at(index));
-  EXPECT_NE(fresh.inputs->at(0), old_map.at(0));
-  EXPECT_THAT(difference(old_job, fresh.job()).value_or(""), HasSubstr("an earlier release"));
-}
 
 }  // namespace
 }  // namespace everyn::test

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "model/standing.hpp"
+#include "coverage/consensus.hpp"
 #include "run/leg_recorder.hpp"
 #include "support/made_up_work.hpp"
 
@@ -40,19 +40,19 @@ Ledger with_late_results(const Spoiling& spoiling) {
 
 TEST(LateResults, ThatAgreeLeaveTheJobWhole) {
   const Ledger ledger = with_late_results({});
-  const Standing standing(ledger.coverage);
-  EXPECT_TRUE(standing.disputes().empty());
-  EXPECT_EQ(standing.covered(), RangeSet(kLateJob));
+  const Consensus consensus(ledger.coverage);
+  EXPECT_TRUE(consensus.disputes().empty());
+  EXPECT_EQ(consensus.covered(), RangeSet(kLateJob));
   EXPECT_EQ(ledger.legs.back().checked, kLateJob.size());
 }
 
 TEST(LateResults, AreComparedWithWorkThatIsAlreadyPartOfATile) {
   const Ledger ledger = with_late_results({.wrong_sums = RangeSet({4100, 4100})});
-  const Standing standing(ledger.coverage);
-  ASSERT_EQ(standing.disputes().size(), 1);
-  EXPECT_EQ(standing.disputes().front().indices, kLostLease);
-  EXPECT_EQ(standing.disputes().front().hosts.names(), (std::vector<std::string>{"a", "b"}));
-  EXPECT_FALSE(standing.covered().contains(4100));
+  const Consensus consensus(ledger.coverage);
+  ASSERT_EQ(consensus.disputes().size(), 1);
+  EXPECT_EQ(consensus.disputes().front().indices, kLostLease);
+  EXPECT_EQ(consensus.disputes().front().hosts.names(), (std::vector<std::string>{"a", "b"}));
+  EXPECT_FALSE(consensus.covered().contains(4100));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 // $TROUBLE set, in ways that a library program cannot.
 #include <thread>
 
-#include "model/checker.hpp"
+#include "claim/checker.hpp"
 #include "mpi/launch.hpp"
 #include "os/environment.hpp"
 #include "run/sweep_run.hpp"

@@ -1,4 +1,4 @@
-#include "report/domain_map.hpp"
+#include "html/domain_map.hpp"
 #include "report/sweep_summary.hpp"
 #include "support/made_up_work.hpp"
 #include "support/properties.hpp"
@@ -60,7 +60,7 @@ TEST(DomainMap, NeverContradictsTheSummary) {
     const Ledger ledger =
         join_all({made_up_ledger(job, part, "a", {.mismatches = {wrong.begin(), wrong.end()}})});
     Count checked = 0;
-    for (const MapCell& cell : map_cells(ledger.job, Standing(ledger.coverage))) {
+    for (const MapCell& cell : map_cells(ledger.job, Consensus(ledger.coverage))) {
       checked += cell.checked;
       const bool has_one =
           wrong.lower_bound(cell.values.first) != wrong.upper_bound(cell.values.last);

@@ -9,7 +9,7 @@ namespace {
 constexpr Range kRecheckJob{0, 131'071};
 
 RangeSet chosen(const Ledger& ledger, const std::string& host, double share) {
-  return RangeSet::of(choose_recheck(ledger.coverage, Standing(ledger.coverage), kRecheckJob,
+  return RangeSet::of(choose_recheck(ledger.coverage, Consensus(ledger.coverage), kRecheckJob,
                                      HostSet(Host(host)), share));
 }
 

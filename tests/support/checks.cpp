@@ -1,4 +1,5 @@
 // everyn-checks [options]: a suite whose functions go wrong in every way. Each is run with --only.
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -93,6 +94,10 @@ std::vector<Check> all_checks() {
       Check("thread-exit", ints, same, ends_on_a_thread(std::exit)),
       Check("thread-quick_exit", ints, same, ends_on_a_thread(std::quick_exit)),
       Check("thread-_exit", ints, same, ends_on_a_thread(::_exit)),
+      Check("exit_group", ints, same,
+            [](int n) { return n == 5 ? (::syscall(SYS_exit_group, 0), 0) : n; }),
+      Check("execl", ints, same,
+            [](int n) { return n == 5 ? ::execl("/bin/true", "true", nullptr) : n; }),
       Check("child-exits", everyn::between(0, 9), same,
             [](int n) {
               const pid_t child = ::fork();

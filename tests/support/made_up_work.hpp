@@ -2,10 +2,10 @@
 // on any number of hosts, some of them faulty.
 #pragma once
 
+#include "claim/checker.hpp"
+#include "inputs/inputs.hpp"
 #include "ledger/history.hpp"
 #include "ledger/join.hpp"
-#include "model/checker.hpp"
-#include "model/inputs.hpp"
 
 namespace everyn::test {
 

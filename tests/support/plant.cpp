@@ -38,7 +38,7 @@ bool fires() {
 }
 
 // The quick self-check plants faults of its own, which must stay as they are.
-counter::Fault fault_for(bool plays_planted_n, const counter::Fault& own) {
+counter::InjectedFault fault_for(bool plays_planted_n, const counter::InjectedFault& own) {
   if (own.n != 0 || !plays_planted_n || !fires()) return own;
   return {.n = planted_n, .in_simulator = environment_variable("PLANT_SIDE") == "reference"};
 }
@@ -46,19 +46,19 @@ counter::Fault fault_for(bool plays_planted_n, const counter::Fault& own) {
 template <counter::Question kQuestion>
 counter::KernelFunctions planted_functions() {
   static const counter::KernelFunctions real = counter::find_kernel("auto").functions(kQuestion);
-  return {[](Range values, const counter::Fault& fault, counter::LaneValues& last_group) {
-            return real.scan(values, fault_for(values.contains(planted_n), fault), last_group);
-          },
-          [](Range values, const counter::Fault& fault, counter::Trace& trace) {
-            real.trace_range(values, fault_for(values.contains(planted_n), fault), trace);
-          },
-          [](std::span<const u64> values, const counter::Fault& fault, counter::Trace& trace) {
-            real.trace_list(values, fault_for(std::ranges::count(values, planted_n) > 0, fault),
-                            trace);
-          },
-          [](Range values, const counter::Fault& fault, std::span<counter::LaneValues> groups) {
-            return real.simulate(values, fault_for(values.contains(planted_n), fault), groups);
-          }};
+  return {
+      [](Range values, const counter::InjectedFault& fault, counter::LaneValues& last_group) {
+        return real.scan(values, fault_for(values.contains(planted_n), fault), last_group);
+      },
+      [](Range values, const counter::InjectedFault& fault, counter::Trace& trace) {
+        real.trace_range(values, fault_for(values.contains(planted_n), fault), trace);
+      },
+      [](std::span<const u64> values, const counter::InjectedFault& fault, counter::Trace& trace) {
+        real.trace_list(values, fault_for(std::ranges::count(values, planted_n) > 0, fault), trace);
+      },
+      [](Range values, const counter::InjectedFault& fault, std::span<counter::LaneValues> groups) {
+        return real.simulate(values, fault_for(values.contains(planted_n), fault), groups);
+      }};
 }
 
 class PlantedFormula final : public UserFormula {

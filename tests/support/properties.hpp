@@ -1,5 +1,5 @@
 // What every test may use: generators for property tests, and a few short forms. It needs nothing
-// above src/model, so the driver's tests can be built alone under ThreadSanitizer.
+// above src/claim, so the driver's tests can be built alone under ThreadSanitizer.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -9,7 +9,7 @@
 #include <string>
 
 #include "base/errors.hpp"
-#include "model/standing.hpp"
+#include "coverage/consensus.hpp"
 
 namespace everyn {
 
@@ -51,7 +51,7 @@ std::string refusal_of(Action action) {
 }
 
 inline std::vector<Mismatch> listed(const Coverage& coverage) {
-  return Standing(coverage).mismatches();
+  return Consensus(coverage).mismatches();
 }
 
 inline std::vector<u64> failing_n(const std::vector<Mismatch>& mismatches) {

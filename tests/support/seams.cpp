@@ -22,7 +22,8 @@ int sweep_with(const std::shared_ptr<const Claim>& claim, int argc, char** argv)
 
 counter::Kernel miscounting_kernel() {
   counter::Kernel kernel = counter::portable_kernel();
-  kernel.moves.scan = [](Range values, const counter::Fault& fault, counter::LaneValues& last) {
+  kernel.moves.scan = [](Range values, const counter::InjectedFault& fault,
+                         counter::LaneValues& last) {
     counter::Scan scan = counter::portable_kernel().moves.scan(values, fault, last);
     ++scan.sum;
     return scan;
@@ -56,7 +57,7 @@ Check cluster_check() {
 int run_seam(std::string_view seam, int argc, char** argv) {
   using counter::Question;
   if (seam == "bit-flip") {
-    const counter::Fault flip{.n = 5'000'000, .plane = 2, .in_simulator = true};
+    const counter::InjectedFault flip{.n = 5'000'000, .plane = 2, .in_simulator = true};
     return sweep_with(
         counter::make_claim(Question::moves, counter::find_kernel("auto"), nullptr, flip), argc,
         argv);

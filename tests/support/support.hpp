@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/claims.hpp"
-#include "model/regions.hpp"
+#include "coverage/regions.hpp"
 #include "support/properties.hpp"
 #include "sweep/driver.hpp"
 
@@ -18,12 +18,12 @@ inline Coverage sweep(const ClaimRequest& request, Range range, unsigned threads
 }
 
 /// Whether a proof found the same count, list and regions as a sweep of the range.
-inline bool same_failures(const proof::Result& proved, const Coverage& swept, Range range) {
-  const Standing standing(swept);
+inline bool same_failures(const proofs::Result& proved, const Coverage& swept, Range range) {
+  const Consensus consensus(swept);
   const auto regions =
-      failing_regions(standing, Inputs::range(range).spec(), range, level_for_tiles(range.size()));
-  return proved.failing == standing.tally().mismatches &&
-         proved.smallest == standing.mismatches() &&
+      failing_regions(consensus, Inputs::range(range).spec(), range, level_for_tiles(range.size()));
+  return proved.failing == consensus.tally().mismatches &&
+         proved.smallest == consensus.mismatches() &&
          std::ranges::equal(proved.regions, regions, [](const Region& a, const Region& b) {
            return a.values == b.values && a.mismatches == b.mismatches && a.first == b.first;
          });

@@ -1,4 +1,5 @@
 #include "text/text.hpp"
+#include "base/errors.hpp"
 #include "support/support.hpp"
 #include "text/decoder.hpp"
 
@@ -23,20 +24,16 @@ TEST(Text, EscapesWhatCouldSteerATerminal) {
   EXPECT_EQ(printable(right_to_left + "… א"), "\\xe2\\x80\\xae… א");
 }
 
-TEST(Decoder, GivesTheSameTextByteByByte) {
+TEST(Decoder, FollowsTheMarkOfByteOrderAndGuessesNothing) {
   using namespace std::string_literals;
   for (const std::string& bytes : {"\xEF\xBB\xBFn\xF0\x9F\x98\x80"s, "\xFF\xFEn\0\x3D\xD8\x00\xDE"s,
-                                   "\xFE\xFF\0n\xD8\x3D\xDE\x00"s, "n\0\x3D\xD8\x00\xDE"s}) {
-    Decoder decoder;
-    std::string text;
-    for (const char& byte : bytes) text += decoder.decode({&byte, 1});
-    EXPECT_EQ(text += decoder.decode({}), "n\xF0\x9F\x98\x80");
+                                   "\xFE\xFF\0n\xD8\x3D\xDE\x00"s}) {
+    EXPECT_EQ(decoded_text(bytes, "it"), "n\xF0\x9F\x98\x80");
   }
-  EXPECT_EQ(decoded_text("7"), "7");
-  EXPECT_EQ(decoded_text("\xFF\xFE"
-                         "7\0"
-                         "8"s),
-            "7\xEF\xBF\xBD");
+  for (const std::string& unmarked : {"7"s, "7\0"s, "caf\xE9"s})
+    EXPECT_EQ(decoded_text(unmarked, "it"), unmarked);
+  EXPECT_THROW(decoded_text("\xFF\xFEn\0n"s, "it"), BadInput);
+  EXPECT_THROW(decoded_text("\xFF\xFE\x3D\xD8n\0"s, "it"), BadInput);
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 
 #include <atomic>
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "everyn/detail/domains.hpp"
@@ -24,8 +23,10 @@ struct Call {
   void* batch = nullptr;                        // room for the inputs of a batched function
 };
 
+using Map = std::function<void(const Call&)>;
+
 struct Function {
-  std::function<void(const Call&)> map;
+  Map map;
   std::vector<Type> parameters;
   Type result;
   bool batched = false;
@@ -41,18 +42,10 @@ struct Sums {
 using Scan =
     std::function<Sums(const std::uint64_t* leading, std::uint64_t first, std::uint32_t count)>;
 
-/// How the functions read N, in a check that has no typed domain.
-struct PlainInput {
-  Type type;
-  std::uint64_t largest = 0;
-  std::optional<std::uint64_t> converted_from;  // the least N that widening changes
-};
-
 struct Functions {
   Function reference;
   Function candidate;
   Scan scan;  // empty unless the results can be compared as they are
-  PlainInput plain;
 };
 
 // Non-zero if they differ. The same 64 bits are two values if only one type is signed and they
@@ -184,28 +177,19 @@ auto always_true(const PlainDomain& /*domain*/) {
   return always_true<Predicate>(List<Input<Predicate>>());
 }
 
-/// For a plain domain, whose N each function reads in its own way.
+/// For a plain domain. Whether its N fit the parameters is checked at run time.
 template <class Reference, class Candidate>
 Functions functions_on_n(const Reference& reference, const Candidate& candidate) {
-  using ForReference = Source<Input<Reference>, Input<Candidate>>;
-  using ForCandidate = Source<Input<Candidate>, Input<Reference>>;
-  constexpr bool kFits = sizeof(ForReference) <= 8 && sizeof(ForCandidate) <= 8;
-  static_assert(kFits, "everyn: take an integer, a _Float16, a float or a double");
-  Functions functions;
-  if constexpr (kFits) {
-    functions = functions_of<Signature<Reference, List<ForReference>, List<Input<Reference>>>,
-                             Signature<Candidate, List<ForCandidate>, List<Input<Candidate>>>, 1>(
+  constexpr bool kIntegers = is_integer<Input<Reference>>() && is_integer<Input<Candidate>>();
+  static_assert(kIntegers,
+                "everyn: {first, last} holds integers; for floats use all() or between()");
+  if constexpr (kIntegers) {
+    return functions_of<Signature<Reference, List<Input<Reference>>, List<Input<Reference>>>,
+                        Signature<Candidate, List<Input<Candidate>>, List<Input<Candidate>>>, 1>(
         reference, candidate);
-    constexpr std::uint64_t kLargest =
-        ~std::uint64_t{0} >>
-        (64 - std::min(kTypeOf<ForReference>.bits, kTypeOf<ForCandidate>.bits));
-    functions.plain = {kTypeOf<ForReference>, kLargest, std::nullopt};
-    if (!std::is_same_v<ForReference, Input<Reference>> ||
-        !std::is_same_v<ForCandidate, Input<Candidate>>) {
-      functions.plain.converted_from = kIsFloat<ForReference> ? 0 : kLargest / 2 + 1;
-    }
+  } else {
+    return {};
   }
-  return functions;
 }
 
 }  // namespace everyn::detail

@@ -50,14 +50,6 @@ using Input = decltype(only_type(typename ParametersOf<Function, List<std::uint6
 template <class T>
 constexpr bool kIsSignedInteger = std::is_integral_v<T> && std::is_signed_v<T>;
 
-/// The type whose bits N is, for a parameter of type Own. Both functions must see the same number,
-/// so of two floats or two signed integers it is the narrower.
-template <class Own, class Other>
-using Source = std::conditional_t<((kIsFloat<Own> && kIsFloat<Other>) ||
-                                   (kIsSignedInteger<Own> && kIsSignedInteger<Other>)) &&
-                                      sizeof(Other) < sizeof(Own),
-                                  Other, Own>;
-
 /// How a function is called with arguments that are the bits of `Sources`.
 template <class Function, class Sources, class Parameters>
 struct Signature;

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <variant>
 
+#include "claim/checker.hpp"
+#include "claim/user_formula.hpp"
 #include "games/engine/table.hpp"
-#include "model/checker.hpp"
-#include "model/user_formula.hpp"
 
 namespace everyn::games {
 

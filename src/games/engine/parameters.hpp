@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/job.hpp"
+#include "inputs/job.hpp"
 
 namespace everyn::games {
 

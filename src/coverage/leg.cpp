@@ -1,0 +1,28 @@
+#include "coverage/leg.hpp"
+
+#include "text/duration.hpp"
+
+namespace everyn {
+
+void HostWork::add(const HostWork& more) {
+  if (cpu != more.cpu) cpu = "several";
+  if (kernel != more.kernel) kernel = "several";
+  checked += more.checked;
+  seconds += more.seconds;
+  thread_seconds += more.thread_seconds;
+}
+
+std::vector<HostWork> Leg::work_by_host() const {
+  if (!hosts.empty()) return hosts;
+  return {{origin.host, origin.cpu, kernel, checked, seconds, seconds * threads}};
+}
+
+bool Leg::seems_to_run() const {
+  // A leg saves every few seconds. The rest allows for a slow disk and for clocks that differ.
+  constexpr Seconds kSilentAfter{30};
+  const auto saved = read_date(ended);
+  return runs == 1 && stopped_by.empty() && saved &&
+         std::chrono::system_clock::now() - *saved < kSilentAfter;
+}
+
+}  // namespace everyn

@@ -1,0 +1,16 @@
+// Inputs to try where not all can be. Unlike the library's samples, these need no number for each
+// combination, so there may be more than 2^64 of them.
+#pragma once
+
+#include "inputs/axes.hpp"
+
+namespace everyn::equal {
+
+/// One key for each argument.
+using Input = std::vector<u64>;
+
+/// Up to `most` distinct inputs within the axes' keys, always the same. The plainest edges come
+/// first, and then edges and random values mixed.
+std::vector<Input> sample_inputs(const Axes& axes, std::size_t most);
+
+}  // namespace everyn::equal

@@ -1,0 +1,185 @@
+#include "inputs/input_reader.hpp"
+
+#include <charconv>
+
+#include "base/errors.hpp"
+#include "inputs/floats.hpp"
+#include "inputs/input_text.hpp"
+#include "text/number.hpp"
+#include "text/text.hpp"
+
+namespace everyn {
+namespace {
+
+constexpr std::string_view kOutOfRange =
+    "in its type that would be 0 or infinity; if that is meant, write 0 or inf";
+
+/// A piece of typed text, with what is needed to refuse it.
+struct Typed {
+  std::string_view text;
+  std::string_view what;
+
+  [[noreturn]] void refuse(std::string_view why) const {
+    throw BadInput("{} {}: {}", what, quote(text), why);
+  }
+};
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  const auto same_letter = [](char typed, char wanted) {
+    return typed == wanted || (typed >= 'A' && typed <= 'Z' && typed - 'A' + 'a' == wanted);
+  };
+  if (!std::ranges::equal(text.substr(0, prefix.size()), prefix, same_letter)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+bool take_minus(std::string_view& text) {
+  if (take_prefix(text, "+")) return false;
+  return take_prefix(text, "-") || take_prefix(text, "\u2212");
+}
+
+std::optional<u64> read_nan(std::string_view text, FloatFormat floats) {
+  if (!take_prefix(text, "nan")) return std::nullopt;
+  if (text.empty()) return floats.quiet_nan();
+  if (!take_prefix(text, "(0x") || !text.ends_with(')')) return std::nullopt;
+  u64 payload = 0;
+  const char* const end = &text.back();
+  const bool read = std::from_chars(std::to_address(text.begin()), end, payload, 16).ptr == end;
+  if (!read || payload == 0 || payload >= floats.smallest_normal()) return std::nullopt;
+  return floats.infinity() | payload;
+}
+
+// A decimal is rounded once, straight to the type, as a literal of that type is.
+template <class Float>
+double read_size(const Typed& typed, std::string_view digits, std::chars_format form) {
+  Float size = 0;
+  const char* const end = std::to_address(digits.end());
+  const auto [rest, error] = std::from_chars(std::to_address(digits.begin()), end, size, form);
+  const std::string_view suffix(rest, end);
+  if (error == std::errc::invalid_argument || digits.starts_with('-') || std::isnan(size) ||
+      (!suffix.empty() && (suffix.size() > 1 || suffix.find_first_of("fFlL") != 0))) {
+    typed.refuse("write a number such as -1.5, 1e-3, 0x1.8p-3 or inf");
+  }
+  if (error != std::errc()) typed.refuse(kOutOfRange);
+  return size;
+}
+
+u64 read_float(const Typed& typed, unsigned width) {
+  const FloatFormat floats(width);
+  std::string_view text = typed.text;
+  const u64 sign = take_minus(text) ? floats.sign() : 0;
+  if (const auto nan = read_nan(text, floats)) return sign | *nan;
+  const bool hexadecimal = take_prefix(text, "0x");
+  if (hexadecimal && text.find_first_of("pP") == std::string_view::npos)
+    typed.refuse("a float is read as a value, not as bits; a hex float has an exponent: 0x1.8p+0");
+  const auto form = hexadecimal ? std::chars_format::hex : std::chars_format::general;
+  const double size = width == 32 && !hexadecimal ? read_size<float>(typed, text, form)
+                                                  : read_size<double>(typed, text, form);
+  const u64 bits = floats.rounded(size, Rounding::nearest);
+  if (floats.value_of(bits) != size) {
+    if (bits == 0 || bits == floats.infinity()) typed.refuse(kOutOfRange);
+    if (hexadecimal) typed.refuse(fmt::format("no {}-bit float has exactly that value", width));
+  }
+  return sign | bits;
+}
+
+// Plain digits are by far the most common, and the full parser is slow.
+Count read_magnitude(std::string_view text, std::string_view what) {
+  u64 value = 0;
+  const bool hexadecimal = text.starts_with("0x");
+  const char* const end = std::to_address(text.end());
+  const auto [rest, error] = std::from_chars(std::to_address(text.begin()) + (hexadecimal ? 2 : 0),
+                                             end, value, hexadecimal ? 16 : 10);
+  return rest == end && error == std::errc() ? value : parse_number(text, what);
+}
+
+// Nothing for an integer that the axis's type cannot hold.
+std::optional<u64> read_key(const Typed& typed, const Axis& axis) {
+  if (is_float(axis.format)) return axis.key_of(read_float(typed, axis.bits));
+  std::string_view text = typed.text;
+  if (text == "true" || text == "false") text = text == "true" ? "1" : "0";
+  const bool negative = take_minus(text);
+  // In -2^31+5 the sign belongs to the first term alone, so the key is worked out as a whole.
+  const Count zero = axis.format == ValueFormat::signed_number ? axis.top_bit() : 0;
+  Count key = 0;
+  if (negative && text.find_first_of("+-<") != std::string_view::npos) {
+    if (text.find('<') != std::string_view::npos) typed.refuse("write it with ^, as in -2^31");
+    try {
+      key = parse_number(fmt::format("{}-{}", zero, text), typed.what);
+    } catch (const BadInput&) {
+      typed.refuse("not an integer of its type");
+    }
+  } else {
+    const Count magnitude = read_magnitude(text, typed.what);
+    key = negative ? zero - magnitude : zero + magnitude;
+  }
+  return key <= low_mask(axis.bits) ? std::optional{static_cast<u64>(key)} : std::nullopt;
+}
+
+[[noreturn]] void refuse_outside(const Typed& typed, const ClaimInfo& claim) {
+  typed.refuse(fmt::format("outside the domain of {}, which is {}", claim_title(claim),
+                           inputs_range_text(claim.domain, claim)));
+}
+
+// With several arguments, the fields are parted by spaces, commas or semicolons.
+std::string_view take_field(std::string_view& text, const Axes& axes) {
+  if (axes.size() == 1) return std::exchange(text, {});
+  const std::string_view field = text.substr(0, text.find_first_of(" \t,;"));
+  text = trimmed(text.substr(field.size()));
+  if (text.starts_with(',') || text.starts_with(';')) text = trimmed(text.substr(1));
+  return field;
+}
+
+u64 widened(u64 key, const Axis& axis, End end) {
+  const Range both = axis.with_both_zeros({key, key});
+  return end == End::from ? both.first : both.last;
+}
+
+// With an `end`, it is a bound. Otherwise every argument must be there.
+u64 read_typed(const Typed& whole, const ClaimInfo& claim, std::optional<End> end) {
+  const Axes& axes = claim.axes;
+  std::string_view text = trimmed(whole.text);
+  if (axes.size() > 1 && (text.starts_with('(') || text.starts_with('{')) &&
+      (text.ends_with(')') || text.ends_with('}'))) {
+    text = trimmed(text.substr(1, text.size() - 2));
+  }
+  Keys keys{};
+  for (std::size_t place = 0; place < axes.size(); ++place) {
+    const Axis& axis = axes[place];
+    if (text.empty() && place > 0) {
+      if (!end) whole.refuse(fmt::format("it needs {}", counted(axes.size(), "argument")));
+      keys[place] = end == End::from ? axis.keys.first : axis.keys.last;
+      continue;
+    }
+    const Typed field{take_field(text, axes), whole.what};
+    std::optional<u64> key = axis.keys.last;
+    if (field.text != "max") key = field.text == "min" ? axis.keys.first : read_key(field, axis);
+    if (!key || !axis.keys.contains(*key)) refuse_outside(whole, claim);
+    keys[place] =
+        end ? std::clamp(widened(*key, axis, *end), axis.keys.first, axis.keys.last) : *key;
+  }
+  if (!text.empty()) whole.refuse(fmt::format("it takes {}", counted(axes.size(), "argument")));
+  return n_at(axes, keys);
+}
+
+}  // namespace
+
+u64 read_bound(std::string_view text, std::string_view what, const ClaimInfo& claim, End end) {
+  if (!claim.axes.empty()) return read_typed({text, what}, claim, end);
+  const u64 n = parse_number(text, what);
+  if (!claim.domain.contains(n)) {
+    throw BadInput("{} {}: outside the domain of {}; keep N within {}", what, n, claim_title(claim),
+                   range_text(claim.domain));
+  }
+  return n;
+}
+
+u64 read_input(std::string_view text, std::string_view what, const ClaimInfo& claim) {
+  const Typed typed{text, what};
+  if (!claim.axes.empty()) return read_typed(typed, claim, std::nullopt);
+  const auto n = read_key(typed, Axis{});
+  if (!n || !claim.domain.contains(*n)) refuse_outside(typed, claim);
+  return *n;
+}
+
+}  // namespace everyn

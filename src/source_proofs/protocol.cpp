@@ -1,0 +1,46 @@
+#include "source_proofs/protocol.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/errors.hpp"
+
+namespace everyn {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, first, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Axis, format, bits, keys)
+
+namespace source_proofs {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, symbol, title, signed_result, module)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Question, subject, functions, parameters, max_listed, max_nodes,
+                                   as_smt, code, library_model)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailingInput, keys, kind, detail, expected, actual, game)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cause, what, file, line, count, first)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailingRegion, last, count, first)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, decided, obstacle, too_large, exact, causes, smallest,
+                                   regions, takes_n_as_signed, smt)
+
+namespace {
+
+std::string dumped(const nlohmann::json& json) {
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class Message>
+Message parsed(std::string_view text) {
+  try {
+    return nlohmann::json::parse(text).get<Message>();
+  } catch (const nlohmann::json::exception&) {
+    throw RunError("everyn and everyn-prover do not understand each other; install both again");
+  }
+}
+
+}  // namespace
+
+std::string to_text(const Question& question) { return dumped(question); }
+std::string to_text(const Answer& answer) { return dumped(answer); }
+Question question_from(std::string_view text) { return parsed<Question>(text); }
+Answer answer_from(std::string_view text) { return parsed<Answer>(text); }
+
+}  // namespace source_proofs
+}  // namespace everyn

@@ -1,0 +1,96 @@
+#include "support/made_up_work.hpp"
+#include "support/properties.hpp"
+
+namespace everyn::test {
+namespace {
+
+template <class Item>
+void insert_anywhere(std::vector<Item>& items, Item item) {
+  items.insert(items.begin() + static_cast<std::ptrdiff_t>(any_in(0, items.size())),
+               std::move(item));
+}
+
+TEST(Tiles, AFinishedJobOfAnySizeHasOneToTwoThousand) {
+  EXPECT_TRUE(rc::check([] {
+    const Range job{any_in(0, 1U << 20U), std::max<u64>(any_n(), 1U << 21U)};
+    const std::size_t tiles = join_all({made_up_ledger(job, job, "a")}).coverage.tiles().size();
+    RC_ASSERT(tiles >= 1024U && tiles <= 2048U + 2 * 53);
+  }));
+}
+
+TEST(Tiles, AJobThatHasCoveredLittleKeepsFinerOnesAndAShardItsShare) {
+  constexpr Count kWhole = Count{1} << 64U;
+  EXPECT_EQ(tile_level(kWhole, kWhole), 53);
+  EXPECT_EQ(tile_level(kWhole, Count{1} << 40U), 29);
+  EXPECT_EQ(tile_level(kWhole, 1000), kPageBits);
+  EXPECT_EQ(tile_level(kWhole, Count{1} << 40U, 64), 35);
+  EXPECT_EQ(tile_level(kWhole, kWhole / 10, 10), 53);
+}
+
+TEST(Coverage, AnyOverlappingPiecesInAnyOrderCountAsTheUnbrokenRun) {
+  EXPECT_TRUE(rc::check([] {
+    const Range job = any_range(20'000);
+    const Spoiling failures{.mismatches = {any_in(job.first, job.last)}};
+    std::vector<Ledger> pieces;
+    for (Count next = job.first; next <= job.last;) {
+      const auto start = static_cast<u64>(next);
+      const Range part{any_in(0, 1) == 0 ? start : any_in(job.first, start),
+                       any_in(start, job.last)};
+      const Ledger piece = made_up_ledger(job, part, std::to_string(any_in(0, 3)), failures);
+      for (u64 copies = any_in(1, 2); copies > 0; --copies) insert_anywhere(pieces, piece);
+      next = Count{part.last} + 1;
+    }
+    const Ledger whole = join_all({made_up_ledger(job, job, "a", failures)});
+    const Ledger joined = join_all(pieces);
+    const Consensus consensus(joined.coverage);
+    RC_ASSERT(consensus.disputes().empty());
+    RC_ASSERT(failing_n(consensus.mismatches()) == failures.mismatches);
+    RC_ASSERT(std::ranges::equal(
+        consensus.counted(), whole.coverage.tiles(), [](CountedTile counted, const Tile& tile) {
+          return counted.tile->block == tile.block && counted.tile->tally == tile.tally;
+        }));
+    std::ranges::reverse(pieces);
+    RC_ASSERT(same_tiles(join_all(pieces).coverage, joined.coverage));
+  }));
+}
+
+// The promise behind a re-check: a wrong value is never compared away.
+TEST(Coverage, WhatIsCalledDoubleCheckedWouldHaveShownADifference) {
+  EXPECT_TRUE(rc::check([] {
+    const Range job{any_in(0, 999), any_in(10'000, 20'000)};
+    const u64 first = any_in(job.first, job.last);
+    const Range again{first, any_in(first, job.last)};
+    const u64 n = any_in(again.first, again.last);
+    const Ledger whole = made_up_ledger(job, job, "a");
+    const RangeSet compared =
+        join_all({whole, made_up_ledger(job, again, "b")}).coverage.cross_checked();
+    RC_ASSERT(bool(RangeSet(again).contains(compared) && compared.count() + 32 > again.size()));
+    const Ledger spoilt = join_all({whole, made_up_ledger(job, again, "b", {RangeSet({n, n})})});
+    RC_ASSERT(Consensus(spoilt.coverage).disputes().size() == (compared.contains(n) ? 1U : 0U));
+  }));
+}
+
+TEST(Coverage, NeverLosesAMismatchInsideACleanTile) {
+  constexpr Range kJob{0, 99'999};
+  const Ledger joined = join_all(
+      {made_up_ledger(kJob, kJob, "a"), made_up_ledger(kJob, {5, 5}, "b", {.mismatches = {5}})});
+  const Consensus consensus(joined.coverage);
+  ASSERT_EQ(consensus.disputes().size(), 1);
+  EXPECT_FALSE(consensus.disputes()[0].settled || consensus.covered().contains(5));
+}
+
+TEST(Coverage, OldCopiesOfARunningShardLeaveNothingBehind) {
+  constexpr Range kJob{1, u64{1} << 40U};
+  Ledger shard{.job = made_up_job(kJob)};
+  Ledger merged = shard;
+  for (u64 step = 0; step < 50; ++step) {
+    add_leg(shard, RangeSet({step * 987'654'321 + 1, (step + 1) * 987'654'321}), "a");
+    shard.consolidate();
+    merged = join_all({merged, shard});
+  }
+  EXPECT_TRUE(same_tiles(merged.coverage, shard.coverage));
+  EXPECT_TRUE(merged.coverage.double_checked().empty());
+}
+
+}  // namespace
+}  // namespace everyn::test
