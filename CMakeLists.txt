@@ -7,7 +7,7 @@ option(EVERYN_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL}
 option(EVERYN_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(EVERYN_WITH_MPI "Build everyn-mpi and everyn::mpi if MPI is found" ON)
 option(EVERYN_WITH_BUDDY "Build the symbolic proofs if BuDDy is found" ON)
-option(EVERYN_WITH_LLVM "Build the proofs of compiled code if LLVM 14 and BuDDy are found" ON)
+option(EVERYN_WITH_VEX "Build the proofs of compiled code if libVEX and BuDDy are found" ON)
 option(EVERYN_UNITY "Compile several files at once, which makes a first build much quicker" ON)
 option(EVERYN_THREAD_TESTS "Build only the driver's tests, for ThreadSanitizer" OFF)
 option(EVERYN_STRICT "Treat strict warnings in src/ as errors" OFF)

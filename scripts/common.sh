@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 required_packages=(g++ cmake make libtbb-dev libcli11-dev libhwy-dev libfmt-dev nlohmann-json3-dev
   libxxhash-dev libboost-dev libdw-dev)
 # The build does without these, and the commands that need them say so.
-optional_packages=(libbdd-dev llvm-14-dev clang-14 cvc5 libopenmpi-dev openmpi-bin python3 pkg-config)
+optional_packages=(libbdd-dev valgrind cvc5 libopenmpi-dev openmpi-bin python3 pkg-config)
 # shellcheck disable=SC2034 # for the scripts that source this file
 test_packages=(python3 libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
 

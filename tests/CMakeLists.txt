@@ -17,7 +17,7 @@ add_executable(everyn-tests support/main.cpp ${sources})
 target_include_directories(everyn-tests PRIVATE .)
 target_compile_definitions(everyn-tests PRIVATE EVERYN_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(everyn-tests PRIVATE everyn_tools GTest::gmock rapidcheck)
-if(EVERYN_HAS_LLVM)
+if(EVERYN_HAS_VEX)
   add_dependencies(everyn-tests everyn-prover)
 endif()
 # The code under test is optimised in its libraries; here it would only cost build time.

@@ -27,7 +27,7 @@ set(programs everyn everyn-slurm-sweep)
 if(EVERYN_HAS_MPI)
   list(APPEND programs everyn-mpi)
 endif()
-if(EVERYN_HAS_LLVM)
+if(EVERYN_HAS_VEX)
   list(APPEND programs everyn-prover)
 endif()
 # Libraries from a private prefix, such as a conda environment, must still be found once installed.

@@ -1,5 +1,5 @@
 // The operations that generic rules are written in, for plain 64-bit words. The symbolic words of
-// src/proof overload the same names, so one source both runs and is proved.
+// src/symbolic overload the same names, so one source both runs and is proved.
 #pragma once
 
 #include <bit>

@@ -4,6 +4,7 @@
 
 #include "base/stop.hpp"
 #include "cli/commands.hpp"
+#include "code_proofs/findings.hpp"
 #include "equal/proof.hpp"
 #include "functions/pair_claim.hpp"
 #include "options/sweep_options.hpp"
@@ -13,7 +14,6 @@
 #include "report/text_report.hpp"
 #include "run/output_path.hpp"
 #include "run/sweep_run.hpp"
-#include "source_proofs/findings.hpp"
 #include "text/names.hpp"
 
 namespace everyn::cli {
@@ -93,12 +93,14 @@ class Equal {
   Summary run() {
     if (method_ == EqualMethod::sweep) return sweep();
     Summary summary = proof();
-    if (summary.verdict() == Verdict::incomplete && method_ == EqualMethod::automatic &&
-        !deadline_.reached()) {
-      if (range_ && range_->size() <= kLargestUnaskedSweep) {
-        for (const std::string& note : summary.notes) inform(note);
-        return sweep();
-      }
+    const bool may_go_on = method_ == EqualMethod::automatic && !deadline_.reached();
+    const bool only_sampled = summary.scope == Scope::sample;
+    if (may_go_on && (summary.verdict() == Verdict::incomplete || only_sampled) && range_ &&
+        range_->size() <= kLargestUnaskedSweep) {
+      for (const std::string& note : summary.notes) inform(note);
+      // A sweep counts the failures. What the sample saw stands if it finds none.
+      if (Summary swept = sweep(); !only_sampled || swept.verdict() == Verdict::fails) return swept;
+    } else if (may_go_on && summary.verdict() == Verdict::incomplete) {
       equal::sample_pair(pair_.functions(), range_, limits(), summary);
       summary.notes.emplace_back(
           range_ ? "The inputs are too many to sweep unasked, so this is a sample. --from and --to "
@@ -131,8 +133,8 @@ class Equal {
     };
   }
 
-  [[nodiscard]] equal::TrialLimits limits(Seconds time = Seconds::max()) const {
-    return {time, options_.max_listed, options_.claim.hang_limit};
+  [[nodiscard]] equal::TrialLimits limits() const {
+    return {Seconds::max(), options_.max_listed, options_.claim.hang_limit};
   }
 
   [[nodiscard]] Summary sweep() const {
@@ -146,9 +148,9 @@ class Equal {
 
   [[nodiscard]] Summary proof() const {
     const bool is_asked = method_ == EqualMethod::proof;
-    if (const auto missing = source_proofs::missing_for_proofs(); missing && is_asked)
+    if (const auto missing = code_proofs::missing_for_proofs(); missing && is_asked)
       throw BadInput("{}", *missing);
-    Summary summary = source_proofs::open_summary(pair_.claim(), range_);
+    Summary summary = code_proofs::open_summary(pair_.claim(), range_);
     if (arguments_.has("CANDIDATE"))
       summary.job.claim.candidate = {CandidateKind::code, named_code(arguments_).front()};
     try {
@@ -156,7 +158,7 @@ class Equal {
       const Seconds limit = is_asked && options_.time_limit
                                 ? deadline_.left()
                                 : std::min(kUnaskedProofTime, deadline_.left() / 2);
-      equal::prove_pair(pair_, range_, smt_file_, limits(limit), summary);
+      equal::prove_pair(pair_, range_, {limit, is_asked, smt_file_}, limits(), summary);
     } catch (const Abandoned&) {
       summary.notes.push_back(
           fmt::format("No proof: stopped by {}.", deadline_.reached().value_or("a signal")));

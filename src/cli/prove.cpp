@@ -5,6 +5,7 @@
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
 #include "cli/output_file.hpp"
+#include "code_proofs/solution_proof.hpp"
 #include "counter/claim.hpp"
 #include "counter/group.hpp"
 #include "formula/parser.hpp"
@@ -12,9 +13,8 @@
 #include "os/deadline.hpp"
 #include "os/exit.hpp"
 #include "os/replace_file.hpp"
-#include "proofs/smt.hpp"
+#include "proofs/provers.hpp"
 #include "report/text_report.hpp"
-#include "source_proofs/solution_proof.hpp"
 #include "text/text.hpp"
 
 namespace everyn::cli {
@@ -32,7 +32,7 @@ void write_induction(const Path& path, const ClaimInfo& claim, const proofs::Req
     throw BadInput("--smt2 with --from {}: an induction starts at 1; leave --from out",
                    request.range.first);
   }
-  replace_file(path, proofs::counter_induction(*question, request.formula, request.range.last));
+  replace_file(path, proofs::induction_for_solver(*question, request));
 }
 
 void conclude(Summary& summary, proofs::Result result) {
@@ -62,9 +62,9 @@ ExitCode run_prove_code(const Arguments& arguments) {
   info.candidate = typed.candidate;
   info.revision.clear();
   const Range range = read_bounds(arguments).resolve(info, info.domain);
-  const source_proofs::ProofOptions options{read_max_listed(arguments),
-                                            output_path(arguments, "--smt2")};
-  return print_summary(source_proofs::prove_solution(info, range, options, deadline),
+  const code_proofs::ProofOptions options{read_max_listed(arguments),
+                                          output_path(arguments, "--smt2")};
+  return print_summary(code_proofs::prove_solution(info, range, options, deadline),
                        arguments.has("--json"));
 }
 
@@ -102,9 +102,9 @@ ExitCode run_prove(const Arguments& arguments) {
     conclude(summary, proof.get());
   } catch (const Abandoned&) {
     give_up(summary, "stopped by " + deadline.reached().value_or("a signal"));
-  } catch (const proofs::TooHard&) {
+  } catch (const symbolic::TooHard&) {
     give_up(summary, fmt::format("the decision diagrams need more than {} nodes",
-                                 grouped(proofs::kMaxNodes)));
+                                 grouped(symbolic::kMaxNodes)));
   }
   return print_result();
 }

@@ -139,4 +139,16 @@ std::unique_ptr<Evaluator> make_hosted_evaluator(Side& side, const toolchain::Ru
   return std::make_unique<HostedEvaluator>(side, runnable);
 }
 
+toolchain::Mailbox one_call(detail::Type result) {
+  toolchain::Mailbox call{.bytes = sizeof(Mailbox),
+                          .settings = {{offsetof(Mailbox, size), 1}},
+                          .answered = offsetof(Mailbox, in_hand),
+                          .result = offsetof(Mailbox, results),
+                          .result_bits = std::max<unsigned>(result.bits, 8),
+                          .is_signed = result.format == detail::Format::signed_integer};
+  for (std::size_t i = 0; i < kMaxAxes; ++i)
+    call.arguments.push_back(offsetof(Mailbox, arguments) + i * sizeof(Mailbox::arguments[0]));
+  return call;
+}
+
 }  // namespace everyn::equal

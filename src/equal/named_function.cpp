@@ -326,35 +326,22 @@ LoadedFunction NamedFunction::load(const std::string& role, const std::vector<de
   const std::optional<Path> library = toolchain::Host::load(runnable, typed_.where);
   judged_ = {role, name_, signature_.text(), defining_file(built, library), judged_.notes};
   // The role is part of it, as the same two libraries could change places.
-  code->add({typed_.where, fingerprint(role + fingerprint_file(built.path) +
+  code->add({typed_.where, fingerprint(role + toolchain::fingerprint_of_code(built.path) +
                                        (library ? code_file(*library).fingerprint : ""))});
   for (const Path& input : built.link_inputs) code->add(code_file(input));
+  code_.build = {.executable = built.path,
+                 .environment = runnable.launch.environment,
+                 .mailbox = one_call(signature_.result.type()),
+                 .title = name_,
+                 .opens_library = is_shared};
+  if (kind_ == Kind::source && !library && built.definers.empty())
+    code_.recipe = {source_, addition(domain)};
 
   LoadedFunction loaded{.result = signature_.result.type()};
   std::ranges::transform(signature_.parameters, std::back_inserter(loaded.parameters),
                          &toolchain::DeclaredType::type);
   loaded.make_evaluator = [runnable](Side& side) { return make_hosted_evaluator(side, runnable); };
   return loaded;
-}
-
-std::string NamedFunction::wrapper(std::string_view symbol,
-                                   const std::vector<detail::Type>& domain) const {
-  const Language language = source_.unit.language;
-  Words parameters;
-  Words arguments;
-  for (std::size_t i = 0; i < domain.size(); ++i) {
-    parameters.push_back(fmt::format("{} everyn_a{}", spelling(domain[i], language), i));
-    arguments.push_back(
-        fmt::format("({})everyn_a{}", spelling(signature_.parameters[i].type(), language), i));
-  }
-  // Only the pointer tells which of several overloads a declaration means.
-  const bool is_bare = name_ == typed_.function;
-  return fmt::format(
-      "#define everyn_function {0}_pointer\n{1}{2} {3} {0}({4}) {{ return ({5})({6}); }}\n#undef "
-      "everyn_function\n",
-      symbol, is_bare ? unmask_ : pointer_, c_linkage(language),
-      spelling(signature_.result.type(), language), joined(parameters, ", "),
-      is_bare ? name_ : "everyn_function", joined(arguments, ", "));
 }
 
 }  // namespace everyn::equal

@@ -1,8 +1,8 @@
 // One side of `everyn equal`: from what was typed, such as old/hash.c:mix, to a function that runs.
 #pragma once
 
+#include "code_proofs/prover.hpp"
 #include "functions/pair.hpp"
-#include "toolchain/build.hpp"
 
 namespace everyn::equal {
 
@@ -31,15 +31,7 @@ class NamedFunction {
 
   /// After load().
   [[nodiscard]] const Judged& judged() const { return judged_; }
-
-  /// Null for a binary.
-  [[nodiscard]] const toolchain::Unit* unit() const {
-    return kind_ == Kind::source ? &source_.unit : nullptr;
-  }
-
-  /// For after the unit's text: a function with C linkage that takes the domain's types.
-  [[nodiscard]] std::string wrapper(std::string_view symbol,
-                                    const std::vector<detail::Type>& domain) const;
+  [[nodiscard]] const code_proofs::Code& code() const { return code_; }
 
  private:
   void open_source(toolchain::Language language, const NamedFunction* other);
@@ -66,6 +58,7 @@ class NamedFunction {
   std::string pointer_;                     // defines everyn_function, after a source
   toolchain::Signature signature_;
   Judged judged_;
+  code_proofs::Code code_;
 };
 
 }  // namespace everyn::equal

@@ -1,100 +1,74 @@
 #include "equal/proof.hpp"
 
 #include "base/stop.hpp"
-#include "report/code_report.hpp"
-#include "source_proofs/findings.hpp"
+#include "code_proofs/findings.hpp"
 
 namespace everyn::equal {
 namespace {
 
-using source_proofs::Decision;
-using source_proofs::FailingInput;
+constexpr std::size_t kQuickSample = 20'000;
+constexpr Seconds kQuickSampleTime{0.5};
+constexpr Seconds kSampleHangLimit{0.5};
 
-constexpr std::size_t kReplayed = 50'000;
-constexpr Seconds kReplayTime{2};
+class RealPair final : public code_proofs::RealBuild {
+ public:
+  RealPair(const FunctionPair& pair, const Axes& axes, const TrialLimits& limits)
+      : pair_(pair), axes_(axes), limits_(limits) {}
 
-std::optional<std::string> obstacle_to_proof(const NamedPair& pair) {
-  if (pair.reference().unit() == nullptr || pair.candidate().unit() == nullptr)
-    return "a proof needs the source of both functions";
-  if (is_float(pair.claim().value_format) ||
-      std::ranges::any_of(pair.domain(), [](detail::Type type) { return is_float(type); })) {
-    return "floating-point parameters and results are not modelled";
+  code_proofs::Trial sample() override {
+    code_proofs::Trial trial;
+    add(sample_inputs(axes_, kQuickSample),
+        {kQuickSampleTime, std::max<std::size_t>(limits_.listed, 1), kSampleHangLimit}, trial);
+    return trial;
   }
-  return source_proofs::missing_for_proofs();
-}
 
-// Two functions of one text share a module. Each still runs in a memory of its own.
-Decision decide_pair(const NamedPair& pair, const Axes& axes, const std::optional<Path>& smt_file,
-                     const TrialLimits& limits) {
-  source_proofs::Question question{
-      .subject = source_proofs::Subject::pair, .parameters = axes, .max_listed = limits.listed};
-  std::vector<source_proofs::Module> modules;
-  for (const NamedFunction* side : {&pair.reference(), &pair.candidate()}) {
-    if (modules.empty() || modules.back().unit.text() != side->unit()->text())
-      modules.push_back({*side->unit(), ""});
-    const std::string symbol = "everyn_" + side->judged().role;
-    modules.back().addition += side->wrapper(symbol, pair.domain());
-    question.functions.push_back(
-        {symbol, side->signature().name,
-         side->signature().result.type().format == detail::Format::signed_integer,
-         modules.size() - 1});
+  // A trial stops after a few crashes.
+  code_proofs::Trial run(std::span<const Input> inputs) override {
+    code_proofs::Trial trial;
+    while (trial.tried < inputs.size())
+      add(inputs.subspan(static_cast<std::size_t>(trial.tried)),
+          {Seconds::max(), inputs.size(), limits_.hang_limit}, trial);
+    return trial;
   }
-  return decide(source_proofs::Prover(modules, pair.scratch()), question, limits.time, smt_file);
-}
 
-Trial whole_trial(const NamedPair& pair, std::span<const Input> inputs, const TrialLimits& limits) {
-  Trial trial = try_inputs(pair.functions(), inputs, limits);
-  if (trial.was_stopped && trial.failed == 0) throw Abandoned();
-  return trial;
-}
-
-void confirm(Decision& decision, const NamedPair& pair, std::optional<Seconds> hang_limit) {
-  const std::vector<FailingInput> wrong = wrong_answers_in(decision.answer);
-  std::vector<Input> inputs;
-  for (const FailingInput& failure : wrong) inputs.push_back(failure.keys);
-  std::vector<FailingInput> given;
-  for (const auto& [input, m] :
-       whole_trial(pair, inputs, {Seconds::max(), inputs.size(), hang_limit}).smallest) {
-    if (m.expected && m.actual)
-      given.push_back({.keys = input, .expected = *m.expected, .actual = *m.actual});
+ private:
+  void add(std::span<const Input> inputs, const TrialLimits& limits,
+           code_proofs::Trial& all) const {
+    const Trial trial = try_inputs(pair_, inputs, limits);
+    if (trial.was_stopped) throw Abandoned();
+    all.tried += trial.tried;
+    all.unlisted += trial.failed - trial.smallest.size();
+    for (const auto& [input, seen] : trial.smallest)
+      all.failed.push_back(
+          {input, seen.kind, seen.detail, seen.expected.value_or(0), seen.actual.value_or(0)});
   }
-  const auto alike = [](const FailingInput& a, const FailingInput& b) {
-    return a.keys == b.keys && a.expected == b.expected && a.actual == b.actual;
-  };
-  if (std::ranges::equal(wrong, given, alike)) return;
-  decision.answer = with_only(std::move(given), decision.answer);
-  if (decision.answer.decided) decision.notes.emplace_back(source_proofs::kCompilersDiffer);
-}
 
-std::string difference_text(const Trial& replay, const ClaimInfo& claim) {
-  const auto& [input, mismatch] = *replay.smallest.begin();
-  return fmt::format("the two agree as clang reads them, but not in your own build, at {}{}",
-                     mismatch_input_text(source_proofs::placed_at(input, mismatch, claim), claim),
-                     mismatch.detail.empty() ? "" : fmt::format(" ({})", mismatch.detail));
-}
+  const FunctionPair& pair_;
+  const Axes& axes_;
+  const TrialLimits& limits_;
+};
 
 }  // namespace
 
 void prove_pair(const NamedPair& pair, std::optional<Range> range,
-                const std::optional<Path>& smt_file, const TrialLimits& limits, Summary& summary) {
-  const Axes axes = axes_within(pair.claim(), range);
-  const auto obstacle = obstacle_to_proof(pair);
-  Decision decision = obstacle ? Decision{.answer = {.obstacle = *obstacle}}
-                               : decide_pair(pair, axes, smt_file, limits);
-  Trial replay;
-  if (decision.holds()) {
-    replay = whole_trial(pair, sample_inputs(axes, kReplayed), {kReplayTime, 1, limits.hang_limit});
-    if (replay.failed > 0) decision.answer = {.obstacle = difference_text(replay, pair.claim())};
-  } else {
-    confirm(decision, pair, limits.hang_limit);
+                const code_proofs::Effort& effort, const TrialLimits& limits, Summary& summary) {
+  const auto obstacle = is_float(pair.claim().value_format)
+                            ? "a floating-point result is not modelled"
+                            : code_proofs::missing_for_proofs();
+  if (obstacle) {
+    summary.notes.push_back(fmt::format("No proof: {}.", *obstacle));
+    return;
   }
-  summary.notes = decision.notes;
-  if (decision.answer.decided) {
-    enter_decision(summary, decision, source_proofs::Subject::pair);
-    std::get<CodeEvidence>(summary.evidence).replayed = replay.tried;
-  } else {
+  const code_proofs::Question question{.subject = code_proofs::Subject::pair,
+                                       .parameters = axes_within(pair.claim(), range),
+                                       .max_listed = limits.listed};
+  const std::vector code{pair.reference().code(), pair.candidate().code()};
+  RealPair real(pair.functions(), question.parameters, limits);
+  const code_proofs::Decision decision =
+      decide(code_proofs::Prover(code, pair.scratch()), question, real, effort);
+  enter_decision(summary, decision, question, code);
+  if (!decision.answer.decided)
     summary.notes.push_back(fmt::format("No proof: {}.", printable(decision.answer.obstacle)));
-  }
 }
 
 }  // namespace everyn::equal

@@ -2,10 +2,10 @@
 
 #include <numeric>
 
+#include "code_proofs/findings.hpp"
 #include "functions/column_checker.hpp"
 #include "functions/judge.hpp"
 #include "os/deadline.hpp"
-#include "source_proofs/findings.hpp"
 
 namespace everyn::equal {
 namespace {
@@ -100,7 +100,7 @@ void sample_pair(const FunctionPair& pair, std::optional<Range> range, TrialLimi
   summary.extent.checked = trial.tried;
   summary.failures.count = trial.failed;
   for (const auto& [input, mismatch] : trial.smallest)
-    summary.failures.smallest.push_back(source_proofs::placed_at(input, mismatch, pair.info));
+    summary.failures.smallest.push_back(code_proofs::placed_at(input, mismatch, pair.info));
   if (trial.was_stopped) summary.notes.emplace_back("The sample was stopped early.");
 }
 

@@ -2,12 +2,11 @@
 // combination, so there may be more than 2^64 of them.
 #pragma once
 
-#include "inputs/axes.hpp"
+#include "code_proofs/protocol.hpp"
 
 namespace everyn::equal {
 
-/// One key for each argument.
-using Input = std::vector<u64>;
+using code_proofs::Input;
 
 /// Up to `most` distinct inputs within the axes' keys, always the same. The plainest edges come
 /// first, and then edges and random values mixed.

@@ -7,6 +7,7 @@ namespace {
 
 using counter::kCountPlanes;
 using counter::Question;
+using symbolic::ternary;
 
 // Speed does not matter here, and forced inlining of diagram operations is slow to compile.
 #pragma push_macro("EVERYN_INLINE")
@@ -18,11 +19,10 @@ using counter::Question;
 template <class Counting, class Network>
 KernelWords kernel_words(const Word& n) {
   AnyBelow<Bit> scratch;
-  const auto played = play_sliced<Counting, Network>(n.bits, scratch, [] {});
-  KernelWords words;
-  std::ranges::copy(played.simulated, words.simulated.bits.begin());
-  std::ranges::copy(played.closed_form, words.closed_form.bits.begin());
-  return words;
+  Planes<Bit> planes;
+  std::ranges::copy(n.bits(), planes.begin());
+  const auto played = play_sliced<Counting, Network>(planes, scratch, [] {});
+  return {resized(Word::of(played.simulated), 64), resized(Word::of(played.closed_form), 64)};
 }
 
 template <class Network>
@@ -50,7 +50,7 @@ class CycleWatch {
     return choose(endless_, Word(1), next);
   }
 
-  [[nodiscard]] const Bit& endless() const { return endless_; }
+  [[nodiscard]] const Word& endless() const { return endless_; }
 
  private:
   // Watching is costly, and a cycle is still there later.
@@ -58,8 +58,8 @@ class CycleWatch {
 
   const CounterCode& code_;
   u64 moves_ = 0;
-  Word remembered_;
-  Bit endless_;
+  Word remembered_{0};
+  Word endless_;
 };
 
 Word claimed_answer(Question question, const Request& request, const Word& n) {
@@ -72,7 +72,7 @@ Word claimed_answer(Question question, const Request& request, const Word& n) {
 std::vector<SymbolicKernel> sliced_kernels() { return kernels_of(ProvedNetworks()); }
 
 Result prove_counter_code(Question question, const Request& request, const CounterCode& code) {
-  const Diagrams diagrams(request.max_nodes);
+  const symbolic::Diagrams diagrams(request.max_nodes);
   const Input input(request.range);
   const Word& n = input.n;
 
@@ -82,10 +82,10 @@ Result prove_counter_code(Question question, const Request& request, const Count
   const Word closed_form = counter::answer(question, counter::closed_form(n));
 
   // Where any kernel goes wrong, and one of the wrong values that it gives there.
-  Bit any_kernel_wrong;
-  Word wrong_value;
+  Word any_kernel_wrong;
+  Word wrong_value(0);
   const auto require_equal = [&](const Word& played, const Word& right) {
-    const Bit wrong = played != right;
+    const Word wrong = played != right;
     any_kernel_wrong = any_kernel_wrong | wrong;
     wrong_value = choose(wrong, played, wrong_value);
   };
@@ -95,19 +95,19 @@ Result prove_counter_code(Question question, const Request& request, const Count
     require_equal(kernel.simulated, simulated);
   }
 
-  const Bit endless = watch.endless() & input.in_range;
-  const Bit ending = and_not(input.in_range, endless);
-  const Bit claim_wrong = ending & (simulated != claimed_answer(question, request, n));
-  const Bit kernel_wrong = ending & any_kernel_wrong;
-  const Bit failing = endless | claim_wrong | kernel_wrong;
+  const Word endless = watch.endless() & input.in_range;
+  const Word ending = input.in_range & ~endless;
+  const Word claim_wrong = ending & (simulated != claimed_answer(question, request, n));
+  const Word kernel_wrong = ending & any_kernel_wrong;
+  const Word failing = endless | claim_wrong | kernel_wrong;
 
   const auto describe = [&](u64 value) -> Mismatch {
-    if (endless.at(value))
+    if (value_at(endless, value) == 1)
       return {.n = value, .kind = MismatchKind::hang, .detail = "the game never ends"};
-    if (claim_wrong.at(value)) return code.confirm(value);
+    if (value_at(claim_wrong, value) == 1) return code.confirm(value);
     return {.n = value,
-            .expected = simulated.at(value),
-            .actual = wrong_value.at(value),
+            .expected = value_at(simulated, value),
+            .actual = value_at(wrong_value, value),
             .detail = "in the bit-sliced kernel"};
   };
   std::vector<Conclusion> conclusions{

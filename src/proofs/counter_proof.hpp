@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "counter/rules.hpp"
-#include "proofs/word.hpp"
+#include "proofs/values_of_n.hpp"
 
 namespace everyn::proofs {
 
@@ -18,15 +18,6 @@ using SymbolicKernel = std::function<KernelWords(counter::Question, const Word&)
 
 /// counter/sliced-inl.hpp on symbolic bits, once with each network that a kernel may use.
 std::vector<SymbolicKernel> sliced_kernels();
-
-/// The function of three bits whose value at (a, b, c) is bit 4a + 2b + c of the table.
-template <unsigned kTable>
-Bit ternary(const Bit& a, const Bit& b, const Bit& c) {
-  const auto from_row = [&](unsigned row) {
-    return choose(c, Bit((kTable >> (row + 1) & 1U) == 1), Bit((kTable >> row & 1U) == 1));
-  };
-  return choose(a, choose(b, from_row(6), from_row(4)), choose(b, from_row(2), from_row(0)));
-}
 
 /// The code under proof. Tests put mutants here to see them refuted.
 struct CounterCode {

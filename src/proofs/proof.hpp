@@ -2,22 +2,20 @@
 #pragma once
 
 #include <functional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "coverage/regions.hpp"
 #include "formula/expression.hpp"
+#include "symbolic/too_hard.hpp"
 
 namespace everyn::proofs {
-
-inline constexpr int kMaxNodes = 4'000'000;
 
 struct Request {
   Range range;
   std::optional<formula::Expression> formula{};
   std::size_t max_listed = kDefaultListed;
-  int max_nodes = kMaxNodes;
+  int max_nodes = symbolic::kMaxNodes;
 };
 
 struct Conclusion {
@@ -44,11 +42,5 @@ using Describe = std::function<Mismatch(u64 n)>;
 /// The same regions as a sweep of the range would give, from its failing tiles of `level`.
 std::vector<Region> regions_of(const std::vector<FailingTile>& tiles, unsigned level,
                                const Describe& describe);
-
-/// Nothing was decided.
-class TooHard : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 }  // namespace everyn::proofs

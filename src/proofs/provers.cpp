@@ -6,6 +6,7 @@
 #ifdef EVERYN_WITH_BUDDY
 #include "proofs/counter_proof.hpp"
 #include "proofs/game_proofs.hpp"
+#include "proofs/induction.hpp"
 #endif
 
 namespace everyn::proofs {
@@ -50,6 +51,15 @@ Result prove_counter([[maybe_unused]] counter::Question question,
                      [[maybe_unused]] const Request& request) {
 #ifdef EVERYN_WITH_BUDDY
   return prove_counter_code(question, request, {.confirm = plain_check_of(claim)});
+#else
+  refuse_without_buddy();
+#endif
+}
+
+std::string induction_for_solver([[maybe_unused]] counter::Question question,
+                                 [[maybe_unused]] const Request& request) {
+#ifdef EVERYN_WITH_BUDDY
+  return counter_induction(question, request.formula, request.range.last);
 #else
   refuse_without_buddy();
 #endif

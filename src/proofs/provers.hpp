@@ -19,4 +19,7 @@ Result prove_game(const games::GameClaim& claim, const Request& request);
 /// `claim` is the Counter game's claim for that question.
 Result prove_counter(counter::Question question, const AuditedClaim& claim, const Request& request);
 
+/// See induction.hpp. The range starts at 1.
+std::string induction_for_solver(counter::Question question, const Request& request);
+
 }  // namespace everyn::proofs

@@ -114,4 +114,13 @@ std::unique_ptr<Runner> function_runner(const toolchain::Runnable& host) {
   return std::make_unique<FunctionRunner>(host);
 }
 
+toolchain::Mailbox one_game() {
+  return {.bytes = sizeof(Mailbox),
+          .settings = {{offsetof(Mailbox, size), 1}},
+          .arguments = {offsetof(Mailbox, first)},
+          .answered = offsetof(Mailbox, reached),
+          .result = offsetof(Mailbox, winners),
+          .result_bits = 1};
+}
+
 }  // namespace everyn::solutions

@@ -1,7 +1,6 @@
 // Builds a C or C++ solution: as it is if it is a program, or with winner_loop.c if it is a
 // function.
 #include "base/errors.hpp"
-#include "os/fingerprint.hpp"
 #include "solutions/solution.hpp"
 
 namespace everyn::solutions {
@@ -39,7 +38,7 @@ Signature function_in(const toolchain::Source& source, toolchain::Builder& build
 }
 
 void bind_to(const toolchain::Executable& built, const Path& file, LoadedCode& code) {
-  code.add({file, fingerprint_file(built.path)});
+  code.add({file, toolchain::fingerprint_of_code(built.path)});
   for (const Path& input : built.link_inputs) code.add(code_file(input));
 }
 
@@ -59,7 +58,7 @@ Solution native_solution(const Path& file, toolchain::Language language,
       return {{"program", "main", "int main()", file, notes},
               runnable,
               true,
-              NativeCode{source.unit, function_in(source, builder, false)}};
+              NativeCode{{source}, function_in(source, builder, false)}};
     }
     notes.push_back(main_left_out(file));
   }
@@ -71,8 +70,9 @@ Solution native_solution(const Path& file, toolchain::Language language,
         "std::string counterGame(unsigned long long n) {{ return Solution().counterGame(n); }}",
         quote(file.string()));
   }
-  const toolchain::Executable host = builder.host(
-      source, fmt::format("#define EVERYN_FUNCTION {0}\n{1}", function.name, kWinnerLoop));
+  const std::string addition =
+      fmt::format("#define EVERYN_FUNCTION {0}\n{1}", function.name, kWinnerLoop);
+  const toolchain::Executable host = builder.host(source, addition);
   const toolchain::Runnable runnable = limited({host.path}, scratch);
   bind_to(host, file, *runnable.code);
   toolchain::Host::load(runnable, file);
@@ -80,7 +80,7 @@ Solution native_solution(const Path& file, toolchain::Language language,
            notes},
           runnable,
           false,
-          NativeCode{source.unit, function}};
+          NativeCode{{source, addition}, function}};
 }
 
 }  // namespace everyn::solutions

@@ -11,6 +11,7 @@
 #include "coverage/mismatch.hpp"
 #include "coverage/tally.hpp"
 #include "toolchain/host.hpp"
+#include "toolchain/mailbox.hpp"
 
 namespace everyn::solutions {
 
@@ -103,5 +104,8 @@ std::unique_ptr<Runner> program_runner(const toolchain::Runnable& program);
 
 /// Keeps a function running in its host.
 std::unique_ptr<Runner> function_runner(const toolchain::Runnable& host);
+
+/// How a proof asks such a host.
+toolchain::Mailbox one_game();
 
 }  // namespace everyn::solutions

@@ -8,7 +8,7 @@ namespace everyn::solutions {
 
 /// What a proof needs to know of a C or C++ solution.
 struct NativeCode {
-  toolchain::Unit unit;
+  toolchain::Recipe recipe;
   toolchain::Signature function;  ///< It has no name if there is none.
 };
 

@@ -22,9 +22,6 @@ constexpr const char* kCLibrary =
     "#include <math.h>\n#include <stdbool.h>\n#include <stdlib.h>\n#endif\n#include <arpa/inet.h>\n"
     "#include <ctype.h>\n#include <inttypes.h>\n#include <strings.h>\n#include <wctype.h>\n";
 
-// The start-up code then calls host.c's __wrap_main, so a main() of the user's needs no renaming.
-constexpr const char* kWrapMain = "-Wl,--wrap=main";
-
 }  // namespace
 
 Words Source::notes() const {
@@ -108,12 +105,12 @@ std::optional<ObjectFile> Builder::inspect(const Unit& unit, std::string_view ad
   return read_object(object);
 }
 
-// The executable is stripped, so that its bytes change only if its code does. The linker lists its
-// inputs for -t, and says "FILE: definition of SYMBOL" for -y.
+// A proof needs the executable's symbols and lines, which change none of its code. The linker lists
+// its inputs for -t, and says "FILE: definition of SYMBOL" for -y.
 std::optional<Executable> Builder::link(const Unit& unit, std::string_view text,
                                         const Words& inputs, const Words& options) {
   Executable built{new_file("")};
-  const Words last{"-lm", "-Wl,-s,--build-id=none,-t", "-o", built.path};
+  const Words last{"-g1", "-gno-split-dwarf", "-lm", "-Wl,--build-id=none,-t", "-o", built.path};
   if (!compiles(unit, text, options + own_link_flags() + last, inputs)) return std::nullopt;
   for (const std::string& line : words_of(last_.output + '\n' + last_.errors, "\n")) {
     const std::size_t defines = line.rfind(": definition of ");

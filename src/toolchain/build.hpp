@@ -21,6 +21,15 @@ struct Source {
   [[nodiscard]] Words notes() const;
 };
 
+/// The start-up code then calls host.c's __wrap_main, so a main() of the user's needs no renaming.
+inline constexpr const char* kWrapMain = "-Wl,--wrap=main";
+
+/// What an executable is made from: the source alone if it is a program, and else with host.c.
+struct Recipe {
+  Source source;
+  std::string addition{};  ///< It defines everyn_serve().
+};
+
 struct Executable {
   Path path;
 

@@ -7,6 +7,8 @@
 #include <boost/core/demangle.hpp>
 #include <memory>
 
+#include "os/fingerprint.hpp"
+
 namespace everyn::toolchain {
 namespace {
 
@@ -108,6 +110,10 @@ Signature signature_of(Dwarf_Die function, bool is_c) {
 }
 
 void add_types(Dwarf_Die unit, ObjectFile& object) {
+  Dwarf_Attribute producer;
+  object.is_by_clang |=
+      std::string(text_or_empty(dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &producer))))
+          .find("clang") != std::string::npos;
   const int language = dwarf_srclang(&unit);
   const bool is_c = language == DW_LANG_C89 || language == DW_LANG_C99 || language == DW_LANG_C11;
   // Fortran's DWARF does not show that it passes by address.
@@ -165,6 +171,23 @@ ObjectFile read_object(const Path& file) {
   for (Dwarf_Die* unit = nullptr; (unit = dwfl_nextcu(session.get(), unit, &bias)) != nullptr;)
     add_types(*unit, object);
   return object;
+}
+
+std::string fingerprint_of_code(const Path& executable) {
+  const FileDescriptor file = open_to_read(executable);
+  elf_version(EV_CURRENT);
+  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(file.get(), ELF_C_READ_MMAP, nullptr),
+                                                elf_end);
+  std::string parts;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
+    GElf_Shdr header{};
+    if (gelf_getshdr(section, &header) == nullptr || (header.sh_flags & SHF_ALLOC) == 0) continue;
+    const Elf_Data* const data = elf_rawdata(section, nullptr);
+    parts += fmt::format("{} {} ", header.sh_addr, header.sh_size);
+    if (data != nullptr && data->d_buf != nullptr)
+      parts += fingerprint({static_cast<const char*>(data->d_buf), data->d_size});
+  }
+  return parts.empty() ? fingerprint_file(executable) : fingerprint(parts);
 }
 
 std::string Signature::text() const {

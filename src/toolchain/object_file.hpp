@@ -39,6 +39,7 @@ struct Symbol {
 
 struct ObjectFile {
   bool is_shared = false;
+  bool is_by_clang = false;
   std::vector<Symbol> symbols{};  ///< The global ones.
 
   /// The functions of C and C++, outside any namespace, that DWARF has definitions of.
@@ -53,5 +54,8 @@ struct ObjectFile {
 /// Of an object, an archive or a shared library. It is empty for any other file, and has types
 /// only if it was compiled with -g.
 ObjectFile read_object(const Path& file);
+
+/// Of the sections that are loaded, so it changes only if the code or its data does.
+std::string fingerprint_of_code(const Path& executable);
 
 }  // namespace everyn::toolchain

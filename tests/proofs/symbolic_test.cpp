@@ -11,7 +11,7 @@ using counter::kDomain;
 using counter::Question;
 using proofs::Word;
 
-proofs::Result prove(const ClaimRequest& claim, Range range, int max_nodes = proofs::kMaxNodes) {
+proofs::Result prove(const ClaimRequest& claim, Range range, int max_nodes = symbolic::kMaxNodes) {
   proofs::Request request{.range = range, .max_nodes = max_nodes};
   if (!claim.candidate.text.empty()) request.formula = formula::parse(claim.candidate.text, 1);
   return cli::make_provable_claim(claim).prove(request);
@@ -63,15 +63,16 @@ TEST(Proof, EverySymbolicOperationGivesThePlainValue) {
   EXPECT_TRUE(rc::check([] {
     const formula::Expression expression = formula::parse(any_formula(3));
     const Range range = any_range(16);
-    const proofs::Diagrams diagrams(proofs::kMaxNodes);
+    const symbolic::Diagrams diagrams(symbolic::kMaxNodes);
     const Word value = formula::evaluate(expression, proofs::Input(range).n);
-    for_each_value(range,
-                   [&](u64 n) { RC_ASSERT(value.at(n) == formula::evaluate(expression, n)); });
+    for_each_value(range, [&](u64 n) {
+      RC_ASSERT(proofs::value_at(value, n) == formula::evaluate(expression, n));
+    });
   }));
 }
 
 TEST(Proof, GivesUpAtItsNodeCapAndWorksAfterwards) {
-  EXPECT_THROW(prove(with_formula("counter", "n*n"), kDomain, 200'000), proofs::TooHard);
+  EXPECT_THROW(prove(with_formula("counter", "n*n"), kDomain, 200'000), symbolic::TooHard);
   EXPECT_EQ(prove({}, {1, 1000}).failing, 0);
 }
 
@@ -116,7 +117,7 @@ Bit choose(const Bit& condition, const Bit& yes, const Bit& no) {
 }
 template <unsigned kTable>
 Bit ternary(const Bit& a, const Bit& b, const Bit& c) {
-  return {proofs::ternary<kTable ^ 0x80U>(a.bit, b.bit, c.bit)};
+  return {symbolic::ternary<kTable ^ 0x80U>(a.bit, b.bit, c.bit)};
 }
 using counter::kCountPlanes;
 #include "counter/sliced-inl.hpp"
@@ -125,12 +126,10 @@ template <class Network>
 proofs::KernelWords kernel(Question /*question*/, const Word& n) {
   Planes<Bit> planes;
   AnyBelow<Bit> scratch;
-  for (std::size_t k = 0; k < 64; ++k) planes[k] = {n.bits[k]};
+  for (unsigned k = 0; k < 64; ++k) planes[k] = {n.bit(k)};
   const auto played = play_sliced<CountParity, Network>(planes, scratch, [] {});
-  proofs::KernelWords words;
-  words.simulated.bits[0] = played.simulated[0].bit;
-  words.closed_form.bits[0] = played.closed_form[0].bit;
-  return words;
+  const auto word_of = [](const Bit& lowest) { return resized(Word::of({&lowest.bit, 1}), 64); };
+  return {word_of(played.simulated[0]), word_of(played.closed_form[0])};
 }
 }  // namespace mutant
 

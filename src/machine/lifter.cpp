@@ -1,0 +1,351 @@
+#include "machine/lifter.hpp"
+
+#include <fmt/format.h>
+
+#include "machine/quirks.hpp"
+#include "machine/registers.hpp"
+#include "text/text.hpp"
+
+extern "C" {
+#include <valgrind/libvex.h>
+}
+
+namespace everyn::machine {
+namespace {
+
+constexpr int kMostInstructions = 30;
+constexpr int kTraceFrontEnd = 1 << 7;
+
+using Bytes = std::array<std::uint8_t, 16 * kMostInstructions + 32>;
+
+// All that VEX has printed.
+std::string printed;
+
+struct Undecodable {};
+
+[[noreturn]] void on_failure() { throw Undecodable(); }  // NOLINT(bugprone-std-exception-baseclass)
+
+VexTranslateArgs vex_settings() {
+  VexControl control;
+  LibVEX_default_VexControl(&control);
+  control.iropt_level = 0;
+  control.guest_chase = False;
+  control.guest_max_insns = kMostInstructions;
+  LibVEX_Init(
+      on_failure, [](const HChar* text, SizeT size) { printed.append(text, size); }, 0, &control);
+  VexTranslateArgs settings{};
+  LibVEX_default_VexArchInfo(&settings.archinfo_guest);
+  LibVEX_default_VexAbiInfo(&settings.abiinfo_both);
+  settings.arch_guest = settings.arch_host = VexArchAMD64;
+  settings.archinfo_guest.endness = VexEndnessLE;
+  // An older processor takes lzcnt and tzcnt for other instructions, so it gets no proof of them.
+  settings.archinfo_guest.hwcaps =
+      VEX_HWCAPS_AMD64_SSE3 | VEX_HWCAPS_AMD64_SSSE3 | VEX_HWCAPS_AMD64_CX16;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+    settings.archinfo_guest.hwcaps |= VEX_HWCAPS_AMD64_LZCNT | VEX_HWCAPS_AMD64_AVX |
+                                      VEX_HWCAPS_AMD64_BMI | VEX_HWCAPS_AMD64_AVX2;
+  }
+  settings.archinfo_host = settings.archinfo_guest;
+  settings.abiinfo_both.guest_stack_redzone_size = 128;
+  settings.abiinfo_both.guest_amd64_assume_fs_is_const = True;
+  settings.chase_into_ok = [](void* /*unused*/, Addr /*target*/) -> Bool { return False; };
+  settings.needs_self_check = [](auto... /*unused*/) -> UInt { return 0; };
+  settings.disp_cp_xassisted = &printed;  // It must only not be null.
+  return settings;
+}
+
+// The result lives in VEX's arena until the next call. It is null if VEX gives up.
+const IRSB* decode(const Bytes& bytes, u64 address, int trace = 0) {
+  static VexTranslateArgs settings = vex_settings();
+  VexGuestExtents extents;
+  VexTranslateResult result;
+  VexRegisterUpdates updates = VexRegUpdAllregsAtEachInsn;
+  settings.guest_bytes = bytes.data();
+  settings.guest_bytes_addr = address;
+  settings.guest_extents = &extents;
+  settings.traceflags = trace;
+  printed.clear();
+  try {
+    return LibVEX_FrontEnd(&settings, &result, &updates);
+  } catch (const Undecodable&) {
+    return nullptr;
+  }
+}
+
+Bytes bytes_at(const Image& image, u64 address) {
+  Bytes bytes{};
+  image.read(address, std::as_writable_bytes(std::span(bytes)));
+  return bytes;
+}
+
+unsigned width_of(IRType type) {
+  return type == Ity_I1 ? 1 : 8 * static_cast<unsigned>(sizeofIRType(type));
+}
+
+const Meaning& known_meaning(const std::string& name, unsigned width) {
+  static std::unordered_map<std::string, Meaning> known;
+  if (!known.contains(name)) known[name] = meaning_of(name, width);
+  return known[name];
+}
+
+std::string name_of(IROp op) {
+  printed.clear();
+  ppIROp(op);
+  return printed;
+}
+
+const Operation kCopy = [](const Addresses& /*unused*/, Operands in) { return *in[0]; };
+const Operation kChoose = [](const Addresses& /*unused*/, Operands in) {
+  return choose(*in[0], *in[1], *in[2]);
+};
+const Operation kRealign = [](const Addresses& addresses, Operands in) {
+  return addresses.realigned(*in[0], *in[1]);
+};
+
+// With one thread, a compare-and-swap stores either what was there or the new value.
+const Operation kSwapped = [](const Addresses& addresses, Operands in) {
+  return choose(addresses.equal(*in[0], *in[1]), *in[2], *in[0]);
+};
+
+class Lifter {
+ public:
+  Lifter(const Process& process, u64 address)
+      : address_(address),
+        bytes_(bytes_at(process.image, address)),
+        own_(process.layout.region_at(address)) {
+    block_.end = address;
+    code_ = decode(bytes_, address);
+    if (code_ == nullptr) return;
+    block_.values.resize(static_cast<std::size_t>(code_->tyenv->types_used));
+    for (const IRStmt* statement :
+         std::span(code_->stmts, static_cast<std::size_t>(code_->stmts_used)))
+      add(*statement);
+    finish_instruction();
+    block_.target = atom(code_->next);
+    block_.how = ending();
+  }
+
+  Block take() { return std::move(block_); }
+
+ private:
+  [[nodiscard]] Block::End ending() const {
+    switch (code_->jumpkind) {
+      case Ijk_Boring:
+      case Ijk_Yield:
+      case Ijk_EmWarn: return Block::End::jump;
+      case Ijk_Call: return Block::End::call;
+      case Ijk_Ret: return Block::End::back;
+      case Ijk_Sys_syscall: return Block::End::system_call;
+      case Ijk_SigTRAP:
+      case Ijk_SigILL: return Block::End::trap;
+      default: break;
+    }
+    // ud2 and ud1, which compilers use to trap, are among those that VEX does not decode.
+    const auto* last = &bytes_.at(last_ - address_);
+    if (*last == 0x67) ++last;
+    const bool traps = last[0] == 0x0F && (last[1] == 0x0B || last[1] == 0xB9);
+    return traps ? Block::End::trap : Block::End::unknown;
+  }
+
+  Temporary temporary(Datum datum = {}) {
+    block_.values.push_back(std::move(datum));
+    return static_cast<Temporary>(block_.values.size() - 1);
+  }
+
+  // A vector constant has one bit for each byte. An address in the code's own file was worked out
+  // from the instruction pointer.
+  Temporary constant(const IRConst& given) {
+    const unsigned width = width_of(typeOfIRConst(&given));
+    const Word number(std::min(width, 64U), given.Ico.U64);
+    if (width <= 64) {
+      const bool is_address = number.number() >= own_->first && number.number() <= own_->end;
+      return temporary(is_address && width == 64 ? Datum::address(given.Ico.U64, own_->drift)
+                                                 : Datum(number));
+    }
+    Word bytes = spread(extract(number, 0, 1), 8);
+    for (unsigned i = 1; i < width / 8; ++i)
+      bytes = concat(spread(extract(number, i, 1), 8), bytes);
+    return temporary(Datum(bytes));
+  }
+
+  Temporary atom(const IRExpr* e) {
+    return e->tag == Iex_RdTmp ? e->Iex.RdTmp.tmp : constant(*e->Iex.Const.con);
+  }
+
+  [[nodiscard]] unsigned width_at(IRTemp place) const {
+    return width_of(typeOfIRTemp(code_->tyenv, place));
+  }
+  [[nodiscard]] u64 alignment(unsigned width) const {
+    return quirks_.needs_alignment && width == 128 ? 16 : 1;
+  }
+
+  void emit(Step::Kind kind, u64 number, std::vector<Temporary> inputs = {}) {
+    block_.steps.push_back({kind, number, std::move(inputs)});
+  }
+
+  void define(IRTemp output, Step step) {
+    step.output = output;
+    if (step.width == 0) step.width = width_at(output);
+    block_.steps.push_back(std::move(step));
+  }
+
+  Step operation(const std::string& name, unsigned width, std::vector<Temporary> inputs) {
+    const Meaning& meaning = known_meaning(name, width);
+    if (!meaning.apply) return {Step::Kind::unknown};
+    // These are how code says "zero" or "test", and the register may hold anything.
+    if (inputs.size() == 2 && inputs[0] == inputs[1]) {
+      if (name.starts_with("And") || name.starts_with("Or"))
+        return {.kind = Step::Kind::move, .inputs = inputs, .operation = &kCopy};
+      if (name.starts_with("Xor") || name.starts_with("Sub") || name.starts_with("Cmp"))
+        inputs.assign(2, temporary(Datum(width_at(inputs[0]), 0)));
+    }
+    Step::Kind kind = meaning.only_moves ? Step::Kind::move : Step::Kind::compute;
+    if (name.ends_with("_condition")) kind = Step::Kind::decide;
+    const bool realigns = quirks_.realigns_stack && name == "And64";
+    return {.kind = kind,
+            .inputs = std::move(inputs),
+            .operation = realigns ? &kRealign : &meaning.apply};
+  }
+
+  Step expression(const IRExpr& e, unsigned width) {
+    const auto& as = e.Iex;
+    switch (e.tag) {
+      case Iex_Get: return {Step::Kind::get, static_cast<u64>(as.Get.offset)};
+      case Iex_Load: return {Step::Kind::load, alignment(width), {atom(as.Load.addr)}};
+      case Iex_RdTmp:
+      case Iex_Const: return {.kind = Step::Kind::move, .inputs = {atom(&e)}, .operation = &kCopy};
+      case Iex_ITE:
+        return {.kind = Step::Kind::move,
+                .inputs = {atom(as.ITE.cond), atom(as.ITE.iftrue), atom(as.ITE.iffalse)},
+                .operation = &kChoose};
+      case Iex_Unop: return operation(name_of(as.Unop.op), width, {atom(as.Unop.arg)});
+      case Iex_Binop:
+        return operation(name_of(as.Binop.op), width, {atom(as.Binop.arg1), atom(as.Binop.arg2)});
+      case Iex_Triop: return {Step::Kind::unknown};
+      case Iex_Qop: {
+        const IRQop& q = *as.Qop.details;
+        return operation(name_of(q.op), width,
+                         {atom(q.arg1), atom(q.arg2), atom(q.arg3), atom(q.arg4)});
+      }
+      case Iex_CCall: {
+        std::vector<Temporary> inputs;
+        for (IRExpr* const* next = as.CCall.args; *next != nullptr; ++next)
+          inputs.push_back(atom(*next));
+        return operation(as.CCall.cee->name, width, std::move(inputs));
+      }
+      default: return {Step::Kind::refuse};
+    }
+  }
+
+  void compare_and_swap(const IRCAS& swap) {
+    if (swap.dataHi != nullptr) {
+      emit(Step::Kind::refuse, 0);
+      return;
+    }
+    const Temporary stored = temporary();
+    define(swap.oldLo, {Step::Kind::load, 1, {atom(swap.addr)}});
+    define(stored, {Step::Kind::compute,
+                    0,
+                    {swap.oldLo, atom(swap.expdLo), atom(swap.dataLo)},
+                    0,
+                    width_at(swap.oldLo),
+                    &kSwapped});
+    emit(Step::Kind::store, 1, {atom(swap.addr), stored});
+  }
+
+  void side_exit(IRJumpKind kind, const IRExpr* guard, u64 target) {
+    // A warning is about the modes of floating point, which is not modelled in any mode.
+    if (kind == Ijk_EmWarn) return;
+    Step::Kind step = kind == Ijk_SigSEGV ? Step::Kind::crash : Step::Kind::refuse;
+    if (kind == Ijk_Boring) step = Step::Kind::branch;
+    emit(step, target, {atom(guard)});
+  }
+
+  void start_instruction(u64 address, unsigned length) {
+    finish_instruction();
+    last_ = address;
+    block_.end = address + length;
+    quirks_ = quirks_of(std::span(bytes_).subspan(address - address_));
+    emit(Step::Kind::instruction, address);
+    if (quirks_.is_mistranslated) emit(Step::Kind::refuse, 0);
+  }
+
+  void finish_instruction() {
+    if (quirks_.open_flags != 0) emit(Step::Kind::forget_flags, quirks_.open_flags);
+  }
+
+  void add(const IRStmt& statement) {
+    const auto& as = statement.Ist;
+    switch (statement.tag) {
+      case Ist_NoOp:
+      case Ist_AbiHint:
+      case Ist_MBE: break;
+      case Ist_IMark: start_instruction(as.IMark.addr, as.IMark.len); break;
+      case Ist_WrTmp:
+        define(as.WrTmp.tmp, expression(*as.WrTmp.data, width_at(as.WrTmp.tmp)));
+        break;
+      case Ist_Put:
+        if (const auto offset = static_cast<u64>(as.Put.offset); offset != kRip)
+          emit(Step::Kind::put, offset, {atom(as.Put.data)});
+        break;
+      case Ist_Store:
+        emit(Step::Kind::store, alignment(width_of(typeOfIRExpr(code_->tyenv, as.Store.data))),
+             {atom(as.Store.addr), atom(as.Store.data)});
+        break;
+      case Ist_StoreG: {
+        const IRStoreG& store = *as.StoreG.details;
+        emit(Step::Kind::store, 1, {atom(store.addr), atom(store.data), atom(store.guard)});
+        break;
+      }
+      case Ist_LoadG: {
+        const IRLoadG& load = *as.LoadG.details;
+        define(load.dst, {load.cvt <= ILGop_Ident32 ? Step::Kind::load : Step::Kind::refuse,
+                          1,
+                          {atom(load.addr), atom(load.alt), atom(load.guard)}});
+        break;
+      }
+      case Ist_CAS: compare_and_swap(*as.CAS.details); break;
+      case Ist_Exit: side_exit(as.Exit.jk, as.Exit.guard, as.Exit.dst->Ico.U64); break;
+      default: emit(Step::Kind::refuse, 0);
+    }
+  }
+
+  u64 address_;
+  u64 last_ = address_;
+  Bytes bytes_;
+  const Region* own_;
+  const IRSB* code_ = nullptr;
+  Quirks quirks_;
+  Block block_;
+};
+
+}  // namespace
+
+std::optional<u64> Block::next() const {
+  if (how == End::call || how == End::system_call) return end;
+  const bool is_computed = std::ranges::any_of(
+      steps, [&](const Step& step) { return step.width != 0 && step.output == target; });
+  if (how != End::jump || is_computed) return std::nullopt;
+  return values[target].value.low_number();
+}
+
+Block lift(const Process& process, u64 address) {
+  const Mapping* const mapping = process.image.mapping_at(address);
+  // Code that can be written may no longer be what the image holds.
+  if (mapping == nullptr || !mapping->executable || mapping->writable) return {};
+  return Lifter(process, address).take();
+}
+
+std::string instruction_text(const Image& image, u64 address) {
+  const Bytes bytes = bytes_at(image, address);
+  if (bytes[0] == 0x62) return "an instruction of AVX-512";
+  decode(bytes, address, kTraceFrontEnd);
+  const std::size_t start = printed.find(":  ");
+  const std::string line = start == std::string::npos ? "" : printed.substr(start + 1);
+  const std::string text = joined(words_of(line.substr(0, line.find('\n'))), " ");
+  if (!text.empty()) return fmt::format("the instruction `{}`", text);
+  return fmt::format("the instruction that starts with {:02x} {:02x} {:02x} {:02x}", bytes[0],
+                     bytes[1], bytes[2], bytes[3]);
+}
+
+}  // namespace everyn::machine

@@ -1,0 +1,41 @@
+// Arithmetic on the diagrams of bits, for words of any width.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "symbolic/diagrams.hpp"
+
+namespace everyn::symbolic::circuit {
+
+/// Least significant first. The operands of an operation have the same width, as has its result.
+using Bits = std::vector<Bit>;
+using View = std::span<const Bit>;
+
+/// One place of a sum or a difference. These update the carry or the borrow.
+Bit add_bit(const Bit& x, const Bit& y, Bit& carry);
+Bit subtract_bit(const Bit& x, const Bit& y, Bit& borrow);
+
+Bits multiply(View a, View b);
+
+struct Division {
+  Bits quotient;
+  Bits remainder;
+};
+
+/// Unsigned. By zero, the quotient is all ones and the remainder is x.
+Division divide(View x, View by);
+
+Bit less(View a, View b);
+
+/// A shift by the width or more leaves only zeros, or only `fill`.
+Bits shift_left(View x, View by);
+Bits shift_right(View x, View by, const Bit& fill = {});
+
+Bits popcount(View x);
+
+/// The width, for 0.
+Bits ctz(View x);
+Bits clz(View x);
+
+}  // namespace everyn::symbolic::circuit

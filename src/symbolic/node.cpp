@@ -1,0 +1,105 @@
+// Works out the diagrams of a node's bits. An operand's bit is asked for only if it can matter.
+#include "symbolic/node.hpp"
+
+#include "base/contract.hpp"
+#include "symbolic/circuits.hpp"
+
+namespace everyn::symbolic {
+namespace {
+
+Bit bitwise_bit(Op op, const Word& a, const Word& b, unsigned place) {
+  // A mask is most often the second operand.
+  Bit second = b.bit(place);
+  if (op == Op::bit_xor) return a.bit(place) ^ second;
+  if (second == Bit(op == Op::bit_or)) return second;
+  return op == Op::bit_and ? a.bit(place) & second : a.bit(place) | second;
+}
+
+Bit equality(const Word& a, const Word& b) {
+  Bit differ;
+  for (unsigned i = a.width(); i-- > 0 && differ != Bit(true);)
+    differ = differ | (a.bit(i) ^ b.bit(i));
+  return ~differ;
+}
+
+Bit narrowed_bit(const Bit& bit, const Bit& care) {
+  if (bit.is_constant()) return bit;
+  const Bit ones = bit & care;
+  return !ever(ones) || ones == care ? Bit(ever(ones)) : bit;
+}
+
+// Nothing for an operation that gives all of its bits at once.
+std::optional<Bit> single_bit(const Node& node, unsigned place) {
+  const auto& [a, b, c] = node.operands;
+  switch (node.op) {
+    case Op::bit_and:
+    case Op::bit_or:
+    case Op::bit_xor: return bitwise_bit(node.op, a, b, place);
+    case Op::equal: return equality(a, b);
+    case Op::less: return circuit::less(a.bits(), b.bits());
+    case Op::choose: {
+      const Bit condition = a.bit(0);
+      if (condition.is_constant()) return (ever(condition) ? b : c).bit(place);
+      return choose(condition, b.bit(place), c.bit(place));
+    }
+    case Op::concat: return place < b.width() ? b.bit(place) : a.bit(place - b.width());
+    case Op::extract: return a.bit(node.low + place);
+    case Op::sign_extend: return a.bit(std::min(place, a.width() - 1));
+    case Op::simplify: return a.bit(place).simplified_for(b.bit(0));
+    case Op::narrow: return narrowed_bit(a.bit(place), b.bit(0));
+    default: return std::nullopt;
+  }
+}
+
+circuit::Bits all_bits(const Node& node) {
+  const circuit::Bits a = node.operands[0].bits();
+  const circuit::Bits b = node.operands[1].bits();
+  switch (node.op) {
+    case Op::multiply: return circuit::multiply(a, b);
+    case Op::divide: return circuit::divide(a, b).quotient;
+    case Op::remainder: return circuit::divide(a, b).remainder;
+    case Op::shift_left: return circuit::shift_left(a, b);
+    case Op::shift_right: return circuit::shift_right(a, b);
+    case Op::shift_right_signed: return circuit::shift_right(a, b, a.back());
+    case Op::popcount: return circuit::popcount(a);
+    case Op::ctz: return circuit::ctz(a);
+    case Op::clz: return circuit::clz(a);
+    default: break_contract("only a word on diagrams is asked for its bits");
+  }
+}
+
+}  // namespace
+
+const Bit& Node::bit(unsigned place) {
+  if (known[place]) return bits[place];
+  bits.resize(width);
+  const auto learn = [&](unsigned i, const Bit& value) {
+    bits[i] = value.or_stand_in();
+    known[i] = true;
+    ++known_count;
+  };
+  if (op == Op::add || op == Op::subtract) {
+    const auto step = op == Op::add ? circuit::add_bit : circuit::subtract_bit;
+    for (unsigned i = known_count; i <= place; ++i)
+      learn(i, step(operands[0].bit(i), operands[1].bit(i), carry));
+  } else if (const auto single = single_bit(*this, place)) {
+    learn(place, *single);
+  } else {
+    for (const Bit& value : all_bits(*this)) learn(known_count, value);
+  }
+  if (known_count == width) {
+    op = Op::finished;
+    operands = {};
+    carry = {};
+    depth = 0;
+  }
+  return bits[place];
+}
+
+void intrusive_ptr_add_ref(Node* node) { ++node->references; }
+
+void intrusive_ptr_release(Node* node) {
+  if (--node->references == 0) delete node;
+}
+
+}  // namespace everyn::symbolic
