@@ -74,7 +74,7 @@ class Attempt {
       by_diagrams(effort_.is_asked_for ? symbolic::kMaxNodes : kFirstNodes);
       return;
     }
-    if (question_.subject == Subject::pair && has_solver()) {
+    if (question_.subject == Subject::pair) {
       if (by_diagrams(kFirstNodes) || (by_solver(kFirstSolverTime) && decision_.answer.holds()))
         return;
     }
@@ -116,7 +116,7 @@ class Attempt {
   }
 
   bool by_solver(Seconds time) {
-    if (written().smt.empty()) return false;
+    if (!has_solver() || written().smt.empty()) return false;
     const auto failing = solve(written().smt, time, &decision_.solver);
     if (!failing) return false;
     decision_.answer = failing->empty() ? Answer{.decided = true, .to_run = inputs_for_paths()}

@@ -49,8 +49,10 @@ Prover::Prover(const std::vector<Code>& code, const process::ScratchFolder& scra
 Answer Prover::ask(Question question, Seconds limit) const {
   if (!obstacle_.empty()) return {.obstacle = obstacle_};
   question.builds = builds_;
+  // The diagrams are read at random, so huge pages make them a quarter quicker.
   const auto run =
       process::capture({.command = {prover_path(), scratch_.write("question", to_text(question))},
+                        .environment = {{"GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"}},
                         .memory_bytes = kProverMemory},
                        scratch_, limit);
   if (!run.ending) {

@@ -50,11 +50,7 @@ InputSpace::InputSpace(const code_proofs::Question& question) {
     });
     for (unsigned next = 0; Position* position : order) position->variable = next++;
   }
-  diagrams_.emplace(question.max_nodes, variables_ + kFreeChoices);
-  // Each collection empties BuDDy's caches, and a loop's rounds repeat much of each other's work.
-  // So the table doubles whenever it is full, which leaves a small proof with a small table.
-  bdd_setminfreenodes(99);
-  bdd_setcacheratio(2);
+  diagrams_.emplace(question.max_nodes, variables_ + kFreeChoices, true);
   givens_.free_choice = [this, used = std::make_shared<unsigned>(0)] {
     if (*used == kFreeChoices)
       throw NotModelled("so many comparisons of addresses are not modelled");

@@ -95,8 +95,11 @@ std::string name_of(IROp op) {
 }
 
 const Operation kCopy = [](const Addresses& /*unused*/, Operands in) { return *in[0]; };
-const Operation kChoose = [](const Addresses& /*unused*/, Operands in) {
-  return choose(*in[0], *in[1], *in[2]);
+// A condition such as "the source of bsr is 0" would let in what only other inputs have.
+const Operation kChoose = [](const Addresses& addresses, Operands in) {
+  Datum condition = *in[0];
+  condition.value = simplified(condition.value, addresses.state.guard);
+  return choose(condition, *in[1], *in[2]);
 };
 const Operation kRealign = [](const Addresses& addresses, Operands in) {
   return addresses.realigned(*in[0], *in[1]);

@@ -9,6 +9,10 @@ namespace {
 
 constexpr u64 kRedZone = 128;
 constexpr u64 kOutOfScope = 0xF8;
+
+// clang's sanitizer writes this into a frame's own margin before it returns.
+constexpr u64 kRetiredFrame = 0x45E0360E;
+
 constexpr std::string_view kOutOfBounds = "an access out of bounds";
 
 class Access {
@@ -174,7 +178,7 @@ void store(Process& process, State& state, const Datum& address, const Datum& da
   Access access(process, state, datum.width() / 8, true);
   const std::vector<Case> cases = access.resolve(address);
   for (const Case& one : cases) {
-    access.strays(one);
+    if (!datum.value.is(kRetiredFrame)) access.strays(one);
     if (cases.size() > 1) {
       state.write(one.value, datum, one.inputs);
       continue;

@@ -183,27 +183,25 @@ State State::combined(std::span<const State* const> states, const Combine& combi
 State merged(std::vector<State> states) {
   if (states.size() == 1) return std::move(states.front());
   std::vector<const State*> all;
-  std::vector<Word> selectors;  // each tells one state's inputs from those of the states before it
-  Word inputs;
+  std::vector<Word> guards;
   for (const State& state : states) {
     all.push_back(&state);
-    inputs = inputs | state.guard;
-    selectors.push_back(simplified(state.guard, inputs));
+    guards.push_back(state.guard);
   }
+  const auto partition = std::make_shared<const symbolic::Partition>(std::move(guards));
   State result = State::combined(all, [&](u64 /*address*/, std::span<const Datum> data) {
-    const bool all_alike = std::ranges::all_of(
-        data, [&](const Datum& datum) { return datum.value.identical(data.front().value); });
-    Datum chosen;
-    for (std::size_t i = 0; i < data.size(); ++i) {
-      Datum own = data[i];
-      // What a loop leaves behind is often a constant for the inputs that left in one round, and
-      // a large diagram for the others.
-      if (data.size() > 2 && !all_alike) own.value = narrowed(own.value, states[i].guard);
-      chosen = i == 0 ? own : choose(selectors[i], own, chosen);
-    }
-    return chosen;
+    if (data.size() == 2) return choose(partition->selectors[1], data[1], data[0]);
+    Doubt doubt;
+    for (const Datum& datum : data) doubt = doubt | datum.doubt;
+    const auto selected = [&](Word Datum::* part) {
+      std::vector<Word> words;
+      for (const Datum& datum : data) words.push_back(datum.*part);
+      return select(partition, std::move(words));
+    };
+    return Datum(selected(&Datum::value), selected(&Datum::undefined), selected(&Datum::drift),
+                 doubt);
   });
-  result.guard = inputs;
+  result.guard = partition->all;
   return result;
 }
 

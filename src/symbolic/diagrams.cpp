@@ -21,14 +21,17 @@ std::unordered_map<BDD, std::pair<Bit, Bit>> stand_ins;
 
 }  // namespace
 
-Diagrams::Diagrams(int max_nodes, unsigned variables) {
-  const int first_nodes = std::min(kFirstNodes, max_nodes / 2);
-  if (const int code = bdd_init(first_nodes, first_nodes / 4); code != 0) on_error(code);
+// BuDDy rounds a size up to a prime, and takes no cap that is not above it.
+Diagrams::Diagrams(int max_nodes, unsigned variables, bool starts_full) {
+  const int first_nodes = starts_full ? max_nodes - 1000 : std::min(kFirstNodes, max_nodes / 2);
+  if (const int code = bdd_init(first_nodes, starts_full ? first_nodes / 2 : first_nodes / 4);
+      code != 0)
+    on_error(code);
   bdd_error_hook(on_error);
   bdd_gbc_hook(nullptr);
   bdd_setmaxnodenum(max_nodes);
   bdd_setmaxincrease(max_nodes);
-  bdd_setcacheratio(4);
+  if (!starts_full) bdd_setcacheratio(4);
   bdd_setvarnum(static_cast<int>(variables));
   // BuDDy reserves a slot of its root stack before it fills it, and a collection in between reads
   // the slot. One operation of full depth leaves valid nodes in all of them.

@@ -89,7 +89,9 @@ Bit ternary(const Bit& a, const Bit& b, const Bit& c) {
 /// BuDDy keeps global state: one of these must outlive every Bit, and they run one at a time.
 class Diagrams {
  public:
-  explicit Diagrams(int max_nodes, unsigned variables = 64);
+  /// Each collection empties BuDDy's caches, and a loop's rounds repeat much of each other's work.
+  /// So it is quicker for a large proof if its table `starts_full` and does not grow.
+  explicit Diagrams(int max_nodes, unsigned variables = 64, bool starts_full = false);
   Diagrams(const Diagrams&) = delete;
   Diagrams& operator=(const Diagrams&) = delete;
   ~Diagrams();

@@ -28,6 +28,24 @@ Bit narrowed_bit(const Bit& bit, const Bit& care) {
   return !ever(ones) || ones == care ? Bit(ever(ones)) : bit;
 }
 
+// What a loop leaves behind is often a constant for the inputs that left in one round, and a large
+// diagram for the others. If all are constants, only the sets that differ from the first cost work.
+Bit selected_bit(const Node& node, unsigned place) {
+  const std::vector<Word>& sets = node.partition->sets;
+  std::vector<Bit> bits;
+  for (const Word& choice : node.choices) bits.push_back(choice.bit(place));
+  if (std::ranges::count(bits, bits.front()) == std::ssize(bits)) return bits.front();
+  for (std::size_t i = 0; i < bits.size(); ++i) bits[i] = narrowed_bit(bits[i], sets[i].bit(0));
+  const bool are_constant = std::ranges::all_of(bits, &Bit::is_constant);
+  Bit chosen = are_constant ? Bit() : bits.front();
+  for (std::size_t i = 1; i < bits.size(); ++i) {
+    if (are_constant && bits[i] != bits.front()) chosen = chosen | sets[i].bit(0);
+    if (!are_constant && bits[i] != chosen)
+      chosen = choose(node.partition->selectors[i].bit(0), bits[i], chosen);
+  }
+  return are_constant ? chosen ^ bits.front() : chosen;
+}
+
 // Nothing for an operation that gives all of its bits at once.
 std::optional<Bit> single_bit(const Node& node, unsigned place) {
   const auto& [a, b, c] = node.operands;
@@ -45,6 +63,7 @@ std::optional<Bit> single_bit(const Node& node, unsigned place) {
     case Op::concat: return place < b.width() ? b.bit(place) : a.bit(place - b.width());
     case Op::extract: return a.bit(node.low + place);
     case Op::sign_extend: return a.bit(std::min(place, a.width() - 1));
+    case Op::select: return selected_bit(node, place);
     case Op::simplify: return a.bit(place).simplified_for(b.bit(0));
     case Op::narrow: return narrowed_bit(a.bit(place), b.bit(0));
     default: return std::nullopt;
@@ -90,6 +109,8 @@ const Bit& Node::bit(unsigned place) {
   if (known_count == width) {
     op = Op::finished;
     operands = {};
+    partition.reset();
+    choices = {};
     carry = {};
     depth = 0;
   }

@@ -32,6 +32,7 @@ enum class Op : std::uint8_t {
   popcount,
   ctz,
   clz,
+  select,
   simplify,
   narrow,
   finished,  ///< All of its bits are known, so it has let go of its operands.
@@ -48,6 +49,8 @@ struct Node {
   unsigned depth = 0;  ///< Of the unfinished nodes below it.
   unsigned references = 0;
   std::array<Word, 3> operands{};
+  std::shared_ptr<const Partition> partition{};  ///< Of a selection, which has these for operands.
+  std::vector<Word> choices{};
 
   std::vector<Bit> bits{};
   std::bitset<Word::kMostBits> known{};

@@ -12,10 +12,9 @@ namespace {
 // Working a node out recurses into its operands, and so does destroying it.
 constexpr unsigned kDeepestNode = 4000;
 
-Word make(Op op, unsigned width, std::array<Word, 3> operands, unsigned low = 0) {
-  Word word(*new Node{.op = op, .width = width, .low = low, .operands = std::move(operands)});
-  Node& node = *word.node();
-  for (const Word& operand : node.operands) {
+Word finish(Node& node, std::span<const Word> operands) {
+  Word word(node);
+  for (const Word& operand : operands) {
     if (operand.is_constant()) continue;
     node.is_term |= operand.is_term();
     node.depth = std::max(node.depth, operand.node()->depth + 1);
@@ -23,6 +22,11 @@ Word make(Op op, unsigned width, std::array<Word, 3> operands, unsigned low = 0)
   if (node.depth < kDeepestNode) return word;
   if (node.is_term) throw TooHard("the question has too many steps");
   return Word::of(word.bits());
+}
+
+Word make(Op op, unsigned width, std::array<Word, 3> operands, unsigned low = 0) {
+  Node& node = *new Node{.op = op, .width = width, .low = low, .operands = std::move(operands)};
+  return finish(node, node.operands);
 }
 
 bool are_constant(const Word& a, const Word& b) { return a.is_constant() && b.is_constant(); }
@@ -236,6 +240,29 @@ Word resized(const Word& x, unsigned width, bool is_signed) {
   const Word sign = is_signed ? sign_of(x) : Word();
   if (sign.is_constant()) return concat(Word(width - x.width(), u128{0} - sign.number()), x);
   return make(Op::sign_extend, width, {x});
+}
+
+Partition::Partition(std::vector<Word> parts) : sets(std::move(parts)) {
+  for (const Word& set : sets) {
+    all = all | set;
+    selectors.push_back(simplified(set, all));
+  }
+}
+
+Word select(const std::shared_ptr<const Partition>& partition, std::vector<Word> words) {
+  Word chosen = words.front();
+  if (std::ranges::all_of(words, [&](const Word& word) { return word.identical(chosen); }))
+    return chosen;
+  if (words.size() > 2 && !partition->sets.front().is_term()) {
+    Node& node = *new Node{.op = Op::select,
+                           .width = chosen.width(),
+                           .partition = partition,
+                           .choices = std::move(words)};
+    return finish(node, node.choices);
+  }
+  for (std::size_t i = 1; i < words.size(); ++i)
+    chosen = choose(partition->selectors[i], words[i], chosen);
+  return chosen;
 }
 
 bool ever(const Word& condition) { return condition.is_term() || ever(condition.bit(0)); }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <boost/intrusive_ptr.hpp>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -104,6 +105,18 @@ Word extract(const Word& x, unsigned low, unsigned width);
 Word concat(const Word& high, const Word& low);
 Word resized(const Word& x, unsigned width, bool is_signed = false);
 inline Word sign_of(const Word& x) { return extract(x, x.width() - 1, 1); }
+
+/// Disjoint sets of inputs, each with a word of its own. See select().
+struct Partition {
+  explicit Partition(std::vector<Word> parts);
+
+  std::vector<Word> sets;
+  std::vector<Word> selectors;  ///< Each tells one set from those before it.
+  Word all;
+};
+
+/// For each set its word. For other inputs it may be anything.
+Word select(const std::shared_ptr<const Partition>& partition, std::vector<Word> words);
 
 /// Whether it holds for some input. For a term: whether it may.
 bool ever(const Word& condition);
