@@ -25,6 +25,15 @@ target_compile_options(everyn-tests PRIVATE -O0)
 include(GoogleTest)
 gtest_discover_tests(everyn-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
+# The machine's own tests are a program apart, as they link libVEX.
+if(EVERYN_HAS_VEX)
+  add_executable(everyn-machine-tests machine/model_check.cpp $<TARGET_OBJECTS:everyn_src_machine>)
+  target_include_directories(everyn-machine-tests PRIVATE .)
+  target_link_libraries(everyn-machine-tests PRIVATE everyn_tools everyn_vex GTest::gtest_main)
+  target_compile_options(everyn-machine-tests PRIVATE -O1)
+  gtest_discover_tests(everyn-machine-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+endif()
+
 add_executable(everyn-seams support/seams.cpp)
 target_link_libraries(everyn-seams PRIVATE everyn_tools)
 if(EVERYN_HAS_MPI)

@@ -13,8 +13,8 @@ Mismatch mismatch_of(const FailingInput& input, const ClaimInfo& claim) {
   Mismatch mismatch{.n = input.keys.at(input.game), .kind = input.kind, .detail = input.detail};
   if (claim.axes.empty() && input.keys.size() > 1) {
     mismatch.detail +=
-        fmt::format("{}only in a batch, of the games {}", input.detail.empty() ? "" : "; ",
-                    fmt::join(input.keys, " and "));
+        fmt::format("{}only in a batch, of the games {} and {}", input.detail.empty() ? "" : "; ",
+                    fmt::join(input.keys.begin(), input.keys.end() - 1, ", "), input.keys.back());
   }
   if (input.kind == MismatchKind::wrong) {
     mismatch.expected = input.expected;

@@ -31,6 +31,9 @@ enum class Subject : std::uint8_t {
   pair,      ///< Two functions should agree.
 };
 
+/// The diagrams of so many games can afford to take their bits in turns.
+inline constexpr std::size_t kFewGames = 3;
+
 struct Question {
   Subject subject = Subject::solution;
   std::vector<Build> builds{};

@@ -37,17 +37,18 @@ Prover::Prover(const std::vector<Code>& code, const process::ScratchFolder& scra
     if (recipe) {
       const CheckedBuild checked =
           checked_build(*recipe, fmt::format("checked-{}", builds_.size()), scratch);
-      if (obstacle_.empty()) obstacle_ = checked.problem;
+      if (!checked.problem.empty()) obstacle_ = checked.problem;
       builds_.push_back(build);
       builds_.back().executable = checked.executable;
       builds_.back().is_checked = true;
+      if (!checked.problem.empty()) builds_.pop_back();
     }
     builds_.push_back(build);
   }
 }
 
 Answer Prover::ask(Question question, Seconds limit) const {
-  if (!obstacle_.empty()) return {.obstacle = obstacle_};
+  if (question.as_smt && !obstacle_.empty()) return {.obstacle = obstacle_};
   question.builds = builds_;
   // The diagrams are read at random, so huge pages make them a quarter quicker.
   const auto run =
@@ -62,7 +63,12 @@ Answer Prover::ask(Question question, Seconds limit) const {
   if (!run.clean())
     throw RunError("everyn-prover failed ({}): {}", run.ending->text(),
                    printable(trimmed(run.errors)));
-  return answer_from(run.output);
+  Answer answer = answer_from(run.output);
+  if (obstacle_.empty()) return answer;
+  answer.obstacle = obstacle_;
+  answer.exact = false;
+  answer.decided = !answer.causes.empty();
+  return answer;
 }
 
 }  // namespace everyn::code_proofs

@@ -32,7 +32,7 @@ class Prover {
  private:
   const process::ScratchFolder& scratch_;
   std::vector<Build> builds_;
-  std::string obstacle_;
+  std::string obstacle_;  ///< Why a checked build is missing. The others can then only refute.
 };
 
 }  // namespace everyn::code_proofs

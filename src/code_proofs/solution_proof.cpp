@@ -28,19 +28,23 @@ class SolutionProof {
                                   native.recipe}};
     const Prover prover(code, scratch_);
     RealSolution real(solution_, range_);
-    Question question{.subject = solution_.is_program ? Subject::program : Subject::solution,
-                      .parameters = {{.keys = range_}},
-                      .max_listed = options_.max_listed};
+    const Question question{.subject = solution_.is_program ? Subject::program : Subject::solution,
+                            .parameters = {{.keys = range_}},
+                            .max_listed = options_.max_listed};
     Decision decision =
         decide(prover, question, real, {.time = deadline_.left(), .smt_file = options_.smt_file});
-    if (decision.answer.holds() && solution_.is_program) {
-      const Decision alone = decision;
-      question.parameters.assign(1 + solutions::kPuzzleMaxGames, {.keys = range_});
-      question.parameters.front() = {.bits = 4, .keys = {2, solutions::kPuzzleMaxGames}};
-      question.max_listed = std::min<std::size_t>(question.max_listed, 1);
-      decision = decide(prover, question, real, {.time = deadline_.left()});
-      decision.notes = alone.notes;
-      keep_first_batch(decision.answer);
+    const bool has_failed = !decision.answer.causes.empty() || !decision.trial.failed.empty();
+    if (solution_.is_program && !has_failed && (real.allow_batches() || decision.answer.holds())) {
+      const std::vector<std::string> notes = decision.notes;
+      const Answer alone = decision.answer;
+      decision = decide_batches(prover, real, solutions::kPuzzleMaxGames);
+      if (decision.answer.holds() && !alone.holds()) decision.answer = alone;
+      // Code that compares one game with another is beyond the diagrams of many, but not of few.
+      if (!decision.answer.decided && decision.answer.too_large && decision.trial.failed.empty()) {
+        Decision few = decide_batches(prover, real, kFewGames);
+        if (!few.answer.causes.empty()) decision = std::move(few);
+      }
+      decision.notes = notes;
     }
     enter_decision(summary_, decision, question, code);
     const auto& parameters = native.function.parameters;
@@ -61,6 +65,16 @@ class SolutionProof {
   [[nodiscard]] const solutions::Solution& solution() const { return solution_; }
 
  private:
+  Decision decide_batches(const Prover& prover, RealSolution& real, std::size_t most_games) {
+    Question question{.subject = Subject::program,
+                      .parameters = Axes(1 + most_games, {.keys = range_}),
+                      .max_listed = std::min<std::size_t>(options_.max_listed, 1)};
+    question.parameters.front() = {.bits = 4, .keys = {2, most_games}};
+    Decision decision = decide(prover, question, real, {.time = deadline_.left()});
+    keep_first_batch(decision.answer);
+    return decision;
+  }
+
   // Each N is right as the only game, so the counts of failing batches would not be counts of N.
   static void keep_first_batch(Answer& answer) {
     if (answer.causes.empty()) return;

@@ -41,12 +41,24 @@ std::vector<u64> sample_values(Range range, std::vector<u64> values) {
 
 }  // namespace
 
+bool RealSolution::allow_batches() {
+  allows_batches_ = true;
+  return !sample().failed.empty();
+}
+
 Trial RealSolution::sample() {
-  if (sample_) return *sample_;
+  if (!sample_) sample_ = take_sample();
+  Trial trial = *sample_;
+  std::erase_if(trial.failed,
+                [&](const FailingInput& f) { return f.keys.size() > 1 && !allows_batches_; });
+  return trial;
+}
+
+Trial RealSolution::take_sample() {
   const std::vector<u64> core = core_edge_values(range_);
   const std::vector<u64> values = sample_values(range_, core);
   const Stopwatch watch;
-  Trial& trial = sample_.emplace();
+  Trial trial;
   for (std::span rest(values); !rest.empty() && trial.failed.empty();) {
     // A program may rely on the puzzle's limit on the number of games.
     const auto batch =

@@ -12,6 +12,10 @@ class RealSolution final : public RealBuild {
   RealSolution(const solutions::Solution& solution, Range range)
       : is_program_(solution.is_program), range_(range), runner_(solution, profile_) {}
 
+  /// From now on, the sample also tells of a program that fails only with several games. Returns
+  /// whether it has seen that.
+  bool allow_batches();
+
   /// Only the first call runs anything.
   Trial sample() override;
 
@@ -19,7 +23,10 @@ class RealSolution final : public RealBuild {
   Trial run(std::span<const Input> inputs) override;
 
  private:
+  Trial take_sample();
+
   bool is_program_;
+  bool allows_batches_ = false;
   Range range_;
   solutions::Profile profile_;
   solutions::TimedRunner runner_;

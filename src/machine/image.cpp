@@ -21,7 +21,7 @@ namespace {
 // picks its plainest routines, which are also the quickest to prove.
 constexpr const char* kPlainRoutines =
     "glibc.cpu.hwcaps=-AVX512F,-AVX512VL,-AVX512BW,-AVX2,-AVX,-SSE4_2,-SSSE3,-RTM,-ERMS,-FSRM,"
-    "-AVX_Fast_Unaligned_Load";
+    "-AVX_Fast_Unaligned_Load,Fast_Unaligned_Load";
 
 // Symbols are bound at the start, since the loader's way of doing it later is not modelled.
 [[noreturn]] void become(const code_proofs::Build& build) {

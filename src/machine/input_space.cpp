@@ -35,12 +35,17 @@ Word digits_in(const Word& n) {
 InputSpace::InputSpace(const code_proofs::Question& question) {
   const Axes& parameters = question.parameters;
   const bool is_program = question.subject == code_proofs::Subject::program;
+  const bool is_apart = is_program && parameters.size() > 1 + code_proofs::kFewGames;
+  std::vector<unsigned> texts;  // the first variable of each game's text
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     for (unsigned place = parameters[i].bits; place-- > 0;)
       positions_.push_back({i, place, variables_++});
-    if (is_program) variables_ += kTextVariables;
+    if (is_apart) variables_ += kTextVariables;
+    texts.push_back(variables_ - kTextVariables);
   }
-  if (!is_program) {
+  if (!is_apart) {
+    for (unsigned& text : texts)
+      text = std::exchange(variables_, variables_ + (is_program ? kTextVariables : 0));
     // A narrower argument often says how far to shift a wider one, and must then come before it.
     const unsigned widest = std::ranges::max(parameters, {}, &Axis::bits).bits;
     std::vector<Position*> order;
@@ -61,11 +66,9 @@ InputSpace::InputSpace(const code_proofs::Question& question) {
   if (!is_program) return;
   const bool has_many = parameters.size() > 1;
   givens_.games.count = has_many ? resized(givens_.arguments.front(), 64) : Word(1);
-  for (const auto& [parameter, place, variable] : positions_) {
-    if (place == 0 && (parameter > 0 || !has_many))
-      givens_.games.texts.push_back(text_of(givens_.arguments[parameter],
-                                            parameters[parameter].keys, variable + 1, has_many));
-  }
+  for (std::size_t i = has_many ? 1 : 0; i < parameters.size(); ++i)
+    givens_.games.texts.push_back(
+        text_of(givens_.arguments[i], parameters[i].keys, texts[i], has_many));
 }
 
 Word InputSpace::add_parameter(const Axis& axis, std::size_t parameter) {

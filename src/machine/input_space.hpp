@@ -1,6 +1,6 @@
 // The inputs as variables of decision diagrams, the most significant bits first. The bits of a
 // function's arguments are interleaved: in any other order a mere sum outgrows the cap. A program's
-// games do not meet in a sum, and there one follows the other.
+// games do not meet in a sum, and if there are many one follows the other.
 #pragma once
 
 #include "machine/subjects.hpp"

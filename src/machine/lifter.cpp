@@ -82,12 +82,6 @@ unsigned width_of(IRType type) {
   return type == Ity_I1 ? 1 : 8 * static_cast<unsigned>(sizeofIRType(type));
 }
 
-const Meaning& known_meaning(const std::string& name, unsigned width) {
-  static std::unordered_map<std::string, Meaning> known;
-  if (!known.contains(name)) known[name] = meaning_of(name, width);
-  return known[name];
-}
-
 std::string name_of(IROp op) {
   printed.clear();
   ppIROp(op);
@@ -103,6 +97,13 @@ const Operation kChoose = [](const Addresses& addresses, Operands in) {
 };
 const Operation kRealign = [](const Addresses& addresses, Operands in) {
   return addresses.realigned(*in[0], *in[1]);
+};
+
+// The new value of a register, and its old one. The upper half is either kept or cleared.
+const Operation kUpperHalfOpen = [](const Addresses& addresses, Operands in) {
+  const Word old = in[1]->value | in[1]->undefined | in[1]->drift;
+  return in[0]->blurred(old & Word(~low_mask(32)),
+                        {Doubt::Cause::instruction, addresses.process.at});
 };
 
 // With one thread, a compare-and-swap stores either what was there or the new value.
@@ -121,8 +122,16 @@ class Lifter {
     if (code_ == nullptr) return;
     block_.values.resize(static_cast<std::size_t>(code_->tyenv->types_used));
     for (const IRStmt* statement :
-         std::span(code_->stmts, static_cast<std::size_t>(code_->stmts_used)))
+         std::span(code_->stmts, static_cast<std::size_t>(code_->stmts_used))) {
+      // Within a block VEX passes values on without reading them back, so this one must end.
+      if (statement->tag == Ist_IMark && quirks_.changes_what_vex_says()) {
+        finish_instruction();
+        block_.target = temporary(Datum(64, block_.end));
+        block_.how = Block::End::jump;
+        return;
+      }
       add(*statement);
+    }
     finish_instruction();
     block_.target = atom(code_->next);
     block_.how = ending();
@@ -193,7 +202,7 @@ class Lifter {
   }
 
   Step operation(const std::string& name, unsigned width, std::vector<Temporary> inputs) {
-    const Meaning& meaning = known_meaning(name, width);
+    const Meaning& meaning = meaning_of(name, width);
     if (!meaning.apply) return {Step::Kind::unknown};
     // These are how code says "zero" or "test", and the register may hold anything.
     if (inputs.size() == 2 && inputs[0] == inputs[1]) {
@@ -218,8 +227,9 @@ class Lifter {
       case Iex_RdTmp:
       case Iex_Const: return {.kind = Step::Kind::move, .inputs = {atom(&e)}, .operation = &kCopy};
       case Iex_ITE:
+        last_condition_ = atom(as.ITE.cond);
         return {.kind = Step::Kind::move,
-                .inputs = {atom(as.ITE.cond), atom(as.ITE.iftrue), atom(as.ITE.iffalse)},
+                .inputs = {last_condition_, atom(as.ITE.iftrue), atom(as.ITE.iffalse)},
                 .operation = &kChoose};
       case Iex_Unop: return operation(name_of(as.Unop.op), width, {atom(as.Unop.arg)});
       case Iex_Binop:
@@ -238,6 +248,19 @@ class Lifter {
       }
       default: return {Step::Kind::refuse};
     }
+  }
+
+  void put(u64 offset, Temporary value) {
+    if (offset == kRip) return;
+    if (offset < kFlagRecord && (quirks_.is_scan_of_32_bits || quirks_.is_swap_of_32_bits)) {
+      const Temporary old = temporary();
+      define(old, {.kind = Step::Kind::get, .number = offset, .width = 64});
+      Step mended{Step::Kind::move, 0, {value, old}, 0, 64, &kUpperHalfOpen};
+      if (quirks_.is_scan_of_32_bits)
+        mended = {Step::Kind::move, 0, {last_condition_, value, old}, 0, 64, &kChoose};
+      define(value = temporary(), mended);
+    }
+    emit(Step::Kind::put, offset, {value});
   }
 
   void compare_and_swap(const IRCAS& swap) {
@@ -265,7 +288,6 @@ class Lifter {
   }
 
   void start_instruction(u64 address, unsigned length) {
-    finish_instruction();
     last_ = address;
     block_.end = address + length;
     quirks_ = quirks_of(std::span(bytes_).subspan(address - address_));
@@ -287,10 +309,7 @@ class Lifter {
       case Ist_WrTmp:
         define(as.WrTmp.tmp, expression(*as.WrTmp.data, width_at(as.WrTmp.tmp)));
         break;
-      case Ist_Put:
-        if (const auto offset = static_cast<u64>(as.Put.offset); offset != kRip)
-          emit(Step::Kind::put, offset, {atom(as.Put.data)});
-        break;
+      case Ist_Put: put(static_cast<u64>(as.Put.offset), atom(as.Put.data)); break;
       case Ist_Store:
         emit(Step::Kind::store, alignment(width_of(typeOfIRExpr(code_->tyenv, as.Store.data))),
              {atom(as.Store.addr), atom(as.Store.data)});
@@ -319,6 +338,7 @@ class Lifter {
   const Region* own_;
   const IRSB* code_ = nullptr;
   Quirks quirks_;
+  Temporary last_condition_ = 0;  // of a scan: whether it has found a bit
   Block block_;
 };
 
@@ -346,7 +366,7 @@ std::string instruction_text(const Image& image, u64 address) {
   const std::size_t start = printed.find(":  ");
   const std::string line = start == std::string::npos ? "" : printed.substr(start + 1);
   const std::string text = joined(words_of(line.substr(0, line.find('\n'))), " ");
-  if (!text.empty()) return fmt::format("the instruction `{}`", text);
+  if (!text.empty() && !text.starts_with("--")) return fmt::format("the instruction `{}`", text);
   return fmt::format("the instruction that starts with {:02x} {:02x} {:02x} {:02x}", bytes[0],
                      bytes[1], bytes[2], bytes[3]);
 }

@@ -22,9 +22,32 @@ void forget_dead_stack(State& state) {
 // Paths that have merged leave shadows that depend on the input, though often not for the inputs
 // that go on to use the value.
 void settle(Datum& datum, const Word& guard) {
+  if (datum.value.is_term()) datum.value = narrowed(datum.value, guard);
   if (datum.undefined.is_constant() && datum.drift.is_constant()) return;
   datum = {datum.value, constant_if_fixed(datum.undefined, guard),
            constant_if_fixed(datum.drift, guard), datum.doubt};
+}
+
+// A term cannot tell which paths are impossible. A routine on strings would take them all if its
+// argument were either of two, so it is run for each alone.
+std::vector<Edge> by_arguments(Process& process, std::vector<Edge> calls) {
+  for (const u64 place : {kRdi, kRsi}) {
+    std::vector<Edge> parted;
+    for (Edge& call : calls) {
+      const Datum given = call.state.read(place);
+      if (!given.value.is_term() || !is_pick(given.value) || given.drift.is(0)) {
+        parted.push_back(std::move(call));
+        continue;
+      }
+      for (const auto& [value, inputs] : process.cases(call.state, given.value)) {
+        State& own = parted.emplace_back(call).state;
+        own.guard = inputs;
+        own.write(place, {Word(value), given.undefined, given.drift, given.doubt});
+      }
+    }
+    calls = std::move(parted);
+  }
+  return calls;
 }
 
 }  // namespace
@@ -303,7 +326,8 @@ void Machine::end_block(const Block& block, State state, BlockOrder& order, Exit
       }
       break;
     case Block::End::call:
-      for (auto& [address, own] : targets(std::move(state), block.values[block.target])) {
+      for (auto& [address, own] :
+           by_arguments(process, targets(std::move(state), block.values[block.target]))) {
         forget_dead_stack(own);
         State after = run_function(address, std::move(own), block.end);
         process.at = at;

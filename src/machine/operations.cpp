@@ -293,9 +293,7 @@ Datum lane_by_lane(const Call& call, Datum (*function)(C, D, D), bool takes_addr
   });
 }
 
-}  // namespace
-
-Meaning meaning_of(const std::string& name, unsigned width) {
+Meaning new_meaning(const std::string& name, unsigned width) {
   std::string shape;
   std::vector<unsigned> numbers;
   for (std::size_t i = 0, length = 1; i < name.size(); i += length) {
@@ -319,6 +317,15 @@ Meaning meaning_of(const std::string& name, unsigned width) {
       on_addresses != nullptr ? on_addresses : function_for(shape, kLanesOfNumbers);
   if (function == nullptr) return {};
   return {with_call([=](C call) { return lane_by_lane(call, function, on_addresses != nullptr); })};
+}
+
+}  // namespace
+
+Meaning& meaning_of(const std::string& name, unsigned width) {
+  static std::unordered_map<std::string, Meaning> known;
+  const auto [entry, is_new] = known.try_emplace(name);
+  if (is_new) entry->second = new_meaning(name, width);
+  return entry->second;
 }
 
 }  // namespace everyn::machine

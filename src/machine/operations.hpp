@@ -13,7 +13,8 @@ struct Meaning {
   bool only_moves = false;  ///< It copies bits and does not look at them.
 };
 
-/// By the name that VEX prints, such as "CmpGT16Sx8", and the width of its result.
-Meaning meaning_of(const std::string& name, unsigned width);
+/// By the name that VEX prints, such as "CmpGT16Sx8", and the width of its result. There is
+/// one object for each name, in which a test can plant an error.
+Meaning& meaning_of(const std::string& name, unsigned width);
 
 }  // namespace everyn::machine

@@ -77,7 +77,9 @@ std::string Process::doubt_text(Doubt doubt) const {
     case Doubt::Cause::address: return "a result that depends on an address";
     case Doubt::Cause::instruction: return instruction_text(image, doubt.at);
     case Doubt::Cause::earlier_call: return "a result that depends on an earlier call";
-    default: return "use of an uninitialised value";
+    default:
+      return is_checked ? "use of an uninitialised value"
+                        : "a use of bytes that were never written";
   }
 }
 

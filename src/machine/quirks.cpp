@@ -72,11 +72,18 @@ Quirks quirks_of(std::span<const std::uint8_t> bytes) {
   };
   const bool moves_unaligned = is_among({0x0F10, 0x0F11, 0x0FF0, 0x0FF7}) ||
                                (code.prefix == 0xF3 && is_among({0x0F6F, 0x0F7F}));
+  const bool has_32_bits = !code.has_size_prefix && (code.rex & 8U) == 0;
+  // At 16 bits, the first has no defined result for a count above 16, and VEX clears the rest of
+  // the registers for the second.
+  const bool is_double_shift = is_among({0x0FA4, 0x0FA5, 0x0FAC, 0x0FAD});
+  const bool is_short_exchange =
+      code.opcode >> 3U == 0x90 >> 3U && (code.opcode != 0x90 || code.rex != 0);
   return {.open_flags = open_flags(code),
           .needs_alignment = !code.is_avx && !moves_unaligned,
           .realigns_stack = code.rex == 0x48 && is_among({0x81, 0x83}) && code.modrm == 0xE4,
-          // A double shift of 16 bits by more than that has no defined result.
-          .is_mistranslated = code.has_size_prefix && is_among({0x0FA4, 0x0FA5, 0x0FAC, 0x0FAD})};
+          .is_mistranslated = code.has_size_prefix && (is_double_shift || is_short_exchange),
+          .is_scan_of_32_bits = has_32_bits && code.prefix != 0xF3 && is_among({0x0FBC, 0x0FBD}),
+          .is_swap_of_32_bits = has_32_bits && code.opcode == 0x0FB1};
 }
 
 }  // namespace everyn::machine

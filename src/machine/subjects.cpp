@@ -129,6 +129,9 @@ void Run::run(Session& session) {
   session.system.run(answered_);
   session.result = session.system.winners();
   if (!session.before) return;
+  // The buffer of standard output must not be made at an address that depends on the input.
+  machine.call(*session.before, machine.process.image.address_of("putchar"), {Datum(64, '\n')});
+  machine.call(*session.before, machine.process.image.address_of("fflush"), {Datum(64, 0)});
   session.heap_before = machine.process.layout.heap_end();
   session.after = session.before;
   session.result = call(session, *session.after);
@@ -151,6 +154,8 @@ Word Run::call(Session& session, State& state) const {
   state = std::move(cleared);
   session.machine.call(state, process.image.address_of("everyn_serve"),
                        {process.layout.pointer(box.first)});
+  // What it prints would otherwise pile up in a buffer, and so differ from call to call.
+  session.machine.call(state, process.image.address_of("fflush"), {Datum(64, 0)});
   if (!ever(state.guard)) return {kResultBits, 0};
   process.fail(state, process.number(state, state.read(box.first + mailbox.answered)) != Word(1),
                MismatchKind::output, "an answer that is neither Louise nor Richard");

@@ -45,6 +45,7 @@ std::set<u64> guesses(const Word& x, unsigned depth = 12) {
       found.merge(guesses(c, depth - 1));
       break;
     case Op::add: for_pairs(std::plus()); break;
+    case Op::subtract: for_pairs(std::minus()); break;
     case Op::concat: for_pairs(concat); break;
     case Op::bit_and: for_pairs(std::bit_and()); break;
     default:
@@ -55,6 +56,13 @@ std::set<u64> guesses(const Word& x, unsigned depth = 12) {
 }
 
 }  // namespace
+
+bool is_pick(const Word& x, unsigned depth) {
+  const Node* const node = node_of(x, Op::choose);
+  return x.is_constant() ||
+         (node != nullptr && depth > 0 && is_pick(node->operands[1], depth - 1) &&
+          is_pick(node->operands[2], depth - 1));
+}
 
 Cases cases_of(const Word& x, const Word& care) {
   if (!ever(care)) return {};
@@ -69,7 +77,7 @@ Cases cases_of(const Word& x, const Word& care) {
     cases.known.push_back({value, care & (x == x.like(value))});
     covered = covered | (x == x.like(value));
   }
-  cases.rest = care & ~covered;
+  cases.rest = is_pick(x) ? Word() : care & ~covered;
   return cases;
 }
 

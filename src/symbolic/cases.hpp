@@ -15,6 +15,9 @@ struct Cases {
   Word rest;                ///< The inputs that none of them has, as there are too many values.
 };
 
+/// Whether it is plainly a choice among a few constants.
+bool is_pick(const Word& x, unsigned depth = 4);
+
 /// For a word of up to 64 bits. A term may get cases that no input has.
 Cases cases_of(const Word& x, const Word& care);
 

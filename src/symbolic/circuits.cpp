@@ -7,9 +7,12 @@
 namespace everyn::symbolic::circuit {
 namespace {
 
-Bits constant(std::size_t value, std::size_t width) {
+__extension__ using i128 = __int128;
+
+Bits constant(i128 value, std::size_t width) {
   Bits bits(width);
-  for (std::size_t i = 0; i < width; ++i) bits[i] = Bit((value >> i & 1U) == 1);
+  for (std::size_t i = 0; i < width; ++i)
+    bits[i] = Bit((value >> std::min<std::size_t>(i, 127) & 1) == 1);
   return bits;
 }
 
@@ -32,6 +35,18 @@ Bits add(View a, View b) {
 Bits subtract(View a, View b) {
   Bit borrow;
   return bitwise(a, b, [&](const Bit& x, const Bit& y) { return subtract_bit(x, y, borrow); });
+}
+
+// From place `low` on, with copies of the sign above.
+Bits signed_part(View x, std::size_t low, std::size_t width) {
+  Bits part(width);
+  for (std::size_t i = 0; i < width; ++i) part[i] = x[std::min(low + i, x.size() - 1)];
+  return part;
+}
+
+View without_sign_copies(View x) {
+  while (x.size() > 1 && x.back() == x[x.size() - 2]) x = x.first(x.size() - 1);
+  return x;
 }
 
 Bits reversed(View x) { return {x.rbegin(), x.rend()}; }
@@ -104,6 +119,30 @@ Bits multiply(View a, View b) {
     }
   }
   return product;
+}
+
+// If m d = c 2^s + e, then floor(x m / 2^s) = floor((c x + floor(e x / 2^s)) / d), for any x.
+std::optional<UpperBits> product_with_reciprocal(View a, View b, std::size_t wanted) {
+  constexpr i128 kLargestDivisor = 1 << 14;
+  if (is_constant(a)) std::swap(a, b);
+  const View factor = without_sign_copies(b);
+  if (!is_constant(b) || factor.size() < 24 || factor.size() > 66 || factor.size() > wanted + 1)
+    return std::nullopt;
+  i128 m = ever(factor.back()) ? -1 : 0;
+  for (std::size_t i = factor.size(); i-- > 0;) m = 2 * m + (ever(factor[i]) ? 1 : 0);
+  const std::size_t s = factor.size() - 1;
+  const auto excess = [&](i128 d) { return m * d & ((i128{1} << s) - 1); };
+  i128 d = 3;
+  while (d < kLargestDivisor && excess(d) > d) d += 2;
+  if (d > kLargestDivisor) return std::nullopt;
+  const std::size_t width = without_sign_copies(a).size() + 16;
+  const Bits x = signed_part(a, 0, width);
+  const Bits sum = add(multiply(x, constant(m * d >> s, width)),
+                       signed_part(multiply(x, constant(excess(d), width)), s, width));
+  // A negative sum is rounded down as ~(~sum / d).
+  const auto flipped = [&](View y) { return select(sum.back(), inverted(y), y); };
+  return UpperBits{
+      s, signed_part(flipped(divide(flipped(sum), constant(d, width)).quotient), 0, a.size() - s)};
 }
 
 Division divide(View x, View by) {

@@ -1,6 +1,7 @@
 // Arithmetic on the diagrams of bits, for words of any width.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,17 @@ Bit add_bit(const Bit& x, const Bit& y, Bit& carry);
 Bit subtract_bit(const Bit& x, const Bit& y, Bit& borrow);
 
 Bits multiply(View a, View b);
+
+/// The bits of a product from `first` upwards.
+struct UpperBits {
+  std::size_t first = 0;
+  Bits bits;
+};
+
+/// Nothing unless one factor is a constant such as compilers multiply by in order to divide. The
+/// upper bits of that product are small diagrams, but the sums that lead to them are not. Also
+/// nothing if the bit that is `wanted` is not among them.
+std::optional<UpperBits> product_with_reciprocal(View a, View b, std::size_t wanted);
 
 struct Division {
   Bits quotient;

@@ -87,6 +87,15 @@ circuit::Bits all_bits(const Node& node) {
   }
 }
 
+circuit::UpperBits bits_around(const Node& node, unsigned place) {
+  if (node.op == Op::multiply) {
+    auto upper =
+        circuit::product_with_reciprocal(node.operands[0].bits(), node.operands[1].bits(), place);
+    if (upper) return *std::move(upper);
+  }
+  return {0, all_bits(node)};
+}
+
 }  // namespace
 
 const Bit& Node::bit(unsigned place) {
@@ -104,7 +113,10 @@ const Bit& Node::bit(unsigned place) {
   } else if (const auto single = single_bit(*this, place)) {
     learn(place, *single);
   } else {
-    for (const Bit& value : all_bits(*this)) learn(known_count, value);
+    const auto [first, found] = bits_around(*this, place);
+    for (auto i = static_cast<unsigned>(first); i < width; ++i) {
+      if (!known[i]) learn(i, found[i - first]);
+    }
   }
   if (known_count == width) {
     op = Op::finished;

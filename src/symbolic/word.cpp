@@ -3,6 +3,7 @@
 #include "symbolic/word.hpp"
 
 #include <bit>
+#include <map>
 
 #include "symbolic/node.hpp"
 
@@ -48,6 +49,40 @@ std::optional<Word> rejoined(const Word& a, const Word& b) {
   return rest ? std::optional{x->operands[0] & *rest} : std::nullopt;
 }
 
+// An optimiser may count a loop from N to N + 3, and reach a table through (table - N) + N. A term
+// must see through that, since it cannot be asked.
+class Sum {
+ public:
+  /// Of a + b or a - b, if all that is not constant cancels out.
+  static std::optional<Word> constant_of(const Word& a, const Word& b, int sign) {
+    if (!a.is_term() || !b.is_term()) return std::nullopt;
+    Sum sum;
+    sum.add(a, 1, kDepth);
+    sum.add(b, sign, kDepth);
+    const bool cancels =
+        std::ranges::all_of(sum.counts_, [](const auto& part) { return part.second == 0; });
+    return cancels ? std::optional{a.like(sum.constant_)} : std::nullopt;
+  }
+
+ private:
+  static constexpr unsigned kDepth = 8;
+
+  void add(const Word& x, int sign, unsigned depth) {
+    const Node* const node = x.node();
+    if (node == nullptr) {
+      constant_ += sign > 0 ? x.number() : 0 - x.number();
+    } else if (depth > 0 && (node->op == Op::add || node->op == Op::subtract)) {
+      add(node->operands[0], sign, depth - 1);
+      add(node->operands[1], node->op == Op::add ? sign : -sign, depth - 1);
+    } else {
+      counts_[node] += sign;
+    }
+  }
+
+  u128 constant_ = 0;
+  std::map<const Node*, int> counts_;
+};
+
 Word shifted(Op op, const Word& x, const Word& by) {
   if (x.is(0)) return x;
   const unsigned width = x.width();
@@ -72,8 +107,31 @@ Word count_of_bits(Op op, const Word& x) {
   return resized(count, x.width());
 }
 
+// A guard grows as ((g & a) & b) & c, so its left side is enough. Nothing if that does not tell.
+std::optional<bool> implied_by(Word guard, const Word& condition) {
+  for (;; guard = Word(guard.node()->operands[0])) {
+    const Node* const both = node_of(guard, Op::bit_and);
+    const Word& last = both != nullptr ? both->operands[1] : guard;
+    if (last.identical(condition) || guard.identical(condition)) return true;
+    if (negates(last, condition) || negates(condition, last)) return false;
+    if (both == nullptr) return std::nullopt;
+  }
+}
+
 Word for_inputs(Op op, const Word& x, const Word& care) {
-  return x.is_constant() || x.is_term() || care.is_constant() ? x : make(op, x.width(), {x, care});
+  if (x.is_constant() || care.is_constant()) return x;
+  if (!x.is_term()) return make(op, x.width(), {x, care});
+  const Node* const choice = node_of(x, Op::choose);
+  const auto taken = choice != nullptr ? implied_by(care, choice->operands[0]) : std::nullopt;
+  return taken ? for_inputs(op, choice->operands[*taken ? 1 : 2], care) : x;
+}
+
+// The choice, if a term is one between two constants and meets a third.
+const Node* small_choice(const Word& x, const Word& other) {
+  const Node* const node = node_of(x, Op::choose);
+  const bool is_small = node != nullptr && node->is_term && other.is_constant() &&
+                        are_constant(node->operands[1], node->operands[2]);
+  return is_small ? node : nullptr;
 }
 
 }  // namespace
@@ -112,11 +170,13 @@ std::vector<Bit> Word::bits() const {
 Word operator+(const Word& a, const Word& b) {
   if (are_constant(a, b)) return a.like(a.number() + b.number());
   if (a.is(0) || b.is(0)) return a.is(0) ? b : a;
+  if (auto constant = Sum::constant_of(a, b, 1)) return *constant;
   return make(Op::add, a.width(), {a, b});
 }
 
 Word operator-(const Word& a, const Word& b) {
   if (are_constant(a, b) || a.identical(b)) return a.like(a.number() - b.number());
+  if (auto constant = Sum::constant_of(a, b, -1)) return *constant;
   return b.is(0) ? a : make(Op::subtract, a.width(), {a, b});
 }
 
@@ -158,6 +218,9 @@ Word operator<(const Word& a, const Word& b) {
 Word operator==(const Word& a, const Word& b) {
   if (are_constant(a, b) || a.identical(b)) return Word::truth(a.identical(b));
   if (a.width() == 1) return ~(a ^ b);
+  if (const Node* const pick = small_choice(a, b))
+    return choose(pick->operands[0], pick->operands[1] == b, pick->operands[2] == b);
+  if (auto distance = Sum::constant_of(a, b, -1)) return Word::truth(distance->is(0));
   return make(Op::equal, 1, {a, b});
 }
 
@@ -226,6 +289,9 @@ Word concat(const Word& high, const Word& low) {
   if (high.is(0) && low.is_constant()) return {width, low.number()};
   if (are_constant(high, low) && width <= 128)
     return {width, high.number() << low.width() | low.number()};
+  if (const Node* const pick = small_choice(low, high))
+    return choose(pick->operands[0], concat(high, pick->operands[1]),
+                  concat(high, pick->operands[2]));
   const Node* upper = node_of(high, Op::extract);
   const Node* lower = node_of(low, Op::extract);
   if (upper != nullptr && lower != nullptr && upper->operands[0].identical(lower->operands[0]) &&
@@ -271,8 +337,9 @@ Word simplified(const Word& x, const Word& care) { return for_inputs(Op::simplif
 Word narrowed(const Word& x, const Word& care) { return for_inputs(Op::narrow, x, care); }
 
 Word constant_if_fixed(const Word& x, const Word& care) {
-  if (x.is_constant() || x.is_term() || x.width() > 128) return x;
-  const Word fixed = narrowed(x, care);
+  if (x.is_constant() || x.width() > 128) return x;
+  Word fixed = narrowed(x, care);
+  if (x.is_term()) return fixed;
   for (unsigned i = 0; i < x.width(); ++i) {
     if (!fixed.bit(i).is_constant()) return x;
   }

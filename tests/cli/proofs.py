@@ -6,8 +6,8 @@ import shutil
 from harness import BUILD, ROOT
 
 BENCH = ROOT / "bench" / "proofs"
-HAS_PROVER = (BUILD / "everyn-prover").exists() and shutil.which("clang-14") is not None
-NO_PROVER = "needs everyn-prover, which needs LLVM 14 and BuDDy, and clang-14"
+HAS_PROVER = (BUILD / "everyn-prover").exists()
+NO_PROVER = "needs everyn-prover, which needs libVEX and BuDDy"
 
 
 def causes(report):

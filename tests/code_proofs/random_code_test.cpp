@@ -1,11 +1,13 @@
-// The prover against the processor: random pairs of functions are proved, and also compiled and run
-// on every input, and the two must give the same counts and the same list.
+// The prover against the processor. Random pairs of functions are built by both compilers at
+// several levels, and both proved and run on every input. The two must give the same counts and
+// lists.
 #include "code_proofs/random_code.hpp"
 
 #include <gtest/gtest.h>
 
 #include <sstream>
 
+#include "code_proofs/checked_build.hpp"
 #include "code_proofs/prover.hpp"
 #include "code_proofs/solver.hpp"
 #include "os/environment.hpp"
@@ -14,77 +16,195 @@
 namespace everyn::test {
 namespace {
 
+using code_proofs::Answer;
+using code_proofs::Question;
+
 constexpr u64 kPairsInAFile = 25;
 
-// A failed check of the sanitizer calls on_trap(). No loop that ends has as many as 40 ticks.
-constexpr std::string_view kOracleStart = R"(
+constexpr auto kCompilers = std::to_array<std::string_view>(
+    {"gcc -O2", "clang -O2", "gcc -O3 -mavx2 -mbmi -mbmi2 -mlzcnt",
+     "clang -O3 -mavx2 -mbmi -mbmi2 -mlzcnt", "gcc -Os", "clang -O1", "gcc -O0", "clang -Os"});
+
+// No loop that ends has as many as 40 ticks. A trap is a failed check of the sanitizer.
+constexpr std::string_view kOracle = R"(
 #include <setjmp.h>
+#include <signal.h>
 #include <stdio.h>
-static jmp_buf back;
-static int ticks, expected, actual;
-void on_trap(void) { _longjmp(back, 1); }
-#define TICK if (++ticks > 40) _longjmp(back, 2)
-static long counts[3], listed;
-static const char* names[3] = {"wrong", "undefined", "hang"};
-static void note(int kind, long x, long y) {
-  counts[kind]++;
-  if (listed++ >= 20) return;
-  printf("%ld,%ld:%s", x, y, names[kind]);
-  printf(kind == 0 ? ":%d:%d " : " ", expected, actual);
+#include <stdlib.h>
+#ifdef CHECKED
+static sigjmp_buf back;
+static int ticks;
+static void on_trap(int signal) { siglongjmp(back, 1); }
+#define TICK if (++ticks > 40) siglongjmp(back, 2)
+#else
+#define TICK
+#endif
+FUNCTIONS
+#ifdef CHECKED
+/* For each line "function x y", writes 0, or 1 for undefined behaviour, or 2 for a hang. */
+int main(void) {
+  static long box[5];
+  struct sigaction action = {.sa_handler = on_trap, .sa_flags = SA_NODEFER};
+  sigaction(SIGILL, &action, 0);
+  while (scanf("%ld %ld %ld", box, box + 1, box + 2) == 3) {
+    const int kind = sigsetjmp(back, 0);
+    if (!kind) ticks = 0, everyn_serve(box);
+    printf("%d\n", kind);
+  }
 }
-#define TRY(f, g, x0, x1, y0, y1, ...)                                   \
-  counts[0] = counts[1] = counts[2] = listed = 0;                        \
-  for (volatile long x = x0; x <= x1; x++)                               \
-    for (volatile long y = y0; y <= y1; y++) {                           \
-      int kind = _setjmp(back);                                          \
-      if (kind) { note(kind, x, y); continue; }                          \
-      ticks = 0, expected = f(__VA_ARGS__), ticks = 0, actual = g(__VA_ARGS__); \
-      if (expected != actual) note(0, x, y);                             \
-    }                                                                    \
-  printf("wrong=%ld undefined=%ld hang=%ld\n", counts[0], counts[1], counts[2]);
+#endif
 )";
+
+// For each line "function x y", writes the result.
+constexpr std::string_view kCaller = R"(#include <stdio.h>
+void everyn_serve(void*);
+int __wrap_main(void) {
+  long box[5];
+  while (scanf("%ld %ld %ld", box, box + 1, box + 2) == 3) everyn_serve(box), printf("%d\n", (int)box[3]);
+  return 0;
+})";
 
 std::int64_t value_at(const Axes& axes, std::size_t i, u64 key) {
   return i < axes.size() ? static_cast<std::int64_t>(axes[i].bits_at(key)) : 0;
 }
 
-std::string oracle_call(u64 seed, const Axes& axes) {
-  return fmt::format("TRY(f{0}, g{0}, {1}, {2}, {3}, {4}, {5})\n", seed,
-                     value_at(axes, 0, axes[0].keys.first), value_at(axes, 0, axes[0].keys.last),
-                     value_at(axes, 1, axes.back().keys.first),
-                     value_at(axes, 1, axes.back().keys.last), axes.size() == 2 ? "x, y" : "x");
+std::string failure_text(std::int64_t x, std::int64_t y, MismatchKind kind, int expected,
+                         int actual) {
+  return fmt::format("{},{}:{}{} ", x, y, name_of(kind),
+                     kind == MismatchKind::wrong ? fmt::format(":{}:{}", expected, actual) : "");
 }
 
-// In the oracle's words.
-std::string line_of(const code_proofs::Answer& answer, const Axes& axes) {
+std::string counts_text(std::map<MismatchKind, u64> counts) {
+  return fmt::format("wrong={} undefined={} hang={}", counts[MismatchKind::wrong],
+                     counts[MismatchKind::undefined], counts[MismatchKind::hang]);
+}
+
+std::string line_of(const Answer& answer, const Axes& axes) {
   std::string line = answer.obstacle;
   for (const code_proofs::FailingInput& input : answer.smallest) {
-    line += fmt::format("{},{}:{}", value_at(axes, 0, input.keys.front()),
-                        value_at(axes, 1, input.keys.back()), name_of(input.kind));
-    if (input.kind == MismatchKind::wrong)
-      line +=
-          fmt::format(":{}:{}", static_cast<int>(input.expected), static_cast<int>(input.actual));
-    line += ' ';
+    line +=
+        failure_text(value_at(axes, 0, input.keys.front()), value_at(axes, 1, input.keys.back()),
+                     input.kind, static_cast<int>(input.expected), static_cast<int>(input.actual));
   }
   std::map<MismatchKind, u64> counts;
   for (const code_proofs::Cause& cause : answer.causes)
     counts[cause.first.kind] += std::stoull(cause.count);
-  return line + fmt::format("wrong={} undefined={} hang={}", counts[MismatchKind::wrong],
-                            counts[MismatchKind::undefined], counts[MismatchKind::hang]);
+  return line + counts_text(counts);
 }
 
+// One file of pairs. Functions 2i and 2i + 1 are pair i.
+class Pairs {
+ public:
+  Pairs(u64 first_seed, std::string_view compiler) : compiler_(words_of(std::string(compiler))) {
+    std::string functions(RandomFunction::kShared);
+    std::string cases;
+    for (u64 i = 0; i < 2 * kPairsInAFile; ++i) {
+      RandomFunction function(first_seed + i / 2, i % 2 == 1);
+      texts.push_back(function.text(fmt::format("f{}", i)));
+      functions += "__attribute__((noinline)) " + texts.back();
+      cases += fmt::format("case {0}: box[3] = f{0}(box[1]{1}); break;\n", i,
+                           function.axes.size() == 2 ? ", box[2]" : "");
+      axes.push_back(function.axes);
+    }
+    functions += fmt::format(
+        "void everyn_serve(void* memory) {{ long* box = memory; switch (box[0]) {{\n{}}} box[4] = "
+        "1; }}",
+        cases);
+    std::string source(kOracle);
+    source.replace(source.find("FUNCTIONS"), 9, functions);
+    const Path file = scratch.write("random.c", source);
+    const Path caller = scratch.path() / "caller.o";
+    build({"-c", scratch.write("caller.c", kCaller), "-o", caller});
+    build({"-g1", file, caller, toolchain::kWrapMain, "-o", real_});
+    build({"-O0", "-DCHECKED", "-fsanitize=undefined", "-fno-sanitize=pointer-overflow,object-size",
+           "-fsanitize-undefined-trap-on-error", file, "-o", oracle_});
+    setenv("CC", compiler_.front().c_str(), 1);
+    const toolchain::Source unit{
+        {.file = file, .source = source}, {.is_by_clang = compiler_.front() == "clang"}, caller};
+    checked_ = code_proofs::checked_build({unit, " "}, "checked", scratch);
+    unsetenv("CC");
+  }
+
+  [[nodiscard]] code_proofs::Prover prover(std::size_t pair) const {
+    std::vector<code_proofs::Code> code;
+    for (const u64 function : {2 * pair, 2 * pair + 1}) {
+      const toolchain::Mailbox mailbox{40, {{0, function}}, {8, 16}, 32, 24, 32, true};
+      code.push_back({{.executable = checked_.executable, .mailbox = mailbox, .is_checked = true}});
+      code.push_back({{.executable = real_, .mailbox = mailbox}});
+    }
+    return {code, scratch};
+  }
+
+  /// What running every input shows, in the words of line_of().
+  [[nodiscard]] std::string truth(std::size_t pair) const {
+    const Axes& own = axes[2 * pair];
+    Words calls;
+    std::vector<std::array<std::int64_t, 2>> inputs;
+    for_each_value(domain_of(own).value_or(Range()), [&](u64 n) {
+      const Keys keys = keys_at(own, n);
+      inputs.push_back({value_at(own, 0, keys[0]), value_at(own, 1, keys[1])});
+      for (const u64 side : {0U, 1U})
+        calls.push_back(fmt::format("{} {}\n", 2 * pair + side, fmt::join(inputs.back(), " ")));
+    });
+    const std::vector<int> kinds = run(oracle_, calls);
+    const auto kind_at = [&](std::size_t i) {
+      return kinds.at(2 * i) != 0 ? kinds[2 * i] : kinds.at(2 * i + 1);
+    };
+    for (std::size_t i = 0; i < calls.size(); ++i) {
+      if (kind_at(i / 2) != 0) calls[i] = "-1 0 0\n";
+    }
+    const std::vector<int> results = run(real_, calls);
+    std::string line;
+    std::map<MismatchKind, u64> counts;
+    for (std::size_t i = 0, listed = 0; i < inputs.size(); ++i) {
+      if (kind_at(i) == 0 && results.at(2 * i) == results.at(2 * i + 1)) continue;
+      const MismatchKind kind =
+          std::array{MismatchKind::wrong, MismatchKind::undefined, MismatchKind::hang}.at(
+              static_cast<std::size_t>(kind_at(i)));
+      ++counts[kind];
+      if (listed++ < kDefaultListed)
+        line += failure_text(inputs[i][0], inputs[i][1], kind, results[2 * i], results[2 * i + 1]);
+    }
+    return line + counts_text(counts);
+  }
+
+  process::ScratchFolder scratch;
+  Words texts;
+  std::vector<Axes> axes;
+
+ private:
+  void build(const Words& arguments) const {
+    const auto built =
+        process::capture({compiler_ + Words{"-w"} + arguments}, scratch, Seconds(200));
+    if (!built.clean()) throw std::runtime_error(built.errors);
+  }
+
+  [[nodiscard]] std::vector<int> run(const Path& program, const Words& calls) const {
+    std::istringstream output(
+        process::capture({.command = {program}, .input = scratch.write("calls", joined(calls, ""))},
+                         scratch, Seconds(200))
+            .output);
+    return {std::istream_iterator<int>(output), {}};
+  }
+
+  Words compiler_;
+  Path real_ = scratch.path() / "real";
+  Path oracle_ = scratch.path() / "oracle";
+  code_proofs::CheckedBuild checked_;
+};
+
 // Up to its smallest failing input the question must be unsatisfiable, and with that input it must
-// not.
-void expect_solver_agrees(const code_proofs::Prover& prover, code_proofs::Question question,
-                          const code_proofs::Answer& answer) {
+// not. Returns whether it could be written.
+bool expect_solver_agrees(const code_proofs::Prover& prover, Question question,
+                          const Answer& answer) {
   question.as_smt = true;
+  if (prover.ask(question).smt.empty()) return false;
   Range& keys = question.parameters.front().keys;
   const auto fails_in = [&](Range range) -> std::optional<bool> {
     keys = range;
-    const std::string script = prover.ask(question).smt;
-    EXPECT_NE(script, "");
-    const auto solved = code_proofs::ask_solvers(script, question.parameters.size(),
-                                                 prover.scratch(), Seconds(200));
+    const auto solved =
+        code_proofs::ask_solvers(prover.ask(question).smt, question.parameters.size(),
+                                 prover.scratch(), Seconds(200), false);
     return solved ? std::optional{solved->failing.has_value()} : std::nullopt;
   };
   const Range all = keys;
@@ -95,6 +215,7 @@ void expect_solver_agrees(const code_proofs::Prover& prover, code_proofs::Questi
   if (first <= all.last) {
     EXPECT_EQ(fails_in({first, first}), true);
   }
+  return true;
 }
 
 class RandomCode : public testing::TestWithParam<u64> {};
@@ -103,48 +224,25 @@ TEST_P(RandomCode, TheProofCountsAndListsWhatRunningEveryInputDoes) {
   if (const auto missing = code_proofs::missing_for_proofs()) GTEST_SKIP() << *missing;
   const std::string offset = environment_variable("FIRST_SEED");
   const u64 first_seed = (offset.empty() ? 0 : std::stoull(offset)) + GetParam() * kPairsInAFile;
-  std::string source(RandomFunction::kShared);
-  std::string calls;
-  for (u64 seed = first_seed; seed < first_seed + kPairsInAFile; ++seed) {
-    RandomFunction function(seed, false);
-    source += function.text(fmt::format("f{}", seed));
-    source += RandomFunction(seed, true).text(fmt::format("g{}", seed));
-    calls += oracle_call(seed, function.axes);
-  }
-
-  const process::ScratchFolder scratch;
-  const std::string checks =
-      "signed-integer-overflow,shift,integer-divide-by-zero,builtin,array-bounds";
-  const Path oracle = scratch.path() / "oracle";
-  const auto built = process::capture(
-      {{"clang-14", "-w", "-fsanitize=" + checks, "-fsanitize-trap=" + checks,
-        "-ftrap-function=on_trap",
-        scratch.write("oracle.c",
-                      fmt::format("{}{}int main(void) {{\n{}}}\n", kOracleStart, source, calls)),
-        "-o", oracle}},
-      scratch, Seconds(200));
-  ASSERT_TRUE(built.clean()) << built.errors;
-  std::istringstream truth(process::capture({{oracle}}, scratch, Seconds(200)).output);
-
-  const toolchain::Unit unit{.file = "random.c", .source = source, .prelude = "#define TICK\n"};
-  const code_proofs::Prover prover({{unit, ""}}, scratch);
+  const std::string_view compiler = kCompilers.at(first_seed / kPairsInAFile % kCompilers.size());
+  if (compiler.find("avx2") != std::string_view::npos &&
+      read_file("/proc/cpuinfo", SIZE_MAX).find(" bmi2") == std::string::npos)
+    GTEST_SKIP() << "needs AVX2";
+  const Pairs pairs(first_seed, compiler);
   int asked_solvers = 0;
-  for (u64 seed = first_seed; seed < first_seed + kPairsInAFile; ++seed) {
-    RandomFunction function(seed, false);
-    const std::string text = function.text(fmt::format("f{}", seed));
-    SCOPED_TRACE(text);
-    const code_proofs::Question question{
-        .subject = code_proofs::Subject::pair,
-        .functions = {{fmt::format("f{}", seed), "", true}, {fmt::format("g{}", seed), "", true}},
-        .parameters = function.axes};
-    const code_proofs::Answer answer = prover.ask(question);
-    std::string line;
-    std::getline(truth, line);
-    EXPECT_EQ(line_of(answer, function.axes), line);
+  for (std::size_t pair = 0; pair < kPairsInAFile; ++pair) {
+    const std::string text = pairs.texts[2 * pair] + pairs.texts[2 * pair + 1];
+    SCOPED_TRACE(fmt::format("seed {}, {}\n{}", first_seed + pair, compiler, text));
+    const code_proofs::Prover prover = pairs.prover(pair);
+    const Question question{.subject = code_proofs::Subject::pair,
+                            .parameters = pairs.axes[2 * pair],
+                            .max_nodes = 1'000'000};
+    const Answer answer = prover.ask(question);
+    EXPECT_EQ(line_of(answer, question.parameters), pairs.truth(pair));
     const bool has_loop =
         text.find("for (") != std::string::npos || text.find("gcd(") != std::string::npos;
-    if (!has_loop && code_proofs::has_solver() && ++asked_solvers <= 2)
-      expect_solver_agrees(prover, question, answer);
+    if (!has_loop && code_proofs::has_solver() && asked_solvers < 2)
+      asked_solvers += expect_solver_agrees(prover, question, answer) ? 1 : 0;
   }
 }
 
