@@ -33,8 +33,11 @@ endif()
 # Libraries from a private prefix, such as a conda environment, must still be found once installed.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "$ORIGIN/../lib/everyn")
 # RPATH, unlike RUNPATH, also serves the libraries' own dependencies, as the tarball needs.
-target_link_options(everyn PRIVATE LINKER:--disable-new-dtags)
-target_link_options(everyn-slurm-sweep PRIVATE LINKER:--disable-new-dtags)
+foreach(program IN LISTS programs)
+  if(NOT program STREQUAL everyn-mpi)
+    target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
+  endif()
+endforeach()
 install(TARGETS ${programs})
 
 install(FILES ${PROJECT_BINARY_DIR}/everyn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
@@ -50,6 +53,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Linking the library needs these, and `check`, `equal` and `prove --code` the compilers.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, libfmt-dev, g++, pkg-config, python3, clang-14")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, libfmt-dev, g++, pkg-config, python3")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, valgrind, cvc5, z3")
 include(CPack)

@@ -1,12 +1,12 @@
 """What the tests of `prove --code` and `equal` share."""
 
-import os
 import shutil
 
 from harness import BUILD, ROOT
 
 BENCH = ROOT / "bench" / "proofs"
 HAS_PROVER = (BUILD / "everyn-prover").exists()
+COMPILERS = [name for name in ("gcc", "clang") if shutil.which(name)]
 NO_PROVER = "needs everyn-prover, which needs libVEX and BuDDy"
 
 
@@ -15,12 +15,3 @@ def causes(report):
     return [(cause["kind"], cause.get("line"), int(cause["mismatches"]),
              tuple(map(int, first["arguments"])) if "arguments" in first else int(first.get("input", first["n"])))
             for cause in report.get("causes", []) for first in [cause["first"]]]
-
-
-def path_without(folder, *names):
-    """A PATH with the system's programs, except those named."""
-    folder.mkdir()
-    for program in os.scandir("/usr/bin"):
-        if program.name not in names:
-            (folder / program.name).symlink_to(program.path)
-    return str(folder)

@@ -1,10 +1,9 @@
-import re
 import shutil
 import unittest
 import xml.etree.ElementTree as xml
 
-from harness import Case
-from proofs import BENCH, HAS_PROVER, NO_PROVER, causes, path_without
+from harness import EVERYN, Case
+from proofs import BENCH, HAS_PROVER, NO_PROVER, causes
 
 TRICKS = BENCH / "tricks.c"
 FUNCTIONS = """
@@ -105,12 +104,22 @@ class Equal(Case):
     @needs_prover
     @unittest.skipUnless(shutil.which("cvc5"), "needs cvc5")
     def test_a_solver_settles_a_multiplication(self):
-        report = self.json("equal", TRICKS, "divide64_plain", "divide64", "--smt2", "q.smt2")
+        self.write("m.c", "unsigned long f(unsigned long a, unsigned long b) { return (a + 1) * b; }\n"
+                          "unsigned long g(unsigned long a, unsigned long b) { return a * b + b; }\n"
+                          "unsigned long h(unsigned long a, unsigned long b) { return a * b + b + (a == 123456789012 && b == 99887766); }")
+        report = self.json("equal", "m.c", "f", "g", "--smt2", "q.smt2", "--method", "proof", "--time-limit", "4m")
         self.assertRegex(report["prover"], r"^(cvc5|z3) \d")
         self.assertEqual(self.execute("cvc5", "--solve-bv-as-int=sum", "q.smt2").stdout, "unsat\n")
-        report = self.equal("tenth", "near_tenth", "--method", "proof", "--time-limit", "4m", code=1)
+        report = self.json("equal", "m.c", "f", "h", "--method", "proof", "--time-limit", "4m", code=1)
         self.assert_fields(report, mismatches="1", mismatches_exact=False)
-        self.assertEqual(report["first_mismatches"][0]["input"], "12345678901234567890")
+        self.assertEqual(report["first_mismatches"][0]["arguments"], ["123456789012", "99887766"])
+
+    @needs_prover
+    def test_a_division_by_a_constant_is_counted_exactly(self):
+        self.assert_fields(self.json("equal", TRICKS, "divide64_plain", "divide64"), prover="diagrams")
+        self.assertEqual(causes(self.equal("tenth", "near_tenth", code=1)), [("wrong", None, 1, 12345678901234567890)])
+        self.write("d.c", "int seven(int x) { return x % 7 < 0; }\nint none(int x) { return 0; }")
+        self.assertEqual(self.json("equal", "d.c", "none", "seven", code=1)["mismatches"], str(2**31 - 2**31 // 7))
 
     def test_floats_are_swept_with_the_options_of_a_sweep(self):
         job = ["third", "times_third", "--from", "1", "--to", "1.5", "--ulps", "1", "--ledger", "third.ledger"]
@@ -132,12 +141,13 @@ class Equal(Case):
         first = self.equal("root", "fragile_root", code=1)["first_mismatches"]
         self.assertEqual([(m["input"], m["kind"], m["detail"]) for m in first], [(str(2**20), "crash", "the candidate crashed: Aborted")])
 
-    def test_without_clang_a_small_domain_is_swept(self):
-        self.env["PATH"] = path_without(self.dir / "bin", "clang-14")
-        done = self.everyn("equal", "f.c", "half", "half")
-        self.assertTrue(re.search("needs (clang-14|everyn-prover)", done.stderr))
+    def test_without_the_prover_a_small_domain_is_swept(self):
+        alone = shutil.copy(EVERYN, self.dir)
+        done = self.execute(alone, "equal", "f.c", "half", "half")
+        self.assertIn("a proof of code needs", done.stderr)
         self.assertIn("a sweep", done.stdout)
-        self.refused("equal", "f.c", "half", "half", "--method", "proof", naming="a proof of code needs")
+        done = self.execute(alone, "equal", "f.c", "half", "half", "--method", "proof", code=2)
+        self.assertIn("a proof of code needs", done.stderr)
 
     def test_refusals(self):
         for arguments, naming in [

@@ -1,61 +1,63 @@
 """Functions that differ from 0 in the user's build, or have undefined behaviour, at one input that no sample meets."""
 
+import shutil
 import unittest
 
-from harness import Case
+from harness import Case, failing
 from proofs import HAS_PROVER, NO_PROVER
 
+K = 0x5A17C3E9B2D4F681
+
 # Each case stands on line 2.
-START = "typedef unsigned long U; static const U K = 0x5a17c3e9b2d4f681; U r(U x) { return 0; }\n"
-UNDECIDED = [
-    ("conditional at f.c:3", "U f(U x) {\n#ifndef __clang__\nif (x == K) return 1;\n#endif\nreturn 0; }"),
-    ("conditional at f.c:2", "#if __GNUC__ >= 5\n#define V K\n#else\n#define V x + 1\n#endif\nU f(U x) { return x == V; }"),
-    ("conditional at ", '#include "differs.h"\nU f(U x) { return x == K && V; }'),
-    ("__clang__ within parentheses", "#define SAME(a) a\nU f(U x) { return SAME(0\n#ifndef __clang__\n+ (x == K)\n#endif\n); }"),
-    ("__GNUC__ at f.c:2", "U f(U x) { return x == K && __GNUC__ >= 5; }"),
-    ("__SSE3__ beside a pragma", '#pragma GCC target("sse3")\nU f(U x) {\n#ifdef __SSE3__\nreturn x == K;\n#endif\nreturn 0; }'),
-    ("__builtin_constant_p at f.c:2", "static int g(int a) { return __builtin_constant_p(a); } U f(U x) { return x == K && g(3); }"),
-    ("no_sanitize at f.c:2", '__attribute__((no_sanitize("undefined"))) U f(U x) { int a = x == K ? INT_MAX : 0; return (a + 1) & 0; }'),
-    ("section at f.c:2", 'U k; void i(void) { k = 1; } __attribute__((used, section(".init_array"))) void (*p)(void) = i; U f(U x) { return k && x == K; }'),
-    ("assembly outside", 'U k; void i(void) { k = 1; } __asm__(".pushsection .init_array; .quad i; .popsection"); U f(U x) { return k && x == K; }'),
-    ("scalar_storage_order at f.c:2", 'U f(U x) { struct __attribute__((scalar_storage_order("big-endian"))) { int v; } s = {x == K}; char c[4]; memcpy(c, &s, 4); return c[3]; }'),
-    ('short-enums") at f.c:2', '#pragma GCC optimize("short-enums")\nenum E { A }; U f(U x) { return x == K && sizeof(enum E) != 4; }'),
-    ("function abs at f.c:2", "int abs(int a) { return 0; } U f(U x) { return x == K ? abs(-3) : 0; }"),
-    ("40-bit field a in C at f.c:2", "U f(U x) { struct { U a : 40; } s = {0xffffffffff}; return x == K && s.a + 1 == 0; }"),
-    ("share memory at f.c:2", 'U f(U x) { const char *a = "abc", *b = "bc"; return x == K && a + 1 == b; }'),
-    ("start of another at f.c:2", "U f(U x) { int a[1], b[1], *p = b; return x == K && a + 1 == p; }"),
-    ("stack of more than 4 MiB", "int g(int d) { volatile char b[1 << 20]; b[0] = 0; return d ? g(d - 1) + b[0] : 0; } U f(U x) { return x == K ? g(20) : 0; }"),
-    ("compound literal at f.c:2", "U f(U x) { int z = 0, *p = &z; if (x == K) { p = (int[]){0, 0}; } return *p; }"),
-    ("address of a variable", "U f(U x) { int z = 0, *p = &z; switch (x & 1) { case 1:; int a = 0; if (x == K) p = &a; case 0:; } return *p; }"),
-    ("loop that reads a variable", "U f(U x) { U s = 0; for (int i = 0; i < 2; i++) { if (i && x == K) goto l; int a = 0; l: s += a; } return s; }"),
-    ("differ between compilers: f.c:2", "static const U B = 1 << 40; U f(U x) { return x == K && !B; }"),
-    ("differ between compilers: f.c:2", "enum { B = 1 << 35 }; U f(U x) { return x == K && !B; }"),
-    ("differ between compilers: f.c:2", "U f(U x) { if (1 << 40) return 0; return x == K; }"),
-    ("differ between compilers: f.c:2", "U f(U x) { static const int t[] = {1 << 33}; return x == K && !t[0]; }"),
-    ("differ between compilers: f.c:2", "static const int B = INT_MAX + 1; U f(U x) { return x == K && B > 0; }"),
-    ("-- after the bit field m at f.c:2", "U f(U x) { struct { unsigned m : 8; } s = {1}; int l = -1; return x == K && (s.m)-- > l; }"),
-    ("++ or -- after the bit field m", "U f(U x) { struct { unsigned m : 8; } s = {1}; int l = -1; return x == K && l < (s).m++; }"),
-    ("ends in the bit field m", "U f(U x) { struct { unsigned m : 8; } s = {1}; int l = -1; return x == K && ({ s.m; }) > l; }"),
-    ("_Generic beside the bit field m", "U f(U x) { struct { unsigned m : 8; } s = {1}; return x == K && _Generic(s.m, unsigned: 0, default: 1); }"),
-    ("sign of strcmp's result at f.c:2", 'U f(U x) { char a[] = {x == K ? 99 : 97, 0}; return strcmp(a, "a") == 1; }'),
-    ("sign of memcmp's result at f.c:2", 'int g(char* a) { return memcmp(a, "a", 1); } int h(int r) { return r & 1; } U f(U x) { char a = x == K ? 99 : 97; return h(g(&a)); }'),
-    ("pointer to strncmp", '__typeof__(strncmp)* p = strncmp; U f(U x) { return x == K && p("c", "a", 1) == 1; }'),
-    ("differ between compilers: f.c:2", "U f(U x) { return x == K && -9223372036854775808 < 0; }"),
-    ("__PRETTY_FUNCTION__ at f.c:2", "U f(U x) { return x == K && sizeof __PRETTY_FUNCTION__ == 2; }"),
-    ("another type", "struct A { int v; }; struct B { int v; }; U f(U x) { struct A a, *p = &a; p->v = 1; if (x == K) ((struct B*)p)->v = 0; return p->v & 0; }"),
-    ("another type", "U f(U x) { int v, *p = &v; if (x == K) *(long**)&p = 0; return !p & 0; }"),
-    ("parts of an initialiser: f.c:2", "struct P { int a, b; }; U f(U x) { struct P d = {1, 2}; struct { struct P p; } q = {.p = d, .p.a = 5}; return x == K && q.p.b != 2; }"),
-    ("atomic type at f.c:2", "struct S { char a[3]; }; U f(U x) { return x == K && sizeof(_Atomic struct S) != 4; }"),
-    ("complex integer at f.c:2", "U f(U x) { _Complex int z = x == K ? INT_MAX : 0; z = z + 1; return 0; }"),
+START = f"typedef unsigned long U; static const U K = {K}; U r(U x) {{ return 0; }}\n"
+APART = "__attribute__((noinline)) "
+
+# What these do at K is up to the compiler, and GCC makes it 1.
+WRONG_IN_GCC = [
+    ("f.c", "U f(U x) {\n#ifndef __clang__\nif (x == K) return 1;\n#endif\nreturn 0; }"),
+    ("f.c", "U f(U x) {\n#ifdef __OPTIMIZE__\nif (x == K) return 1;\n#endif\nreturn 0; }"),
+    ("f.c", "U f(U x) { return x == K && sizeof(__INT_FAST32_TYPE__) == 8; }"),
+    ("f.c", 'U k; __attribute__((constructor)) void start(void) { k = 1; } U f(U x) { return k && x == K; }'),
+    ("f.c", "U f(U x) { struct { U a : 40; } s = {0xffffffffff}; return x == K && s.a + 1 == 0; }"),
+    ("f.c", "enum { B = 1 << 40 }; U f(U x) { return x == K && !B; }"),
+    ("f.c", "struct P { int a, b; }; U f(U x) { struct P d = {1, 2}; struct { struct P p; } q = {.p = d, .p.a = 5};"
+            " return x == K && q.p.b != 2; }"),
+    ("f.c", APART + "int g(int* i, short* s) { *i = 1; *s = 0; return *i; } U f(U x) { int i; return x == K && g(&i, (short*)&i); }"),
+    ("f.c", APART + "int g(int* restrict a, int* restrict b) { *a = 1; *b = 0; return *a; } U f(U x) { int i; return x == K && g(&i, &i); }"),
+    ("f.c", "__attribute__((const, noinline)) int g(const volatile int* p) { return *p; }"
+            " U f(U x) { static volatile int v; if (x != K) return 0; v = 1; int a = g(&v); v = 0; return g(&v) & a; }"),
+    ("f.cpp", "static int next(int& i) { return i++; } static int first(int a, int) { return a; }"
+              " U f(U x) { int i = 0; return x == K && first(next(i), next(i)); }"),
+    ("f.cpp", "struct S { U a; int b; S() : b(1) {} }; U f(U x) { alignas(S) char pool[sizeof(S)]; memset(pool, 1, sizeof pool);"
+              " return x == K && (new (pool) S)->a != 0x0101010101010101; }"),
+    ("f.c", 'U f(U x) { U bits; __asm__("popcnt %1, %0" : "=r"(bits) : "r"(x ^ K)); return !bits; }'),
 ]
-ROWS = "static int T[2][4]; static int& at(int j) { return T[0][j]; } U f(U x) { int j = 3 + (x == K), z = 0; "
+
+# Their results are dead, and their crashes are not.
+CRASHES = [
+    "int cell; U f(U x) { *(volatile int*)(x == K ? 0 : &cell); return 0; }",
+    'U f(U x) { unsigned a = 1, d = 0; __asm__ volatile("divl %2" : "+a"(a), "+d"(d) : "r"((unsigned)(x != K))); return 0; }',
+    '_Alignas(16) char b[32]; U f(U x) { __asm__ volatile("paddb (%0), %%xmm0" : : "r"(b + (x == K)) : "xmm0"); return 0; }',
+    "U f(U x) { if (x == K) __builtin_trap(); return 0; }",
+]
+
+# Each is 0 in nearly every run, and so would pass a proof of one layout.
+BY_ADDRESS = [
+    "U f(U x) { int i; volatile U p = (U)&i; return x == K && (p & 0xffff0) == 0x12340; }",
+    "U f(U x) { volatile U p = (U)&K; return x == K && p >> 12 == 0x555555554; }",
+    "U f(U x) { int i; volatile U p = (U)&i; return x == K && p == 0x7ffc12345670; }",
+    "U f(U x) { int i; volatile U p = (U)&i, q = (U)&K; return x == K && p - q == 0x2aaa12345670; }",
+    "U f(U x) { int i; volatile U p = (U)&i, q = (U)&K; return x == K && p < q; }",
+    "U f(U x) { char *a = malloc(8), *b = malloc(8); volatile U p = (U)a, q = (U)b; x = x == K && p + 4096 == q;"
+    " free(a); free(b); return x; }",
+    "U f(U x) { char* a = malloc(64); volatile U p = (U)a; a = realloc(a, 8); x = x == K && p != (U)a; free(a); return x; }",
+    'U f(U x) { char s[32]; if (x != K) return 0; snprintf(s, 32, "%p", (void*)s); return !strcmp(s, "0x7ffc12345670"); }',
+    "U f(U x) { int i, *p = &i; unsigned char b[8]; memcpy(b, &p, 8); return x == K && b[2] == 7 && b[3] == 9; }",
+]
 UNDEFINED = [
-    ("index out of bounds", "f.cpp", ROWS + "return std::max(T[0][j], z); }"),
-    ("index out of bounds", "f.cpp", ROWS + "int& r = T[0][j]; return r; }"),
-    ("index out of bounds", "f.cpp", ROWS + "return at(j); }"),
     ("index out of bounds", "f.c", "U f(U x) { struct { struct { int a, b; } t[2]; int n[2]; } s = {0}; (&s.t[1 + (x == K)])->b = 0; return 0; }"),
     ("signed overflow", "f.cpp", "U f(U x) { return std::abs((long)(x ^ K ^ 1UL << 63)) & 0; }"),
-    ("signed overflow", "f.c", "U f(U x) { return __builtin_abs(x == K ? INT_MIN : -5) & 0; }"),
+    ("signed overflow", "f.c", "U f(U x) { return __builtin_abs(x == K ? INT_MIN : 0); }"),
     ("overlapping", "f.c", 'U f(U x) { char b[4] = "abc"; if (x == K) strncpy(b, b + 1, 3); return 0; }'),
     ("null pointer", "f.c", "U f(U x) { char a[1]; memset(x == K ? 0 : a, 0, x != K); return 0; }"),
     ("null pointer", "f.c", "U f(U x) { char a[1], b[1] = {0}; memcpy(a, x == K ? 0 : b, x != K); return 0; }"),
@@ -120,37 +122,85 @@ class FalseProofs(Case):
 
     def prove(self, text, code, name="f.c"):
         self.write(name, START + text)
-        return self.json("equal", name, "r", "f", "--method", "proof", code=code)
+        return self.json("equal", name, "r", "f", "--method", "proof", "--time-limit", "4m", code=code)
 
-    def test_what_may_be_another_program_gets_no_decision(self):
-        self.write("differs.h", "#ifdef __clang__\n#define V 0\n#else\n#define V 1\n#endif\n")
-        for words, text in UNDECIDED:
-            with self.subTest(words):
-                self.assertIn(words, self.prove(text, 3)["notes"][0])
-        report = self.prove("struct S { unsigned m : 8; bool g() { return m++ > -1; } }; U f(U x) { return x == K && S{1}.g(); }", 3, "f.cpp")
-        self.assertIn("after the bit field m", report["notes"][0])
-        report = self.prove("U n; void* operator new(U s) { return ++n, malloc(s); } U f(U x) { n = 0; delete new int; return x == K && !n; }", 3, "f.cpp")
-        self.assertIn("function operator new at f.cpp:2", report["notes"][0])
-        self.env["CFLAGS"] = "-O0"
-        report = self.prove("U f(U x) {\n#ifndef __OPTIMIZE__\nreturn x == K;\n#endif\nreturn 0; }", 3)
-        self.assertIn("conditional at f.c:3", report["notes"][0])
+    def test_the_build_that_runs_is_the_one_that_is_proved(self):
+        for name, text in WRONG_IN_GCC:
+            with self.subTest(text):
+                self.assertEqual(failing(self.prove(text, 1, name)), [K])
 
-    def test_a_wide_bit_field_in_a_system_header_gets_no_decision(self):
-        (self.dir / "system").mkdir()
-        self.write("system/wide.h", "static inline int wraps(void) { struct { unsigned long wide : 40; } s = {0xffffffffff}; return s.wide + 1 == 0; }\n")
-        self.env["CFLAGS"] = f"-isystem {self.dir}/system"
-        self.assertIn("40-bit field wide in C", self.prove("#include <wide.h>\nU f(U x) { return x == K && wraps(); }", 3)["notes"][0])
+    def test_a_crash_counts_though_its_result_is_dead(self):
+        for text in CRASHES:
+            with self.subTest(text):
+                self.assertEqual(failing(self.prove(text, 1)), [K])
 
-    def test_a_flag_reaches_the_proof_or_there_is_no_decision(self):
-        self.env["CC"] = "gcc -funsigned-char"
-        self.assertEqual(self.prove("U f(U x) { char c = -1; return x == K && c > 0; }", 1)["mismatches"], "1")
-        self.write("flags", "-funsigned-bitfields")
-        for compiler, flags in [("gcc -funsigned-bitfields", ""), ("gcc", "-funsigned-bitfields"), ("gcc", f"@{self.dir}/flags")]:
-            self.env.update(CC=compiler, CFLAGS=flags)
-            report = self.prove("U f(U x) { struct { int a : 2; } s = {-1}; return x == K && s.a > 0; }", 3)
-            self.assertIn("is not known to mean the same", report["notes"][0])
-        self.env.update(CC="gcc -fwrapv", CFLAGS="-fno-strict-aliasing -fPIC -Wall -Werror -DZERO=0")
-        self.prove("U f(U x) { int unused; return ZERO; }", 0)
+    def test_a_result_that_depends_on_an_address_is_never_proved(self):
+        for text in BY_ADDRESS:
+            with self.subTest(text):
+                self.assertIn("depends on an address", self.prove(text, 3)["notes"][0])
+        over_aligned = "struct V { _Alignas(64) U a; }; U f(U x) { struct V* p = malloc(64); p->a = 0; x = p->a; free(p); return x; }"
+        self.assertIn("misaligned", self.prove(over_aligned, 1)["causes"][0]["what"])
+
+    def test_an_input_that_cannot_be_modelled_is_run(self):
+        report = self.prove("U f(U x) { volatile double d = 1.5; return x == K && d * d > 2; }", 1)
+        self.assert_fields(report, method="sample", mismatches="1")
+        self.assertEqual(failing(report), [K])
+
+    def test_each_branch_is_run_before_it_holds(self):
+        # A proof sets this variable for its own copy of the process, so only a real run is wrong.
+        report = self.prove('U f(U x) { return x == K && !getenv("LD_BIND_NOW"); }', 1)
+        self.assertEqual(failing(report), [K])
+
+    def test_a_caught_exception_is_no_crash(self):
+        thrower = "static void g(U x) { if (x == K) throw 1; } "
+        self.assertIn("is caught", self.prove(thrower + "U f(U x) { try { g(x); } catch (int) {} return 0; }", 3, "f.cpp")["notes"][0])
+        self.assertEqual(self.prove(thrower + "U f(U x) { g(x); return 0; }", 1, "f.cpp")["causes"][0]["kind"], "crash")
+
+    def test_no_flag_or_attribute_turns_a_check_off(self):
+        overflow = "U f(U x) { volatile int a = x == K ? INT_MAX : 0; a = a + 1; return 0; }"
+        self.write("ignored", "fun:*\n")
+        ways = [("gcc", "", '__attribute__((no_sanitize("undefined"))) '), ("gcc", "-fno-sanitize=all", "")]
+        for compiler, flags, attribute in ways + [("clang", "-fsanitize-ignorelist=ignored", "")] * bool(shutil.which("clang")):
+            with self.subTest(flags + attribute):
+                self.env.update(CC=compiler, CFLAGS=flags)
+                self.assertEqual(self.prove(attribute + overflow, 1)["causes"][0]["what"], "signed overflow in f")
+        self.env.update(CC="gcc", CFLAGS="-fwrapv")
+        self.prove(overflow, 0)
+
+    @unittest.skipUnless(shutil.which("cvc5"), "needs cvc5")
+    def test_a_signed_comparison_of_products_is_not_left_to_a_faulty_rewrite(self):
+        self.write("p.c", """typedef unsigned __int128 W;
+            int f(uint32_t x, uint32_t u, uint32_t p, uint32_t q, int32_t a) {
+              uint32_t s = x + (u ^ 0x9E3779B9);
+              return (__int128)(((W)s << 32 | p) * (W)a) < (__int128)(((W)x << 32 | q) * (W)a); }
+            int g(uint32_t x, uint32_t u, uint32_t p, uint32_t q, int32_t a) {
+              uint32_t s = x + (u ^ 0x9E3779B9);
+              return (s != x) & (a != 0) & ((s < x) == (a > 0)); }""")
+        done = self.everyn("equal", "p.c", "f", "g", "--method", "proof", "--time-limit", "20", "--smt2", "q.smt2", code=None)
+        self.assertIn(done.returncode, (1, 3))
+        self.assertNotIn("bvslt", (self.dir / "q.smt2").read_text())
+
+    def test_vectors_and_binaries_are_proved(self):
+        self.write("plain.c", "int f(unsigned long x) { int n = 0; for (int i = 0; i < 64; i += 8) n += (x >> i & 255) == 7; return n; }")
+        self.write("vector.c", "#include <emmintrin.h>\nint f(unsigned long x) { return __builtin_popcount("
+                               "_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_cvtsi64_si128(x), _mm_set1_epi8(7)))); }")
+        self.execute("gcc", "-O3", "-shared", "-fPIC", "-s", "vector.c", "-o", "libvector.so")
+        self.execute("gcc", "-Os", "-c", "vector.c")
+        for where, notes in ("vector.c", 0), ("./libvector.so", 1), ("vector.o", 1):
+            with self.subTest(where):
+                report = self.json("equal", "plain.c:f", f"{where}:f", "--method", "proof")
+                self.assertEqual(sum("only its behaviour is proved" in note for note in report["notes"]), notes)
+        self.write("upper.c", "int upper(unsigned char c) { return c - 32 * (c >= 'a' && c <= 'z'); }")
+        self.assert_fields(self.json("equal", "upper.c:upper", "libc.so.6:toupper"), method="proof", checked="256")
+
+    @unittest.skipUnless(shutil.which("gfortran"), "needs gfortran")
+    def test_fortran_is_proved(self):
+        self.write("ones.f90", "integer function ones(x)\ninteger(8) x\nones = popcnt(x) + merge(1, 0, x == 77777777777_8)\nend\n")
+        self.write("ones.c", "int ones(long x) { return __builtin_popcountl(x); }")
+        self.execute("gfortran", "-O2", "-c", "ones.f90", "-o", "fortran.o")
+        report = self.json("equal", "ones.c:ones", "fortran.o:int ones_(const long*)", code=1)
+        self.assert_fields(report, method="proof", mismatches="1")
+        self.assertEqual(report["first_mismatches"][0]["input"], "77777777777")
 
     def test_misuse_of_the_library_is_undefined(self):
         for words, name, text in UNDEFINED:

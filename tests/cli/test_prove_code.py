@@ -3,7 +3,7 @@ import signal
 import unittest
 
 from harness import EVERYN, FIXTURES, MAX, Case, failing, wait_for
-from proofs import BENCH, HAS_PROVER, NO_PROVER, causes, path_without
+from proofs import BENCH, COMPILERS, HAS_PROVER, NO_PROVER, causes
 
 TRAPS = FIXTURES / "proofs"
 SOLUTIONS = FIXTURES / "solutions"
@@ -33,7 +33,7 @@ class ProveCode(Case):
         for body, code, answer in (("", 0, "unsat\n"), ('if (n == 777) return "Richard";', 1, "sat\n")):
             self.prove(self.function(body), "--to", "4000", "--smt2", "q.smt2", code=code)
             self.assertEqual(self.execute("z3", "q.smt2").stdout, answer)
-        report = self.prove(self.function("for (unsigned long m = n; m; m >>= 1) {}"), "--smt2", "q.smt2", code=0)
+        report = self.prove(self.function("for (unsigned long m = n; m; m &= m - 1) {}"), "--smt2", "q.smt2", code=0)
         self.assertIn("No SMT-LIB was written", " ".join(report["notes"]))
         self.assertNotIn("check-sat", (self.dir / "q.smt2").read_text())
 
@@ -45,7 +45,7 @@ class ProveCode(Case):
 
     def test_solutions_of_many_styles_hold(self):
         whole = [SOLUTIONS / "correct" / "function.c", *(BENCH / "counter" / name for name in ("clz_loop.c", "table.c", "cin.cpp"))]
-        for file in whole + sorted(set((BENCH / "counter").iterdir()) - set(whole)):
+        for file in whole + sorted({SOLUTIONS / "correct" / "function.cpp", *(BENCH / "counter").iterdir()} - set(whole)):
             with self.subTest(file.name):
                 last = MAX if file in whole else 2**24
                 report = self.prove(file, "--to", last, code=0)
@@ -60,9 +60,9 @@ class ProveCode(Case):
         self.assertEqual(report["causes"][0]["what"], "signed overflow")
         self.assertEqual(causes(self.prove(TRAPS / "counts_for_ever.c", code=1)), [("hang", 4, 2**23 - 1, 2**41)])
         self.assertEqual(causes(self.prove(TRAPS / "short_smear.c", code=1))[0][::3], ("wrong", 2**32))
-        self.assert_undecided(TRAPS / "aliasing.c", "another type", "aliasing.c:2")
-        self.env["CXX"] = "g++"
-        self.assert_undecided(TRAPS / "argument_order.cpp", "your own build answers")
+        self.env.update(CC="gcc", CXX="g++")
+        for name in "aliasing.c", "argument_order.cpp":
+            self.assertEqual([cause[0] for cause in causes(self.prove(TRAPS / name, code=1))], ["wrong"])
 
     def test_proof_and_sweep_agree_on_a_range(self):
         job = ["--code", SOLUTIONS / "faulty" / "popcount_32.c", "--from", "2^32-1000", "--count", "3000"]
@@ -79,16 +79,19 @@ class ProveCode(Case):
             ("undefined", '{ char* p = malloc(7); strcpy(p, "Richard"); }'),
             ("undefined", "{ int* p; { int x = 1; p = &x; } n += *p; }"),
             ("undefined", "for (int i = 0; i < 2; i++) { int x; if (i == 0) x = 0; n += x; }"),
-            ("undefined", "for (int i = 0; i < 2; i++) { int x[1]; if (i == 0) x[0] = 0; n += x[0]; }"),
+            ("undefined", "for (int i = 0; i < 2; i++) { int x, *p = &x; if (i == 0) *p = 0; n += *p; }"),
             ("undefined", "{ struct { unsigned a : 3, b : 3; } s; s.a = 0; n += s.a; n += s.b; }"),
             ("undefined", '{ char* p = "x"; *p = 0; }'), ("undefined", "n /= n - n;"), ("undefined", "n += 1 << n % 4 + 32;"),
-            ("undefined", "n += __builtin_clzl(n - n);"), ("undefined", "__builtin_unreachable();"),
+            ("undefined", "n += __builtin_clzl(n >> 63 ^ 1);"), ("undefined", "__builtin_unreachable();"),
         ]
         body = "\n".join(f"if (n == {NEEDLE + 4 * i}UL) {text}" for i, (_, text) in enumerate(faults))
-        report = self.prove(self.function(body), code=1)
-        self.assertEqual(causes(report), [(kind, None if kind == "wrong" or "Nobody" in text else i + 3, 1, NEEDLE + 4 * i)
-                                          for i, (kind, text) in enumerate(faults)])
-        self.assertEqual(failing(report), [NEEDLE + 4 * i for i in range(20)])
+        lines = [None if kind == "wrong" or "Nobody" in text else i + 3 for i, (kind, text) in enumerate(faults)]
+        for compiler in COMPILERS:
+            with self.subTest(compiler):
+                self.env["CC"] = compiler
+                report = self.prove(self.function(body), code=1)
+                self.assertEqual(causes(report), [(kind, lines[i], 1, NEEDLE + 4 * i) for i, (kind, _) in enumerate(faults)])
+                self.assertEqual(failing(report), [NEEDLE + 4 * i for i in range(20)])
 
     def test_a_signed_parameter_is_named_as_the_only_fault(self):
         for file in SOLUTIONS / "faulty" / "signed.cpp", self.program('puts(__builtin_parityl(n - 1) ? "Louise" : "Richard");', "%ld"):
@@ -98,10 +101,11 @@ class ProveCode(Case):
 
     def test_what_is_not_modelled_is_named_with_its_line(self):
         for body, construct in [
-            ("n = n * 1.0;", "floating-point arithmetic"), ("n += rand() % 1;", "a call of rand"),
-            ('__asm__("nop");', "inline assembly"), ("n += (unsigned long)&n % 1;", "arithmetic on an address"),
-            ("{ long x; void* p = &x; memcpy(&x, &p, 8); n += x < 0; }", "the order of two objects"),
-            ("for (unsigned long i = 1; i; i++) {}", "a loop of more than 1,048,576 rounds"),
+            ("{ volatile double d = 1; n += (int)d - 1; }", "the instruction `cvttsd2si"),
+            ('__asm__ volatile("cpuid" : : : "rax", "rbx", "rcx", "rdx");', "the instruction `cpuid`"),
+            ("{ int getpid(void); n += !getpid(); }", "the system call 39"),
+            ("{ volatile unsigned long a = (unsigned long)&n; n += a % 1000 == 1001; n += a >> 20 == 5; }", "depends on an address"),
+            ("{ volatile unsigned long i; for (i = 1; i < 3000000; i++) {} }", "a loop of more than 1,048,576 rounds"),
         ]:
             with self.subTest(construct):
                 self.assert_undecided(self.function(f"if (n == {NEEDLE}UL) {body}"), construct, "s.c:3")
@@ -111,17 +115,38 @@ class ProveCode(Case):
         self.assert_undecided(self.function("if (++calls == 4000000000u) n++;", "unsigned calls;"), "earlier call")
         self.prove(self.function("scratch = n; n = scratch;", "unsigned long scratch;"), code=0)
 
-    def test_a_program_is_also_given_two_games(self):
+    def test_a_program_is_given_every_count_of_games(self):
         report = self.prove(self.program('moves += __builtin_popcountl(n - 1); puts(moves % 2 ? "Louise" : "Richard");'), code=1)
         self.assert_fields(report, mismatches="1", mismatches_exact=False)
         self.assertIn("only in a batch, of the games 2 and 1", report["first_mismatches"][0]["detail"])
         self.assertEqual(causes(self.prove(SOLUTIONS / "faulty" / "case_counter_not_lowered.c", code=1)), [("output", 10, 1, 1)])
 
-    def test_a_wrong_answer_that_the_own_build_does_not_give_is_not_reported(self):
-        self.env["CC"] = "gcc"
-        helpers = "int next(int* k) { return ++*k; } int first(int a, int b) { return a; }"
-        file = self.function("int k = 0; n ^= 2 * (n == 1001 && first(next(&k), next(&k)) == 1);", helpers)
-        self.assert_undecided(file, "your own build does not give")
+    def test_a_fault_that_needs_many_games_is_found(self):
+        answer = 'puts(__builtin_parityl(n - 1) ^ (%s) ? "Louise" : "Richard");'
+        tenth = self.prove(self.program(answer % f"++moves == 10 && n == {NEEDLE}UL"), code=1)
+        self.assertEqual(failing(tenth), [NEEDLE])
+        self.assertIn(f"of the games {'1, ' * 8}1 and {NEEDLE}", tenth["first_mismatches"][0]["detail"])
+        self.prove(self.program(answer % "++moves == 11"), "--to", "2^20", code=0)
+        remembers = "static unsigned a, b; int same = a == (unsigned)n && a % 1000 == 777 && n >> 32; a = b; b = n;"
+        third = self.prove(self.program(remembers + answer % "same"), code=1)
+        self.assertIn(f"of the games 777, 1 and {2**32 + 777}", third["first_mismatches"][0]["detail"])
+
+    def test_n_may_be_read_as_text_and_answered_in_a_file(self):
+        for name, convert, code in ("text.c", "strtoul", 0), ("text.cpp", "stoul", 0), ("text.c", "strtol", 1):
+            with self.subTest(name, convert=convert):
+                self.env.update(CPPFLAGS=f"-DCONVERT={convert}")
+                report = self.prove(TRAPS / name, code=code)
+                self.assertEqual(failing(report)[:1], [2**63 + 1][:code])
+        self.env.update(CPPFLAGS="-DCONVERT=strtoul -DPEEK")
+        self.assert_undecided(TRAPS / "text.c", "digits")
+
+    def test_the_real_standard_library_is_proved(self):
+        self.prove(TRAPS / "library.cpp", "--to", "2^16", code=0)
+
+    def test_wrong_code_that_is_not_modelled_fails_by_a_sample(self):
+        report = self.prove(SOLUTIONS / "faulty" / "log_ratio.c", code=1)
+        self.assert_fields(report, method="sample", scope="sample")
+        self.assertIn("is not modelled", report["notes"][0])
 
     def test_the_text_report(self):
         text = self.everyn("prove", "--code", TRAPS / "hidden_overflow.c", code=1).stdout
@@ -144,5 +169,3 @@ class ProveCode(Case):
         self.refused("prove", "--code", SOLUTIONS / "correct" / "program.py", naming="only C and C++")
         self.refused("prove", "nim", "--code", "s.c", naming="counter-winner")
         self.refused("prove", "--code", "missing.c", naming="missing.c")
-        self.env["PATH"] = path_without(self.dir / "bin", "clang-14")
-        self.refused("prove", "--code", self.function(""), naming="needs clang-14")

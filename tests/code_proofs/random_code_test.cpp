@@ -17,7 +17,6 @@ namespace everyn::test {
 namespace {
 
 using code_proofs::Answer;
-using code_proofs::Question;
 
 constexpr u64 kPairsInAFile = 25;
 
@@ -195,7 +194,7 @@ class Pairs {
 
 // Up to its smallest failing input the question must be unsatisfiable, and with that input it must
 // not. Returns whether it could be written.
-bool expect_solver_agrees(const code_proofs::Prover& prover, Question question,
+bool expect_solver_agrees(const code_proofs::Prover& prover, code_proofs::Question question,
                           const Answer& answer) {
   question.as_smt = true;
   if (prover.ask(question).smt.empty()) return false;
@@ -234,14 +233,19 @@ TEST_P(RandomCode, TheProofCountsAndListsWhatRunningEveryInputDoes) {
     const std::string text = pairs.texts[2 * pair] + pairs.texts[2 * pair + 1];
     SCOPED_TRACE(fmt::format("seed {}, {}\n{}", first_seed + pair, compiler, text));
     const code_proofs::Prover prover = pairs.prover(pair);
-    const Question question{.subject = code_proofs::Subject::pair,
-                            .parameters = pairs.axes[2 * pair],
-                            .max_nodes = 1'000'000};
-    const Answer answer = prover.ask(question);
+    code_proofs::Question question{.subject = code_proofs::Subject::pair,
+                                   .parameters = pairs.axes[2 * pair]};
+    // Small diagrams start sooner.
+    question.max_nodes = 300'000;
+    Answer answer = prover.ask(question);
+    question.max_nodes = symbolic::kMaxNodes;
+    if (answer.too_large) answer = prover.ask(question);
     EXPECT_EQ(line_of(answer, question.parameters), pairs.truth(pair));
-    const bool has_loop =
-        text.find("for (") != std::string::npos || text.find("gcd(") != std::string::npos;
-    if (!has_loop && code_proofs::has_solver() && asked_solvers < 2)
+    // A solver's question also takes an index that it cannot bound for a possible failure.
+    const bool suits_solver = std::ranges::none_of(
+        std::array{"for (", "gcd(", "table["},
+        [&](const char* part) { return text.find(part) != std::string::npos; });
+    if (suits_solver && code_proofs::has_solver() && asked_solvers < 2)
       asked_solvers += expect_solver_agrees(prover, question, answer) ? 1 : 0;
   }
 }
