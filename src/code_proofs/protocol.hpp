@@ -31,7 +31,7 @@ enum class Subject : std::uint8_t {
   pair,      ///< Two functions should agree.
 };
 
-/// The diagrams of so many games can afford to take their bits in turns.
+/// The diagrams of exactly so many games take their bits in turns, and so can compare them.
 inline constexpr std::size_t kFewGames = 3;
 
 struct Question {

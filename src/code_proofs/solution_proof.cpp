@@ -37,13 +37,8 @@ class SolutionProof {
     if (solution_.is_program && !has_failed && (real.allow_batches() || decision.answer.holds())) {
       const std::vector<std::string> notes = decision.notes;
       const Answer alone = decision.answer;
-      decision = decide_batches(prover, real, solutions::kPuzzleMaxGames);
+      decision = decide_batches(prover, real);
       if (decision.answer.holds() && !alone.holds()) decision.answer = alone;
-      // Code that compares one game with another is beyond the diagrams of many, but not of few.
-      if (!decision.answer.decided && decision.answer.too_large && decision.trial.failed.empty()) {
-        Decision few = decide_batches(prover, real, kFewGames);
-        if (!few.answer.causes.empty()) decision = std::move(few);
-      }
       decision.notes = notes;
     }
     enter_decision(summary_, decision, question, code);
@@ -65,7 +60,18 @@ class SolutionProof {
   [[nodiscard]] const solutions::Solution& solution() const { return solution_; }
 
  private:
-  Decision decide_batches(const Prover& prover, RealSolution& real, std::size_t most_games) {
+  // Code that mixes one game with another is beyond the diagrams of many games, but not of few.
+  Decision decide_batches(const Prover& prover, RealSolution& real) {
+    if (!real.sample().failed.empty()) {
+      if (Decision two = decide_up_to(prover, real, 2); !two.answer.causes.empty()) return two;
+    }
+    Decision all = decide_up_to(prover, real, solutions::kPuzzleMaxGames);
+    if (all.answer.decided || !all.answer.too_large || !all.trial.failed.empty()) return all;
+    Decision few = decide_up_to(prover, real, kFewGames);
+    return few.answer.causes.empty() ? all : few;
+  }
+
+  Decision decide_up_to(const Prover& prover, RealSolution& real, std::size_t most_games) {
     Question question{.subject = Subject::program,
                       .parameters = Axes(1 + most_games, {.keys = range_}),
                       .max_listed = std::min<std::size_t>(options_.max_listed, 1)};

@@ -101,7 +101,8 @@ std::optional<Dwarf_Op> sole_operation(Dwarf_Die& die, unsigned name) {
   return *operations;
 }
 
-// `base` is how far the function's frame base lies above its frame pointer.
+// `base` is how far the function's frame base lies above its frame pointer. It is 0 for clang,
+// which alone keeps rbx for a frame that it has realigned.
 void add_scopes(Dwarf_Die die, std::int64_t base, u64 bias, std::vector<Scope>& scopes) {
   if (const auto frame = sole_operation(die, DW_AT_frame_base))
     base = frame->atom == DW_OP_call_frame_cfa ? 16 : 0;
@@ -114,10 +115,11 @@ void add_scopes(Dwarf_Die die, std::int64_t base, u64 bias, std::vector<Scope>& 
     Dwarf_Attribute attribute;
     Dwarf_Die type;
     if (Dwarf_Word size = 0;
-        place && place->atom == DW_OP_fbreg &&
+        place && (place->atom == DW_OP_fbreg || (place->atom == DW_OP_breg3 && base == 0)) &&
         dwarf_formref_die(dwarf_attr(&child, DW_AT_type, &attribute), &type) != nullptr &&
         dwarf_aggregate_size(&type, &size) == 0) {
-      scope.variables.push_back({base + static_cast<std::int64_t>(place->number), size});
+      scope.variables.push_back(
+          {place->atom == DW_OP_breg3, base + static_cast<std::int64_t>(place->number), size});
     }
   }
   if (scope.variables.empty()) return;
@@ -200,9 +202,17 @@ u64 Image::address_of(std::string_view name) const {
 }
 
 std::optional<Place> Image::user_line_at(u64 address) const {
+  // libdw's own search needs a table of ranges, which clang does not write.
+  Dwfl_Module* const module = dwfl_addrmodule(modules_.get(), address);
+  Dwarf_Addr bias = 0;
+  Dwarf_Line* found = nullptr;
+  for (Dwarf_Die* unit = nullptr;
+       found == nullptr && (unit = dwfl_module_nextcu(module, unit, &bias)) != nullptr;) {
+    if (dwarf_haspc(unit, address - bias) == 1) found = dwarf_getsrc_die(unit, address - bias);
+  }
   int line = 0;
-  const char* const name = dwfl_lineinfo(dwfl_getsrc(modules_.get(), address), nullptr, &line,
-                                         nullptr, nullptr, nullptr);
+  const char* const name =
+      dwarf_lineno(found, &line) == 0 ? dwarf_linesrc(found, nullptr, nullptr) : nullptr;
   if (name == nullptr || line <= 0) return std::nullopt;
   std::string file = Path(name).lexically_normal();
   for (const char* mark : {"/include/c++/", "/usr/include/", "/lib/gcc/", "/lib/clang/", "/rustc/",

@@ -40,9 +40,10 @@ struct Place {
   unsigned line = 0;
 };
 
-/// A block of an unoptimised function, and where its variables lie, counted from the frame pointer.
+/// A block of an unoptimised function, and where its variables lie.
 struct Scope {
   struct Variable {
+    bool is_from_rbx;  ///< Else it is counted from the frame pointer.
     std::int64_t offset;
     u64 size;
   };

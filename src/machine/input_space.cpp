@@ -35,7 +35,7 @@ Word digits_in(const Word& n) {
 InputSpace::InputSpace(const code_proofs::Question& question) {
   const Axes& parameters = question.parameters;
   const bool is_program = question.subject == code_proofs::Subject::program;
-  const bool is_apart = is_program && parameters.size() > 1 + code_proofs::kFewGames;
+  const bool is_apart = is_program && parameters.size() != 1 + code_proofs::kFewGames;
   std::vector<unsigned> texts;  // the first variable of each game's text
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     for (unsigned place = parameters[i].bits; place-- > 0;)

@@ -106,6 +106,17 @@ const Operation kUpperHalfOpen = [](const Addresses& addresses, Operands in) {
                         {Doubt::Cause::instruction, addresses.process.at});
 };
 
+// x ^ (x - 1) has ones up to the lowest 1 of x, whatever lies above that. Routines on strings use
+// it to ignore what follows the end.
+const Operation kMaskToLowest = [](const Addresses& addresses, Operands in) {
+  const Datum x = addresses.process.without_drift(*in[0]);
+  const auto mask = [](const Word& y) { return y ^ (y - y.like(1)); };
+  return Datum(mask(x.value))
+      .blurred(x.undefined.is(0) ? x.undefined
+                                 : mask(x.value & ~x.undefined) ^ mask(x.value | x.undefined),
+               x.doubt);
+};
+
 // With one thread, a compare-and-swap stores either what was there or the new value.
 const Operation kSwapped = [](const Addresses& addresses, Operands in) {
   return choose(addresses.equal(*in[0], *in[1]), *in[2], *in[0]);
@@ -121,6 +132,7 @@ class Lifter {
     code_ = decode(bytes_, address);
     if (code_ == nullptr) return;
     block_.values.resize(static_cast<std::size_t>(code_->tyenv->types_used));
+    definitions_.resize(block_.values.size());
     for (const IRStmt* statement :
          std::span(code_->stmts, static_cast<std::size_t>(code_->stmts_used))) {
       // Within a block VEX passes values on without reading them back, so this one must end.
@@ -201,6 +213,33 @@ class Lifter {
     block_.steps.push_back(std::move(step));
   }
 
+  // What the lowest bits of an expression were copied from.
+  [[nodiscard]] const IRExpr* source_of(const IRExpr* e, unsigned width) const {
+    const IRExpr* const own = e->tag == Iex_RdTmp ? definitions_.at(e->Iex.RdTmp.tmp) : nullptr;
+    const bool resizes = own != nullptr && own->tag == Iex_Unop && width <= 32 &&
+                         (own->Iex.Unop.op == Iop_64to32 || own->Iex.Unop.op == Iop_32Uto64);
+    if (resizes) return source_of(own->Iex.Unop.arg, width);
+    return own != nullptr ? own : e;
+  }
+
+  [[nodiscard]] bool is_one_less(const IRExpr* less, const IRExpr* x, unsigned width) const {
+    const IRExpr* const sum = source_of(less, width);
+    if (sum->tag != Iex_Binop || sum->Iex.Binop.op != Iop_Add64) return false;
+    const IRExpr* const step = sum->Iex.Binop.arg2;
+    return step->tag == Iex_Const && step->Iex.Const.con->Ico.U64 == kMaxU64 &&
+           source_of(sum->Iex.Binop.arg1, width) == source_of(x, width);
+  }
+
+  Step binary(IROp op, const IRExpr* a, const IRExpr* b, unsigned width) {
+    if (op == Iop_Xor32 || op == Iop_Xor64) {
+      for (const auto& [x, less] : {std::pair(a, b), std::pair(b, a)}) {
+        if (is_one_less(less, x, width))
+          return {.kind = Step::Kind::compute, .inputs = {atom(x)}, .operation = &kMaskToLowest};
+      }
+    }
+    return operation(name_of(op), width, {atom(a), atom(b)});
+  }
+
   Step operation(const std::string& name, unsigned width, std::vector<Temporary> inputs) {
     const Meaning& meaning = meaning_of(name, width);
     if (!meaning.apply) return {Step::Kind::unknown};
@@ -232,8 +271,7 @@ class Lifter {
                 .inputs = {last_condition_, atom(as.ITE.iftrue), atom(as.ITE.iffalse)},
                 .operation = &kChoose};
       case Iex_Unop: return operation(name_of(as.Unop.op), width, {atom(as.Unop.arg)});
-      case Iex_Binop:
-        return operation(name_of(as.Binop.op), width, {atom(as.Binop.arg1), atom(as.Binop.arg2)});
+      case Iex_Binop: return binary(as.Binop.op, as.Binop.arg1, as.Binop.arg2, width);
       case Iex_Triop: return {Step::Kind::unknown};
       case Iex_Qop: {
         const IRQop& q = *as.Qop.details;
@@ -307,6 +345,8 @@ class Lifter {
       case Ist_MBE: break;
       case Ist_IMark: start_instruction(as.IMark.addr, as.IMark.len); break;
       case Ist_WrTmp:
+        definitions_.at(as.WrTmp.tmp) = as.WrTmp.data;
+
         define(as.WrTmp.tmp, expression(*as.WrTmp.data, width_at(as.WrTmp.tmp)));
         break;
       case Ist_Put: put(static_cast<u64>(as.Put.offset), atom(as.Put.data)); break;
@@ -337,6 +377,7 @@ class Lifter {
   Bytes bytes_;
   const Region* own_;
   const IRSB* code_ = nullptr;
+  std::vector<const IRExpr*> definitions_;  // of the temporaries
   Quirks quirks_;
   Temporary last_condition_ = 0;  // of a scan: whether it has found a bit
   Block block_;

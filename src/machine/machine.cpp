@@ -267,9 +267,9 @@ void Machine::leave_scopes(u64 to, State& state) {
   for (auto i = scopes_.lower_bound(process.at); i != scopes_.end() && i->first < furthest; ++i) {
     const auto& [code, variables] = i->second;
     if (!code.contains(process.at) || code.contains(to)) continue;
-    const Word frame = state.read(kRbp).value;
-    for (const auto& [offset, size] : frame.is_constant() ? variables : decltype(variables)()) {
-      const u64 address = frame.low_number() + static_cast<u64>(offset);
+    for (const auto& [is_from_rbx, offset, size] : variables) {
+      const u64 address =
+          state.read(is_from_rbx ? kRbx : kRbp).value.low_number() + static_cast<u64>(offset);
       if (process.layout.region_at(address) == &process.layout.stack())
         state.forget(address, address + size);
     }

@@ -8,6 +8,7 @@ namespace everyn::machine {
 namespace {
 
 constexpr u64 kRedZone = 128;
+constexpr u64 kFrameMargin = 32;
 constexpr u64 kOutOfScope = 0xF8;
 
 // clang's sanitizer writes this into a frame's own margin before it returns.
@@ -82,6 +83,10 @@ class Access {
     const auto shadow_of = [&](u64 at) {
       return state_.read(at / 8 + Layout::kShadow.first, 1).value;
     };
+    // GCC reads an empty argument from where it would lie, which is the margin of the caller's
+    // frame.
+    const Word above_frame = Word(one.value) - state_.read(kRbp).value - Word(16);
+    if (!process_.in_library && (above_frame < Word(kFrameMargin)).is(1)) return {8 * bytes_, 0};
     const Word first = shadow_of(one.value);
     if (is_strict() && region.kind == Region::Kind::stack) {
       process_.misuse(state_, one.inputs & (Word(one.value + kRedZone) < state_.read(kRsp).value),

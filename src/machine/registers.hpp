@@ -15,6 +15,7 @@ namespace everyn::machine {
 inline constexpr u64 kRax = offsetof(VexGuestAMD64State, guest_RAX);
 inline constexpr u64 kRcx = offsetof(VexGuestAMD64State, guest_RCX);
 inline constexpr u64 kRdx = offsetof(VexGuestAMD64State, guest_RDX);
+inline constexpr u64 kRbx = offsetof(VexGuestAMD64State, guest_RBX);
 inline constexpr u64 kRsp = offsetof(VexGuestAMD64State, guest_RSP);
 inline constexpr u64 kRbp = offsetof(VexGuestAMD64State, guest_RBP);
 inline constexpr u64 kRsi = offsetof(VexGuestAMD64State, guest_RSI);

@@ -163,21 +163,33 @@ Word Run::call(Session& session, State& state) const {
   return resized(process.number(state, result), kResultBits, mailbox.is_signed);
 }
 
-// What a checked build does on purpose, such as abort, is left for the real build to show.
+// What a checked build does on purpose, such as abort, is left for the real build to show. It keeps
+// its line though, since an optimiser joins such calls.
 void Run::take_faults(const Session& session) {
   Word ended = is_program_ ? session.system.answered() : Word();
   if (session.after) ended = session.after->guard;
+  std::vector<Fault> foreseen;
   for (Fault fault : session.machine.process.faults()) {
     const bool is_deliberate =
         fault.kind == MismatchKind::output ||
         (fault.kind == MismatchKind::crash && !fault.what.ends_with(" pointer"));
     if (session.build.is_checked && is_deliberate) {
       ended = ended | fault.inputs;
+      foreseen.push_back(std::move(fault));
       continue;
     }
-    if (fault.kind && !session.build.title.empty()) fault.what += " in " + session.build.title;
+    const std::string title =
+        fault.kind && !session.build.title.empty() ? " in " + session.build.title : "";
+    for (const Fault& earlier : foreseen_) {
+      if (earlier.kind != fault.kind || earlier.what != fault.what) continue;
+      faults_.push_back(
+          {fault.kind, fault.what + title, earlier.place, fault.inputs & earlier.inputs});
+      fault.inputs = fault.inputs & ~earlier.inputs;
+    }
+    fault.what += title;
     faults_.push_back(std::move(fault));
   }
+  foreseen_ = std::move(foreseen);
   answered_ = ended;
 }
 

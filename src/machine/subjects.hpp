@@ -74,6 +74,7 @@ class Run {
   bool is_program_;
   std::deque<Session> sessions_;
   std::vector<Fault> faults_;
+  std::vector<Fault> foreseen_;  // by the checked build, for the real one
   Word answered_ = Word::truth(true);
   std::vector<Comparison> comparisons_;
   bool is_too_large_ = false;

@@ -44,7 +44,7 @@ class Word {
   [[nodiscard]] bool is(u128 value) const { return !node_ && number_ == value; }
   [[nodiscard]] bool is_term() const;
 
-  /// Of a constant.
+  /// Of a constant. They are 0 for any other word.
   [[nodiscard]] u128 number() const { return number_; }
   [[nodiscard]] u64 low_number() const { return static_cast<u64>(number_); }
 

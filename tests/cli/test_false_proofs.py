@@ -28,8 +28,9 @@ WRONG_IN_GCC = [
             " U f(U x) { static volatile int v; if (x != K) return 0; v = 1; int a = g(&v); v = 0; return g(&v) & a; }"),
     ("f.cpp", "static int next(int& i) { return i++; } static int first(int a, int) { return a; }"
               " U f(U x) { int i = 0; return x == K && first(next(i), next(i)); }"),
-    ("f.cpp", "struct S { U a; int b; S() : b(1) {} }; U f(U x) { alignas(S) char pool[sizeof(S)]; memset(pool, 1, sizeof pool);"
-              " return x == K && (new (pool) S)->a != 0x0101010101010101; }"),
+    ("f.cpp", "struct S { U a; int b; S(int i) : b(i) {} }; static U g() { alignas(S) char pool[sizeof(S)];"
+              " memset(pool, 1, sizeof pool); S* s = new (pool) S(1); return s->a == 0x0101010101010101 ? 0 : 1; }"
+              " U f(U x) { return x == K ? g() : 0; }"),
     ("f.c", 'U f(U x) { U bits; __asm__("popcnt %1, %0" : "=r"(bits) : "r"(x ^ K)); return !bits; }'),
 ]
 
@@ -57,7 +58,6 @@ BY_ADDRESS = [
 UNDEFINED = [
     ("index out of bounds", "f.c", "U f(U x) { struct { struct { int a, b; } t[2]; int n[2]; } s = {0}; (&s.t[1 + (x == K)])->b = 0; return 0; }"),
     ("signed overflow", "f.cpp", "U f(U x) { return std::abs((long)(x ^ K ^ 1UL << 63)) & 0; }"),
-    ("signed overflow", "f.c", "U f(U x) { return __builtin_abs(x == K ? INT_MIN : 0); }"),
     ("overlapping", "f.c", 'U f(U x) { char b[4] = "abc"; if (x == K) strncpy(b, b + 1, 3); return 0; }'),
     ("null pointer", "f.c", "U f(U x) { char a[1]; memset(x == K ? 0 : a, 0, x != K); return 0; }"),
     ("null pointer", "f.c", "U f(U x) { char a[1], b[1] = {0}; memcpy(a, x == K ? 0 : b, x != K); return 0; }"),

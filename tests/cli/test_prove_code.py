@@ -136,7 +136,7 @@ class ProveCode(Case):
             with self.subTest(name, convert=convert):
                 self.env.update(CPPFLAGS=f"-DCONVERT={convert}")
                 report = self.prove(TRAPS / name, code=code)
-                self.assertEqual(failing(report)[:1], [2**63 + 1][:code])
+                self.assertEqual(failing(report)[:1], [2**63][:code])
         self.env.update(CPPFLAGS="-DCONVERT=strtoul -DPEEK")
         self.assert_undecided(TRAPS / "text.c", "digits")
 

@@ -78,7 +78,9 @@ inline std::map<std::string, Family> on_integers() {
                    forms("adcx adox", "@# B,A", kAll, "lq") +
                    forms("lea", "@# -7(%rbx,%rcx,4),A|@# (%ebx,%ecx),A", kAll, "lq")},
       {"logic", forms("and or xor test", "@# B,A|@# A,A|@# $-86,A|@# B,(%rsi)", kAll, "bwlq") +
-                    forms("not", "@# A", kAll, "bwlq") + forms("stc clc cmc sahf", "@") +
+                    forms("not", "@# A", kAll, "bwlq") +
+                    forms("xor", "lea# -1(%rbx),A; @# B,A|lea -1(%rbx),%eax; @# A,B", kAll, "lq") +
+                    forms("stc clc cmc sahf", "@") +
                     forms("andn", "@# C,B,A", kC | kZ | kS | kO, "lq")},
       {"moves",
        forms("mov xadd", "@# B,A|@# B,D|@# B,5(%rsi)", kAll, "bwlq") +
