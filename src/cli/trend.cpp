@@ -29,9 +29,6 @@ ExitCode report_on_folder(const Arguments& arguments, const Study& study) {
   exit_when_out_of_memory();
   const benchmarks::Rules rules = read_benchmark_rules(arguments);
   const auto page = output_path(arguments, "--html");
-  // `--html nights/*.json` is an easy slip.
-  if (page && page->extension() == ".json")
-    throw BadInput("--html {} would replace a file of results", quote(page->string()));
   const auto found =
       study(benchmarks::read_folder(arguments.text("FOLDER").value_or(""), rules.cpu_time), rules);
   if (page) replace_file(*page, page_of(found));

@@ -33,7 +33,7 @@ class Attempt {
 
   Decision run() {
     if (effort_.smt_file) write_question(*effort_.smt_file);
-    Trial sample = build_.sample();
+    const Trial sample = build_.sample();
     prove(!sample.failed.empty());
     Answer& answer = decision_.answer;
     decision_.trial.tried = sample.tried;

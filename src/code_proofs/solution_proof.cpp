@@ -68,7 +68,7 @@ class SolutionProof {
     Decision all = decide_up_to(prover, real, solutions::kPuzzleMaxGames);
     if (all.answer.decided || !all.answer.too_large || !all.trial.failed.empty()) return all;
     Decision few = decide_up_to(prover, real, kFewGames);
-    return few.answer.causes.empty() ? all : few;
+    return few.answer.causes.empty() ? std::move(all) : std::move(few);
   }
 
   Decision decide_up_to(const Prover& prover, RealSolution& real, std::size_t most_games) {

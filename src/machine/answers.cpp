@@ -70,7 +70,7 @@ class Tally {
 
   // The inputs for which it holds whichever way the free choices go.
   Bit sure_part(const Word& condition, const Place& place = {}) {
-    const Bit possible = space_.set_of(condition);
+    Bit possible = space_.set_of(condition);
     if (!ever(possible)) return possible;
     const Bit unsure = possible & space_.set_of(~condition);
     const char* const what = question_.subject == Subject::program

@@ -214,7 +214,7 @@ std::optional<Place> Image::user_line_at(u64 address) const {
   const char* const name =
       dwarf_lineno(found, &line) == 0 ? dwarf_linesrc(found, nullptr, nullptr) : nullptr;
   if (name == nullptr || line <= 0) return std::nullopt;
-  std::string file = Path(name).lexically_normal();
+  const std::string file = Path(name).lexically_normal();
   for (const char* mark : {"/include/c++/", "/usr/include/", "/lib/gcc/", "/lib/clang/", "/rustc/",
                            "/proc/self/", "everyn's addition"}) {
     if (file.find(mark) != std::string::npos) return std::nullopt;

@@ -5,9 +5,6 @@
 namespace everyn::machine {
 namespace {
 
-// Above the shadow, and below all that the kernel maps.
-constexpr u64 kHeapStart = 0x2000'0000'0000;
-
 // Its lowest set bit is the alignment, since the bits below that are the same in every run. Every
 // byte of an address that can change has an odd drift, and so counts as changing in all its bits.
 u64 drift_from(u64 seed, u64 alignment) {
@@ -16,7 +13,7 @@ u64 drift_from(u64 seed, u64 alignment) {
 
 }  // namespace
 
-Layout::Layout(const Image& image, u64 stack_bytes) : image_(image), heap_end_(kHeapStart) {
+Layout::Layout(const Image& image, u64 stack_bytes) : image_(image) {
   Region* last = nullptr;
   std::string last_file;
   for (const Mapping& mapping : image.mappings()) {

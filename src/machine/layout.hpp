@@ -63,6 +63,9 @@ class Layout {
   [[nodiscard]] u64 page_address(std::size_t number) const { return pages_[number].address; }
 
  private:
+  // Above the shadow, and below all that the kernel maps.
+  static constexpr u64 kHeapStart = 0x2000'0000'0000;
+
   struct Page {
     u64 address;
     std::vector<u64> words;  // once it is read from the image
@@ -74,7 +77,7 @@ class Layout {
   std::map<u64, Region> regions_;  // by their first address
   std::unordered_map<u64, const Region*> by_drift_;
   const Region* stack_ = nullptr;
-  u64 heap_end_;
+  u64 heap_end_ = kHeapStart;
   std::vector<Page> pages_;
   std::unordered_map<u64, std::size_t> page_numbers_;
 };

@@ -1,126 +1,56 @@
 #include "machine/lifter.hpp"
 
-#include <fmt/format.h>
-
 #include "machine/quirks.hpp"
 #include "machine/registers.hpp"
-#include "text/text.hpp"
-
-extern "C" {
-#include <valgrind/libvex.h>
-}
+#include "machine/vex.hpp"
 
 namespace everyn::machine {
 namespace {
-
-constexpr int kMostInstructions = 30;
-constexpr int kTraceFrontEnd = 1 << 7;
-
-using Bytes = std::array<std::uint8_t, 16 * kMostInstructions + 32>;
-
-// All that VEX has printed.
-std::string printed;
-
-struct Undecodable {};
-
-[[noreturn]] void on_failure() { throw Undecodable(); }  // NOLINT(bugprone-std-exception-baseclass)
-
-VexTranslateArgs vex_settings() {
-  VexControl control;
-  LibVEX_default_VexControl(&control);
-  control.iropt_level = 0;
-  control.guest_chase = False;
-  control.guest_max_insns = kMostInstructions;
-  LibVEX_Init(
-      on_failure, [](const HChar* text, SizeT size) { printed.append(text, size); }, 0, &control);
-  VexTranslateArgs settings{};
-  LibVEX_default_VexArchInfo(&settings.archinfo_guest);
-  LibVEX_default_VexAbiInfo(&settings.abiinfo_both);
-  settings.arch_guest = settings.arch_host = VexArchAMD64;
-  settings.archinfo_guest.endness = VexEndnessLE;
-  // An older processor takes lzcnt and tzcnt for other instructions, so it gets no proof of them.
-  settings.archinfo_guest.hwcaps =
-      VEX_HWCAPS_AMD64_SSE3 | VEX_HWCAPS_AMD64_SSSE3 | VEX_HWCAPS_AMD64_CX16;
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
-    settings.archinfo_guest.hwcaps |= VEX_HWCAPS_AMD64_LZCNT | VEX_HWCAPS_AMD64_AVX |
-                                      VEX_HWCAPS_AMD64_BMI | VEX_HWCAPS_AMD64_AVX2;
-  }
-  settings.archinfo_host = settings.archinfo_guest;
-  settings.abiinfo_both.guest_stack_redzone_size = 128;
-  settings.abiinfo_both.guest_amd64_assume_fs_is_const = True;
-  settings.chase_into_ok = [](void* /*unused*/, Addr /*target*/) -> Bool { return False; };
-  settings.needs_self_check = [](auto... /*unused*/) -> UInt { return 0; };
-  settings.disp_cp_xassisted = &printed;  // It must only not be null.
-  return settings;
-}
-
-// The result lives in VEX's arena until the next call. It is null if VEX gives up.
-const IRSB* decode(const Bytes& bytes, u64 address, int trace = 0) {
-  static VexTranslateArgs settings = vex_settings();
-  VexGuestExtents extents;
-  VexTranslateResult result;
-  VexRegisterUpdates updates = VexRegUpdAllregsAtEachInsn;
-  settings.guest_bytes = bytes.data();
-  settings.guest_bytes_addr = address;
-  settings.guest_extents = &extents;
-  settings.traceflags = trace;
-  printed.clear();
-  try {
-    return LibVEX_FrontEnd(&settings, &result, &updates);
-  } catch (const Undecodable&) {
-    return nullptr;
-  }
-}
-
-Bytes bytes_at(const Image& image, u64 address) {
-  Bytes bytes{};
-  image.read(address, std::as_writable_bytes(std::span(bytes)));
-  return bytes;
-}
 
 unsigned width_of(IRType type) {
   return type == Ity_I1 ? 1 : 8 * static_cast<unsigned>(sizeofIRType(type));
 }
 
-std::string name_of(IROp op) {
-  printed.clear();
-  ppIROp(op);
-  return printed;
-}
-
-const Operation kCopy = [](const Addresses& /*unused*/, Operands in) { return *in[0]; };
+Datum copy_of(const Addresses& /*unused*/, Operands in) { return *in[0]; }
 // A condition such as "the source of bsr is 0" would let in what only other inputs have.
-const Operation kChoose = [](const Addresses& addresses, Operands in) {
+Datum chosen_by(const Addresses& addresses, Operands in) {
   Datum condition = *in[0];
   condition.value = simplified(condition.value, addresses.state.guard);
   return choose(condition, *in[1], *in[2]);
-};
-const Operation kRealign = [](const Addresses& addresses, Operands in) {
+}
+
+Datum realigned_stack(const Addresses& addresses, Operands in) {
   return addresses.realigned(*in[0], *in[1]);
-};
+}
 
 // The new value of a register, and its old one. The upper half is either kept or cleared.
-const Operation kUpperHalfOpen = [](const Addresses& addresses, Operands in) {
+Datum with_upper_half_open(const Addresses& addresses, Operands in) {
   const Word old = in[1]->value | in[1]->undefined | in[1]->drift;
   return in[0]->blurred(old & Word(~low_mask(32)),
                         {Doubt::Cause::instruction, addresses.process.at});
-};
+}
 
 // x ^ (x - 1) has ones up to the lowest 1 of x, whatever lies above that. Routines on strings use
 // it to ignore what follows the end.
-const Operation kMaskToLowest = [](const Addresses& addresses, Operands in) {
+Datum mask_to_lowest(const Addresses& addresses, Operands in) {
   const Datum x = addresses.process.without_drift(*in[0]);
   const auto mask = [](const Word& y) { return y ^ (y - y.like(1)); };
   return Datum(mask(x.value))
       .blurred(x.undefined.is(0) ? x.undefined
                                  : mask(x.value & ~x.undefined) ^ mask(x.value | x.undefined),
                x.doubt);
-};
+}
 
 // With one thread, a compare-and-swap stores either what was there or the new value.
-const Operation kSwapped = [](const Addresses& addresses, Operands in) {
+Datum after_swap(const Addresses& addresses, Operands in) {
   return choose(addresses.equal(*in[0], *in[1]), *in[2], *in[0]);
-};
+}
+
+template <Datum (*kFunction)(const Addresses&, Operands)>
+const Operation* lasting() {
+  static const Operation operation = kFunction;
+  return &operation;
+}
 
 class Lifter {
  public:
@@ -234,7 +164,9 @@ class Lifter {
     if (op == Iop_Xor32 || op == Iop_Xor64) {
       for (const auto& [x, less] : {std::pair(a, b), std::pair(b, a)}) {
         if (is_one_less(less, x, width))
-          return {.kind = Step::Kind::compute, .inputs = {atom(x)}, .operation = &kMaskToLowest};
+          return {.kind = Step::Kind::compute,
+                  .inputs = {atom(x)},
+                  .operation = lasting<mask_to_lowest>()};
       }
     }
     return operation(name_of(op), width, {atom(a), atom(b)});
@@ -246,7 +178,7 @@ class Lifter {
     // These are how code says "zero" or "test", and the register may hold anything.
     if (inputs.size() == 2 && inputs[0] == inputs[1]) {
       if (name.starts_with("And") || name.starts_with("Or"))
-        return {.kind = Step::Kind::move, .inputs = inputs, .operation = &kCopy};
+        return {.kind = Step::Kind::move, .inputs = inputs, .operation = lasting<copy_of>()};
       if (name.starts_with("Xor") || name.starts_with("Sub") || name.starts_with("Cmp"))
         inputs.assign(2, temporary(Datum(width_at(inputs[0]), 0)));
     }
@@ -255,7 +187,7 @@ class Lifter {
     const bool realigns = quirks_.realigns_stack && name == "And64";
     return {.kind = kind,
             .inputs = std::move(inputs),
-            .operation = realigns ? &kRealign : &meaning.apply};
+            .operation = realigns ? lasting<realigned_stack>() : &meaning.apply};
   }
 
   Step expression(const IRExpr& e, unsigned width) {
@@ -264,12 +196,13 @@ class Lifter {
       case Iex_Get: return {Step::Kind::get, static_cast<u64>(as.Get.offset)};
       case Iex_Load: return {Step::Kind::load, alignment(width), {atom(as.Load.addr)}};
       case Iex_RdTmp:
-      case Iex_Const: return {.kind = Step::Kind::move, .inputs = {atom(&e)}, .operation = &kCopy};
+      case Iex_Const:
+        return {.kind = Step::Kind::move, .inputs = {atom(&e)}, .operation = lasting<copy_of>()};
       case Iex_ITE:
         last_condition_ = atom(as.ITE.cond);
         return {.kind = Step::Kind::move,
                 .inputs = {last_condition_, atom(as.ITE.iftrue), atom(as.ITE.iffalse)},
-                .operation = &kChoose};
+                .operation = lasting<chosen_by>()};
       case Iex_Unop: return operation(name_of(as.Unop.op), width, {atom(as.Unop.arg)});
       case Iex_Binop: return binary(as.Binop.op, as.Binop.arg1, as.Binop.arg2, width);
       case Iex_Triop: return {Step::Kind::unknown};
@@ -293,9 +226,9 @@ class Lifter {
     if (offset < kFlagRecord && (quirks_.is_scan_of_32_bits || quirks_.is_swap_of_32_bits)) {
       const Temporary old = temporary();
       define(old, {.kind = Step::Kind::get, .number = offset, .width = 64});
-      Step mended{Step::Kind::move, 0, {value, old}, 0, 64, &kUpperHalfOpen};
+      Step mended{Step::Kind::move, 0, {value, old}, 0, 64, lasting<with_upper_half_open>()};
       if (quirks_.is_scan_of_32_bits)
-        mended = {Step::Kind::move, 0, {last_condition_, value, old}, 0, 64, &kChoose};
+        mended = {Step::Kind::move, 0, {last_condition_, value, old}, 0, 64, lasting<chosen_by>()};
       define(value = temporary(), mended);
     }
     emit(Step::Kind::put, offset, {value});
@@ -313,7 +246,7 @@ class Lifter {
                     {swap.oldLo, atom(swap.expdLo), atom(swap.dataLo)},
                     0,
                     width_at(swap.oldLo),
-                    &kSwapped});
+                    lasting<after_swap>()});
     emit(Step::Kind::store, 1, {atom(swap.addr), stored});
   }
 
@@ -374,7 +307,7 @@ class Lifter {
 
   u64 address_;
   u64 last_ = address_;
-  Bytes bytes_;
+  CodeBytes bytes_;
   const Region* own_;
   const IRSB* code_ = nullptr;
   std::vector<const IRExpr*> definitions_;  // of the temporaries
@@ -398,18 +331,6 @@ Block lift(const Process& process, u64 address) {
   // Code that can be written may no longer be what the image holds.
   if (mapping == nullptr || !mapping->executable || mapping->writable) return {};
   return Lifter(process, address).take();
-}
-
-std::string instruction_text(const Image& image, u64 address) {
-  const Bytes bytes = bytes_at(image, address);
-  if (bytes[0] == 0x62) return "an instruction of AVX-512";
-  decode(bytes, address, kTraceFrontEnd);
-  const std::size_t start = printed.find(":  ");
-  const std::string line = start == std::string::npos ? "" : printed.substr(start + 1);
-  const std::string text = joined(words_of(line.substr(0, line.find('\n'))), " ");
-  if (!text.empty() && !text.starts_with("--")) return fmt::format("the instruction `{}`", text);
-  return fmt::format("the instruction that starts with {:02x} {:02x} {:02x} {:02x}", bytes[0],
-                     bytes[1], bytes[2], bytes[3]);
 }
 
 }  // namespace everyn::machine

@@ -1,5 +1,4 @@
-// Turns machine code into short lists of simple steps. libVEX, the front end of Valgrind, decodes
-// it. Its optimiser is off, since that would delete a dead load or division and the crash with it.
+// Turns machine code into short lists of simple steps, by way of what libVEX makes of it.
 #pragma once
 
 #include "machine/operations.hpp"
@@ -51,8 +50,5 @@ struct Block {
 };
 
 Block lift(const Process& process, u64 address);
-
-/// For a message, such as "the instruction `mulsd %xmm1,%xmm0`".
-std::string instruction_text(const Image& image, u64 address);
 
 }  // namespace everyn::machine

@@ -4,6 +4,7 @@
 #include "machine/flags.hpp"
 #include "machine/memory.hpp"
 #include "machine/registers.hpp"
+#include "machine/vex.hpp"
 
 namespace everyn::machine {
 namespace {

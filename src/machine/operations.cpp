@@ -50,7 +50,7 @@ Datum looked_up(const Datum& table, unsigned lane, const Datum& index) {
 
 // The least of 0 and anything is 0, and the routines that look for the end of a string rely on it.
 Datum least_of(const Datum& a, const Datum& b, bool is_signed) {
-  const Datum least = choose(less(a, b, is_signed), a, b);
+  Datum least = choose(less(a, b, is_signed), a, b);
   if (is_signed || (a.undefined.is(0) && b.undefined.is(0))) return least;
   return least & spread(any(a) & any(b), a.width());
 }

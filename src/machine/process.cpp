@@ -4,7 +4,7 @@
 
 #include <ranges>
 
-#include "machine/lifter.hpp"
+#include "machine/vex.hpp"
 
 namespace everyn::machine {
 namespace {
@@ -100,7 +100,7 @@ Word Process::number(State& state, const Datum& datum) {
 Datum Process::without_drift(const Datum& datum) const {
   if (datum.drift.is(0)) return datum;
   const Word zero = datum.drift.like(0);
-  const Datum fixed(datum.value, datum.undefined, zero, datum.doubt);
+  Datum fixed(datum.value, datum.undefined, zero, datum.doubt);
   if (may_see_addresses()) return fixed;
   return fixed.blurred(datum.drift | (zero - datum.drift), {Doubt::Cause::address, at});
 }

@@ -208,6 +208,7 @@ void Run::require_later_calls_alike() {
     if (!session.before || !session.after) continue;
     Process& process = session.machine.process;
     const std::size_t earlier_faults = process.faults().size();
+    const Word all = session.after->guard;
     State before = *session.before;
     State after = *session.after;
     u64 heap_before = session.heap_before;
@@ -220,7 +221,7 @@ void Run::require_later_calls_alike() {
           calls == kMostLaterCalls ? after.guard : call(session, after) != session.result;
       process.refuse(after, differs, "");
     }
-    const Word unsure = session.after->guard & ~after.guard;
+    const Word unsure = all & ~after.guard;
     const bool has_place = process.faults().size() > earlier_faults;
     faults_.push_back({{},
                        "a result that depends on an earlier call",

@@ -178,8 +178,8 @@ Datum System::write_pieces(State& state) {
   Datum total(64, 0);
   for (u64 i = 0; i < count.number(); ++i) {
     const Word size =
-        process_.number(state, load(process_, state, list + Datum(64, 16 * i + 8), 8));
-    total = total + write(state, load(process_, state, list + Datum(64, 16 * i), 8), size);
+        process_.number(state, load(process_, state, list + Datum(Word(16 * i + 8)), 8));
+    total = total + write(state, load(process_, state, list + Datum(Word(16 * i)), 8), size);
   }
   return total;
 }

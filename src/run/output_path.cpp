@@ -23,6 +23,7 @@ std::optional<std::string_view> precious_kind_of(const Path& file) {
   if (start == kLedgerMagic) return "a ledger";
   if (start.starts_with("\177ELF")) return "a program";
   if (std::ranges::count(kSourceEndings, file.extension()) > 0) return "source code";
+  if (file.extension() == ".json") return "a file of results";
   return std::nullopt;
 }
 
@@ -38,6 +39,14 @@ bool is_same_file(const Path& a, const Path& b) {
   return !name(a).empty() && name(a) == name(b);
 }
 
+// Only an earlier page is no input.
+bool is_input_in(const Path& folder, const Path& file) {
+  std::error_code unreadable;
+  const std::filesystem::directory_iterator entries(folder, unreadable);
+  return file.extension() != ".html" &&
+         std::any_of(entries, {}, [&](const Path& entry) { return is_same_file(entry, file); });
+}
+
 }  // namespace
 
 std::optional<Path> output_path(const Arguments& arguments, const std::string& option) {
@@ -51,6 +60,10 @@ std::optional<Path> output_path(const Arguments& arguments, const std::string& o
       throw BadInput("{} {}: that is {}, and was left untouched; name another file", option,
                      quote(*path), *kind);
     }
+  }
+  if (const auto folder = arguments.text("FOLDER"); folder && is_input_in(*folder, target)) {
+    throw BadInput("{} {}: that is one of the files of {}, and was left untouched; name another",
+                   option, quote(*path), quote(*folder));
   }
   for (const char* other : kFileOptions) {
     if (const auto named = arguments.text(other);

@@ -119,7 +119,7 @@ class ProveCode(Case):
         report = self.prove(self.program('moves += __builtin_popcountl(n - 1); puts(moves % 2 ? "Louise" : "Richard");'), code=1)
         self.assert_fields(report, mismatches="1", mismatches_exact=False)
         self.assertIn("only in a batch, of the games 2 and 1", report["first_mismatches"][0]["detail"])
-        self.assertEqual(causes(self.prove(SOLUTIONS / "faulty" / "case_counter_not_lowered.c", code=1)), [("output", 10, 1, 1)])
+        self.assertEqual(causes(self.prove(SOLUTIONS / "faulty" / "case_counter_not_lowered.c", code=1)), [("hang", 7, 1, 1)])
 
     def test_a_fault_that_needs_many_games_is_found(self):
         answer = 'puts(__builtin_parityl(n - 1) ^ (%s) ? "Louise" : "Richard");'

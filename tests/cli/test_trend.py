@@ -183,7 +183,9 @@ class Trend(FolderCase):
             self.refused(command, "runs", naming="has no files")
             self.refused(command, "missing", naming="'missing'")
         self.nights(8, lambda night: {"a": 100})
-        self.refused("trend", "runs", "--html", "runs/n0.json", naming="would replace")
+        self.refused("trend", "runs", "--html", "runs/n0.json", naming="left untouched")
+        (self.dir / "runs/n1.json").rename(self.dir / "runs/night1")
+        self.refused("trend", "runs", "--html", "runs/night1", naming="left untouched")
         self.write("runs/n3.json", "")
         for command in "trend", "outliers":
             self.refused(command, "runs", naming="n3.json")

@@ -27,27 +27,30 @@ constexpr u64 kS = 1U << machine::kSign;
 constexpr u64 kO = 1U << machine::kOverflow;
 constexpr u64 kAll = kC | kZ | kS | kO | 1U << machine::kParity;
 
-/// Each name in each form. In a form @ is the name, and # the suffix of a width, at which A, B, C
-/// and D are the four registers.
-inline Family forms(std::string_view names, std::string_view all_forms, u64 flags = kAll,
-                    std::string_view widths = "q") {
+/// In a form @ is the name, and # the suffix of a width, at which A, B, C and D are the registers.
+inline std::string filled_in(std::string_view form, const std::string& name, char width) {
   const std::map<char, std::string> spellings{
       {'b', "%{}l"}, {'w', "%{}x"}, {'l', "%e{}x"}, {'q', "%r{}x"}};
+  std::string text;
+  for (const char c : form) {
+    if (c >= 'A' && c <= 'D') {
+      text += fmt::format(fmt::runtime(spellings.at(width)), static_cast<char>(c - 'A' + 'a'));
+    } else if (c == '@') {
+      text += name;
+    } else {
+      text += c == '#' ? width : c;
+    }
+  }
+  return text;
+}
+
+/// Each name in each form, at each width.
+inline Family forms(std::string_view names, std::string_view all_forms, u64 flags = kAll,
+                    std::string_view widths = "q") {
   Family family;
   for (const std::string& name : words_of(std::string(names))) {
     for (const std::string_view form : split(all_forms, '|')) {
-      for (const char width : widths) {
-        std::string text;
-        for (const char c : form) {
-          if (c >= 'A' && c <= 'D') {
-            text +=
-                fmt::format(fmt::runtime(spellings.at(width)), static_cast<char>(c - 'A' + 'a'));
-          } else {
-            text += c == '@' ? name : std::string(1, c == '#' ? width : c);
-          }
-        }
-        family.push_back({text, flags});
-      }
+      for (const char width : widths) family.push_back({filled_in(form, name, width), flags});
     }
   }
   return family;

@@ -97,10 +97,10 @@ class Bench {
     if (run.output.size() != sizeof(Cpu) * real_.size())
       throw std::runtime_error("the instructions did not all run");
     std::memcpy(real_.data(), run.output.data(), run.output.size());
-    machine_.emplace(code_proofs::Build{program}, nullptr);
-    system_.emplace(*machine_, nullptr);
+    machine_ = std::make_unique<machine::Machine>(code_proofs::Build{program}, nullptr);
+    system_ = std::make_unique<machine::System>(*machine_, nullptr);
     machine_->hooks[machine_->process.image.address_of("main")] = [&](machine::State& state) {
-      at_main_ = state;
+      at_main_ = std::make_unique<machine::State>(state);
       state.guard = Word();
       return Datum();
     };
@@ -110,7 +110,7 @@ class Bench {
   /// Says where the model and the processor first differ, for `count` states from `first` on.
   std::string difference(std::size_t function, u64 needed_flags, std::size_t first,
                          std::size_t count) {
-    machine::State state = at_main_.value();
+    machine::State state = *at_main_;
     machine::Layout& layout = machine_->process.layout;
     const machine::Region& block = layout.allocate(machine::Region::Kind::from_malloc,
                                                    Word(sizeof(Cpu)), sizeof(Cpu), 32, false);
@@ -159,9 +159,9 @@ class Bench {
   std::size_t count_;
   std::vector<Cpu> states_ = some_states();
   std::vector<Cpu> real_;
-  std::optional<machine::Machine> machine_;
-  std::optional<machine::System> system_;
-  std::optional<machine::State> at_main_;
+  std::unique_ptr<machine::Machine> machine_;
+  std::unique_ptr<machine::System> system_;
+  std::unique_ptr<machine::State> at_main_;
 };
 
 class Model : public testing::TestWithParam<std::string> {
