@@ -40,4 +40,11 @@ class AuditFailure : public RunError {
   using RunError::RunError;
 };
 
+/// A user's code was killed by a signal that it does not cause itself, as when memory runs out.
+/// That is a fault of the host, and says nothing against the code.
+class OutsideKill : public AuditFailure {
+ public:
+  using AuditFailure::AuditFailure;
+};
+
 }  // namespace everyn

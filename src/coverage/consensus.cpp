@@ -67,12 +67,14 @@ Consensus::Consensus(const Coverage& coverage) : coverage_(&coverage) {
     found_right[vote.block()] = std::move(outcome.consensus);
   }
 
+  std::vector<Range> unconfirmed;  // To have agreed with a host that is not trusted is no check.
   for_each_same_block(tiles, [&](Runs all) {
     const Range range = all.front()->block.range();
     const auto vote = found_right.find(all.front()->block);
     std::vector<const Tile*> runs =
         vote != found_right.end() ? vote->second : std::vector(all.begin(), all.end());
     std::erase_if(runs, [&](const Tile* run) { return run->hosts.overlaps(distrusted_); });
+    if (runs.size() < all.size() && independent_runs(runs) < 2) unconfirmed.push_back(range);
     if (runs.empty() || open.overlaps(range)) return;
     if (!covered_.contains(range.first)) {
       counted_.push_back({best_informed(runs), runs.size()});
@@ -83,6 +85,7 @@ Consensus::Consensus(const Coverage& coverage) : coverage_(&coverage) {
   });
   discounted_ = coverage.covered().without(covered_).without(open);
   // Agreement from before a dispute may have been on the side that lost.
+  disputed.add(RangeSet::of(std::move(unconfirmed)));
   cross_checked_.add(coverage.cross_checked().without(disputed));
   cross_checked_ = cross_checked_.within(covered_);
   double_checked_ = coverage.double_checked().without(disputed).within(covered_);

@@ -57,7 +57,7 @@ void Coverage::consolidate(unsigned level, const RangeSet& run_twice,
   std::erase_if(tiles_, [&](const Tile& tile) {
     if (!tile.hosts.overlaps(dropped_hosts_)) return false;
     dropped.push_back(tile.block.range());
-    return !kept_disputes_.overlaps(tile.block.range());
+    return tile.tally.mismatches == 0 && !kept_disputes_.overlaps(tile.block.range());
   });
   // To have agreed with a dropped host is no check. What others agree on is noted again below.
   const RangeSet unconfirmed = RangeSet::of(std::move(dropped));

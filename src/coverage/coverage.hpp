@@ -40,8 +40,8 @@ class Coverage {
   void consolidate(unsigned level, const RangeSet& run_twice = {},
                    const std::set<Block>& kept_whole = {});
 
-  /// Drops the work of a host, now and whenever an older copy of it is added again. Only its side
-  /// of the present disputes is kept, as the record of why.
+  /// Drops the work of a host, now and whenever an older copy of it is added again. Its side of
+  /// the present disputes is kept as the record of why, and its mismatches until they are outvoted.
   void drop_host(Host host);
 
   /// Restores what drop_host() noted before a ledger was saved.

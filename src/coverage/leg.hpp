@@ -74,6 +74,7 @@ struct HostFault {
   std::string time;  ///< UTC, ISO 8601.
   std::string host;
   std::string message;
+  bool from_outside = false;  ///< It was an OutsideKill.
 
   friend auto operator<=>(const HostFault&, const HostFault&) = default;
 };

@@ -64,6 +64,13 @@ Vote::Outcome Vote::outcome(const HostSet& outvoted) const {
     // To drop a host is no evidence that its rival was right, so that takes a second run.
     const bool run_again =
         open_to_parties() && not_by(not_by(side.supporters, outvoted), dropped_).size() > 1;
+    // A bad host may still have seen a real mismatch, so only a majority overrules one.
+    const bool overrules_mismatch =
+        std::ranges::any_of(not_among(voters_, side.supporters), [&](const Tile* rival) {
+          return rival->tally.mismatches > 0 &&
+                 (side.runs.empty() || side.runs.front()->tally.mismatches == 0);
+        });
+    if (overrules_mismatch) continue;
     if (rivals.empty() || (not_by(rivals, dropped_).empty() && run_again)) return {true, side.runs};
   }
   return {};

@@ -21,7 +21,8 @@ class Vote {
     std::vector<const Tile*> consensus;  ///< The runs of the whole block that were found right.
   };
 
-  /// Without a majority, a side also wins if all others are by hosts that were outvoted elsewhere.
+  /// Without a majority, a side also wins if all others are by hosts that were outvoted elsewhere,
+  /// unless that would make a mismatch vanish.
   [[nodiscard]] Outcome outcome(const HostSet& outvoted) const;
 
   /// Whether a party's own second run can settle it. That takes a rival that was dropped, and that

@@ -117,8 +117,8 @@ class HostedEvaluator final : public Evaluator {
   CallFailure failure_of(const toolchain::Death& death) {
     const std::string& role = side().role;
     if (death.from_outside)
-      throw AuditFailure("{} was ended at {}, perhaps from outside: {}", role,
-                         name_of_input(answered_), death.detail);
+      throw OutsideKill("{} was ended at {}, perhaps from outside: {}", role,
+                        name_of_input(answered_), death.detail);
     if (death.kind == MismatchKind::exception) return {death.kind, role + ' ' + death.detail};
     if (death.kind == MismatchKind::undefined)
       return {death.kind, fmt::format("{} has undefined behaviour at {}", role, death.detail)};

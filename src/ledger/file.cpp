@@ -54,7 +54,8 @@ bool passes(const Ledger& ledger) {
   if (!part) return true;
   if (ledger.recheck || !ledger.coverage.covered().contains(RangeSet(*part))) return false;
   const Consensus consensus(ledger.coverage);
-  return consensus.covered().contains(RangeSet(*part)) && consensus.tally().mismatches == 0;
+  return consensus.covered().contains(RangeSet(*part)) && consensus.tally().mismatches == 0 &&
+         ledger.unsteady_hosts(consensus.distrusted()).empty();
 }
 
 bool still_named(const FileDescriptor& file, const Path& path) {

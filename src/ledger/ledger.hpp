@@ -42,6 +42,10 @@ struct Ledger {
     return part ? part->indices : job.inputs.indices;
   }
 
+  /// The hosts on which a user's code once went wrong and then did not again. The code is to blame
+  /// unless the host is, so these keep the job from holding until they are `distrusted`.
+  [[nodiscard]] HostSet unsteady_hosts(const HostSet& distrusted) const;
+
   /// The number of ledgers among which the job's tiles are shared.
   [[nodiscard]] u64 sharing_tiles() const { return part && shards != 0 ? shards : 1; }
   [[nodiscard]] unsigned level_of_tiles() const;

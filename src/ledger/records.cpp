@@ -290,7 +290,9 @@ Leg read_leg(const Json& record) {
 }
 
 Json fault_record(const HostFault& fault) {
-  return {{"host", fault.host}, {"time", fault.time}, {"message", fault.message}};
+  Json record{{"host", fault.host}, {"time", fault.time}, {"message", fault.message}};
+  if (fault.from_outside) record["from_outside"] = true;
+  return record;
 }
 
 HostFault read_fault(const Json& record) {
@@ -298,6 +300,7 @@ HostFault read_fault(const Json& record) {
   fault.time = stored::text(record.at("time"));
   fault.host = stored::text(record.at("host"));
   fault.message = stored::text(record.at("message"));
+  fault.from_outside = record.contains("from_outside");
   return fault;
 }
 

@@ -27,6 +27,7 @@ Datum Addresses::term(const Datum& x) const {
 Datum Addresses::logic(Logic kind, const Datum& a, const Datum& b) const {
   if (a.drift.is(0) && b.drift.is(0)) return combined(kind, a, b);
   if (a.drift.is(0)) return logic(kind, b, a);
+  if (kind == Logic::bit_xor && difference(a, b).is(0)) return a ^ b;
   const Datum other = process.without_drift(b);
   const Word changed = (kind == Logic::bit_and ? ~other.value : other.value) | other.undefined;
   const Word fixed =

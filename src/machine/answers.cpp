@@ -73,9 +73,9 @@ class Tally {
     Bit possible = space_.set_of(condition);
     if (!ever(possible)) return possible;
     const Bit unsure = possible & space_.set_of(~condition);
-    const char* const what = question_.subject == Subject::program
-                                 ? "a result that depends on the digits of N, or on an address,"
-                                 : "a result that depends on an address";
+    const std::string what =
+        fmt::format("a result that depends on an address{} or unwritten bytes",
+                    question_.subject == Subject::program ? ", the digits of N" : "");
     leave_open(unsure, Fault{{}, what, place, {}}.text() + " is not modelled");
     return and_not(possible, unsure);
   }

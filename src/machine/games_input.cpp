@@ -64,18 +64,21 @@ Word GamesInput::read_line(State& state, const Word& line, const Datum& buffer) 
     if (number > games_.texts.size()) continue;
     const GameText text = number == 0 ? text_of_count(games_.count) : games_.texts[number - 1];
     const Word is_there = simplified(inputs & ~(games_.count < Word(number)), state.guard);
-    size = choose(is_there, text.length + Word(1), size);
-    for (unsigned i = 0; i <= text.digits.size(); ++i) {
-      const Word byte = i < text.digits.size()
-                            ? choose(Word(i) < text.length, text.digits[i], character('\n'))
-                            : character('\n');
-      bytes[i] = choose(is_there & ~(text.length < Word(i)), Datum(byte), bytes[i]);
+    const unsigned skipped = number == 0 ? 0 : 1;
+    const Word digits = text.length - Word(skipped);
+    const Word ahead = games_.texts[number % games_.texts.size()].digits.front();
+    size = choose(is_there, digits + Word(1) + resized(Word(number) < games_.count, 64), size);
+    for (unsigned i = 0; i < bytes.size(); ++i) {
+      Word byte = choose(digits == Word(i), character('\n'), ahead);
+      if (i + skipped < text.digits.size())
+        byte = choose(Word(i) < digits, text.digits[i + skipped], byte);
+      bytes[i] = choose(is_there, Datum(byte), bytes[i]);
     }
   }
-  for (unsigned i = 0; i < bytes.size(); ++i) {
-    const Datum place = buffer + Datum(64, i);
-    store(process_, state, place,
-          choose(Word(i) < size, bytes[i], load(process_, state, place, 1)));
+  // memchr looks at what follows, though it makes no use of it.
+  for (unsigned i = 0; i < kLeastBuffer; ++i) {
+    store(process_, state, buffer + Datum(64, i),
+          i < bytes.size() ? choose(Word(i) < size, bytes[i], Datum(8, 0)) : Datum(8, 0));
   }
   return size;
 }

@@ -25,10 +25,13 @@ struct Games {
 
 class GamesInput {
  public:
+  static constexpr unsigned kLeastBuffer = 128;
+
   /// Both outlive it.
   GamesInput(Machine& machine, const Games& games);
 
-  /// Puts a line, counted from 0, into a buffer of more than 20 bytes. Gives its length.
+  /// Puts a line, counted from 0, into a buffer, and gives its length. Each
+  /// ends with the first digit of the next, so that code which drops what was read ahead loses it.
   Word read_line(State& state, const Word& line, const Datum& buffer);
 
   [[nodiscard]] bool reads_n_as_signed() const { return reads_n_as_signed_; }

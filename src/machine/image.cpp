@@ -143,6 +143,7 @@ Image::Image(const code_proofs::Build& build) : pid_(::fork()) {
   if (auxiliary_value(pid_, AT_BASE) == 0) throw NotModelled("a static executable is not modelled");
   memory_ = FileDescriptor(::open(fmt::format("/proc/{}/mem", pid_).c_str(), O_RDWR | O_CLOEXEC));
   entry_ = auxiliary_value(pid_, AT_ENTRY);
+  random_bytes_ = auxiliary_value(pid_, AT_RANDOM);
   run_to(entry_);
   if (build.opens_library) run_to(address_of("__wrap_main"));
 }

@@ -61,6 +61,7 @@ class Image {
   ~Image();
 
   [[nodiscard]] const user_regs_struct& registers() const { return registers_; }
+  [[nodiscard]] u64 random_bytes() const { return random_bytes_; }
   [[nodiscard]] const std::vector<Mapping>& mappings() const { return mappings_; }
   [[nodiscard]] const Mapping* mapping_at(u64 address) const;
 
@@ -91,6 +92,7 @@ class Image {
 
   int pid_ = 0;
   u64 entry_ = 0;
+  u64 random_bytes_ = 0;
   FileDescriptor memory_;
   std::shared_ptr<Dwfl> modules_;
   user_regs_struct registers_{};

@@ -10,8 +10,8 @@ namespace {
 using Wide = boost::multiprecision::uint1024_t;
 
 constexpr unsigned kLengthBits = 5;
-constexpr unsigned kTextVariables = 1 + kLengthBits + 4 * GameText::kMostDigits;
-constexpr unsigned kFreeChoices = 1024;
+constexpr unsigned kTextVariables = 1 + 4 * GameText::kMostDigits;
+constexpr unsigned kFreeChoices = 8192;
 
 // As many as the count of a shift has.
 constexpr unsigned kLeadingBits = 6;
@@ -21,6 +21,12 @@ Wide members(BDD node, std::unordered_map<int, Wide>& known) {
   if (!known.contains(node))
     known.emplace(node, (members(bdd_low(node), known) + members(bdd_high(node), known)) / 2);
   return known.at(node);
+}
+
+Word free_bits(unsigned first, unsigned count) {
+  std::vector<Bit> bits;
+  for (unsigned i = count; i-- > 0;) bits.push_back(Bit::variable(first + i));
+  return Word::of(bits);
 }
 
 Word digits_in(const Word& n) {
@@ -35,40 +41,42 @@ Word digits_in(const Word& n) {
 InputSpace::InputSpace(const code_proofs::Question& question) {
   const Axes& parameters = question.parameters;
   const bool is_program = question.subject == code_proofs::Subject::program;
-  const bool is_apart = is_program && parameters.size() != 1 + code_proofs::kFewGames;
-  std::vector<unsigned> texts;  // the first variable of each game's text
+  const bool has_many = is_program && parameters.size() > 1;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    for (unsigned place = parameters[i].bits; place-- > 0;)
-      positions_.push_back({i, place, variables_++});
-    if (is_apart) variables_ += kTextVariables;
-    texts.push_back(variables_ - kTextVariables);
+    for (unsigned place = parameters[i].bits; place-- > 0;) positions_.push_back({i, place, 0});
   }
-  if (!is_apart) {
-    for (unsigned& text : texts)
-      text = std::exchange(variables_, variables_ + (is_program ? kTextVariables : 0));
+  std::vector<Position*> order;
+  for (Position& position : positions_) order.push_back(&position);
+  if (!is_program || parameters.size() == 1 + code_proofs::kFewGames) {
     // A narrower argument often says how far to shift a wider one, and must then come before it.
     const unsigned widest = std::ranges::max(parameters, {}, &Axis::bits).bits;
-    std::vector<Position*> order;
-    for (Position& position : positions_) order.push_back(&position);
     std::ranges::stable_sort(order, std::greater(), [&](const Position* p) {
       return std::pair(parameters[p->parameter].bits < widest && p->place < kLeadingBits, p->place);
     });
-    for (unsigned next = 0; Position* position : order) position->variable = next++;
   }
+  for (Position* position : order) position->variable = variables_++;
+  // The texts come last, and of those the lengths first, as they say which digit a buffer holds.
+  const unsigned games =
+      is_program ? static_cast<unsigned>(parameters.size()) - (has_many ? 1 : 0) : 0;
+  const unsigned lengths = variables_;
+  variables_ += games * (kLengthBits + kTextVariables);
   diagrams_.emplace(question.max_nodes, variables_ + kFreeChoices, true);
+  for (unsigned i = variables_ + kFreeChoices; i-- > lengths;) free_ = free_ & Bit::variable(i);
   givens_.free_choice = [this, used = std::make_shared<unsigned>(0)] {
     if (*used == kFreeChoices)
-      throw NotModelled("so many comparisons of addresses are not modelled");
+      throw NotModelled("so many comparisons of addresses or unwritten bytes are not modelled");
     return free_bits(variables_ + (*used)++, 1);
   };
   for (std::size_t i = 0; i < parameters.size(); ++i)
     givens_.arguments.push_back(add_parameter(parameters[i], i));
   if (!is_program) return;
-  const bool has_many = parameters.size() > 1;
   givens_.games.count = has_many ? resized(givens_.arguments.front(), 64) : Word(1);
-  for (std::size_t i = has_many ? 1 : 0; i < parameters.size(); ++i)
-    givens_.games.texts.push_back(
-        text_of(givens_.arguments[i], parameters[i].keys, texts[i], has_many));
+  for (unsigned game = 0; game < games; ++game) {
+    const std::size_t i = game + (has_many ? 1 : 0);
+    givens_.games.texts.push_back(text_of(
+        givens_.arguments[i], parameters[i].keys, lengths + (games - 1 - game) * kLengthBits,
+        lengths + games * kLengthBits + game * kTextVariables, has_many));
+  }
 }
 
 Word InputSpace::add_parameter(const Axis& axis, std::size_t parameter) {
@@ -82,31 +90,23 @@ Word InputSpace::add_parameter(const Axis& axis, std::size_t parameter) {
   return bits_at(Word::of(bits), axis);
 }
 
-Word InputSpace::free_bits(unsigned first, unsigned count) {
-  std::vector<Bit> bits;
-  for (unsigned i = count; i-- > 0;) {
-    bits.push_back(Bit::variable(first + i));
-    free_ = free_ & bits.back();
-  }
-  return Word::of(bits);
-}
-
-// Its variables start at `variable`. What a program does with a game's length and its winner would
-// otherwise carry all of that N's diagram through the buffers of the libraries.
-GameText InputSpace::text_of(const Word& n, Range range, unsigned variable, bool cuts_at_winner) {
+// Its variables start at `length` and at `variable`. What a program does with a game's length and
+// its winner would otherwise carry all of that N's diagram through the buffers of the libraries.
+GameText InputSpace::text_of(const Word& n, Range range, unsigned length, unsigned variable,
+                             bool cuts_at_winner) {
   if (cuts_at_winner) {
     definitions_[variable] = winner_of(n).bit(0);
     symbolic::Diagrams::stand_in(Bit::variable(variable), definitions_[variable]);
   }
   const Word digits = digits_in(n);
   for (unsigned i = 0; i < kLengthBits; ++i)
-    definitions_[variable + kLengthBits - i] = digits.bit(i);
-  const Word any_length = free_bits(variable + 1, kLengthBits);
+    definitions_[length + kLengthBits - 1 - i] = digits.bit(i);
+  const Word any_length = free_bits(length, kLengthBits);
   const Word least = digits_in(Word(range.first));
   const Word is_possible = ~(any_length < least) & ~(digits_in(Word(range.last)) < any_length);
   GameText text{n, resized(choose(is_possible, any_length, least), 64), {}};
   for (unsigned i = 0; i < GameText::kMostDigits; ++i) {
-    const Word digit = free_bits(variable + 1 + kLengthBits + 4 * i, 4);
+    const Word digit = free_bits(variable + 1 + 4 * i, 4);
     const Word is_digit = (digit < digit.like(10)) & (i == 0 ? any(digit) : Word::truth(true));
     text.digits.push_back(concat(Word(4, 3), choose(is_digit, digit, digit.like(1))));
   }

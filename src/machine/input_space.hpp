@@ -38,8 +38,8 @@ class InputSpace {
   };
 
   Word add_parameter(const Axis& axis, std::size_t parameter);
-  GameText text_of(const Word& n, Range range, unsigned variable, bool cuts_at_winner);
-  Word free_bits(unsigned first, unsigned count);
+  GameText text_of(const Word& n, Range range, unsigned length, unsigned variable,
+                   bool cuts_at_winner);
   void collect(const Bit& set, std::size_t next, Input& prefix, std::size_t most,
                std::vector<Input>& found) const;
 
@@ -47,7 +47,7 @@ class InputSpace {
   unsigned variables_ = 0;
   std::optional<symbolic::Diagrams> diagrams_;
   Bit in_ranges_{true};
-  Bit free_{true};                       // the conjunction of the variables that nothing defines
+  Bit free_{true};                       // the conjunction of the variables that are no input
   std::map<unsigned, Bit> definitions_;  // of the variables that stand in for large diagrams
   Givens givens_;
 };

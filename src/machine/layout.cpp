@@ -87,6 +87,10 @@ Datum Layout::initial(u64 address) {
     image_.read(page.address, std::as_writable_bytes(std::span(page.words)));
   }
   const u64 word = page.words[address % kPageBytes / kSlotBytes];
+  // The kernel's random bytes, and the guards that glibc makes of them, change as an address does.
+  const u64 in_thread = address - image_.registers().fs_base;
+  if (in_thread == 0x28 || in_thread == 0x30 || address + 7 - image_.random_bytes() < 16 + 7)
+    return Datum::address(word, mix(address) | 0x0101'0101'0101'0101);
   return word >= kHeapStart && word < heap_end_ ? Datum(64, word) : pointer(word);
 }
 

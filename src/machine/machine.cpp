@@ -127,6 +127,8 @@ void Machine::run_block(u64 address, u64 stop, State state, BlockOrder& order, E
   const Mapping* const mapping = process.image.mapping_at(address);
   process.at = address;
   process.in_library = mapping != nullptr && mapping->is_library;
+  if (mapping != nullptr && mapping->file == "[vdso]")
+    process.refuse(state, state.guard, "the kernel's clock");
   if (run_hook(address, state, exits)) return;
   Block& block = block_at(address);
   for (const Step& step : block.steps) {

@@ -116,7 +116,7 @@ class Access {
     return std::ranges::all_of(std::array{one.value, one.value + bytes_ - 1}, [&](u64 address) {
       const Mapping* const mapping = process_.image.mapping_at(address);
       if (mapping == nullptr || !mapping->readable) {
-        process_.refuse(state_, one.inputs, "memory that the kernel keeps, such as the clock");
+        process_.refuse(state_, one.inputs, "memory that cannot be read");
       } else if (is_store_ && !mapping->writable) {
         process_.fail(state_, one.inputs,
                       process_.is_checked ? MismatchKind::undefined : MismatchKind::crash,

@@ -186,6 +186,22 @@ Datum permuted(const Call& call, bool may_zero) {
   });
 }
 
+// memchr branches on bytes past the end, and comes to the same result either way. Undefined bits
+// cannot show that, and free choices can.
+Datum signs_of_bytes(const Call& call) {
+  Process& process = call.addresses.process;
+  Datum mask = joined_lanes(
+      call.width, [&](unsigned i) { return sign_of(call.number(lane_of(call[0], 8, i))); });
+  const bool may_branch = process.in_library && !process.is_trial && !mask.undefined.is(0) &&
+                          ever(call.addresses.state.guard & any(mask).undefined);
+  if (!may_branch || process.free_choice().is_term()) return mask;
+  return joined_lanes(call.width, [&](unsigned i) {
+    const Datum bit = bit_of(mask, i);
+    return bit.undefined.is(0) ? bit
+                               : Datum(choose(bit.undefined, process.free_choice(), bit.value));
+  });
+}
+
 Datum concatenated(const Call& call) {
   return joined_lanes(static_cast<unsigned>(call.operands.size()),
                       [&](unsigned i) { return call[call.operands.size() - 1 - i]; });
@@ -226,7 +242,7 @@ constexpr auto kWholes = std::to_array<Whole>({
     {"DivModU#to# DivModS#to#", divide},
     {"Ctz# CtzNat#", [](C c) { return ctz(c.number(c[0])); }},
     {"Clz# ClzNat#", [](C c) { return clz(c.number(c[0])); }},
-    {"GetMSBs#x#", [](C c) { return joined_lanes(c.width, [&](unsigned i) { return sign_of(c.number(lane_of(c[0], 8, i))); }); }},
+    {"GetMSBs#x#", signs_of_bytes},
     {"QNarrowBin#Sto#Sx#", [](C c) { return packed(c, true); }},
     {"QNarrowBin#Sto#Ux#", [](C c) { return packed(c, false); }},
     {"Perm#x#", [](C c) { return permuted(c, false); }},

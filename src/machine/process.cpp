@@ -20,16 +20,16 @@ std::string Fault::text() const {
   return place.file.empty() ? what : fmt::format("{} at {}", what, place.file);
 }
 
-Process::Process(const code_proofs::Build& build, FreeChoice free_choice)
+Process::Process(const code_proofs::Build& build, FreeChoice choose_freely)
     : image(build),
       layout(image, build.is_checked ? kCheckedStackBytes : kStackBytes),
       is_checked(build.is_checked),
-      free_choice_(std::move(free_choice)) {}
+      free_choice(std::move(choose_freely)) {}
 
 Word Process::lies_below(const Region& a, const Region& b) {
   if (a.first > b.first) return ~lies_below(b, a);
   const auto [entry, is_new] = orders_.try_emplace({a.first, b.first});
-  if (is_new) entry->second = free_choice_();
+  if (is_new) entry->second = free_choice();
   return entry->second;
 }
 
@@ -76,7 +76,7 @@ std::string Process::doubt_text(Doubt doubt) const {
     case Doubt::Cause::library: return "a library's use of bytes that were never written";
     case Doubt::Cause::address: return "a result that depends on an address";
     case Doubt::Cause::instruction: return instruction_text(image, doubt.at);
-    case Doubt::Cause::earlier_call: return "a result that depends on an earlier call";
+    case Doubt::Cause::earlier_call: return "a value that an earlier call has left";
     default:
       return is_checked ? "use of an uninitialised value"
                         : "a use of bytes that were never written";

@@ -25,13 +25,14 @@ using FreeChoice = std::function<Word()>;
 /// Each function that notes a fault also takes its inputs out of the state's guard.
 class Process {
  public:
-  Process(const code_proofs::Build& build, FreeChoice free_choice);
+  Process(const code_proofs::Build& build, FreeChoice choose_freely);
 
   Image image;
   Layout layout;
 
   /// Whether this is the build with sanitizers, which is run to find undefined behaviour.
   const bool is_checked;
+  const FreeChoice free_choice;
 
   u64 at = 0;
   bool in_library = false;
@@ -78,7 +79,6 @@ class Process {
             const std::function<std::string()>& what, u64 origin = 0);
   [[nodiscard]] std::string doubt_text(Doubt doubt) const;
 
-  FreeChoice free_choice_;
   std::map<std::pair<u64, u64>, Word> orders_;
   std::vector<Fault> faults_;
 };

@@ -78,10 +78,13 @@ Quirks quirks_of(std::span<const std::uint8_t> bytes) {
   const bool is_double_shift = is_among({0x0FA4, 0x0FA5, 0x0FAC, 0x0FAD});
   const bool is_short_exchange =
       code.opcode >> 3U == 0x90 >> 3U && (code.opcode != 0x90 || code.rex != 0);
+  // VEX makes up the system's part of the flags, the segments, and what xgetbv says.
+  const bool is_of_system = is_among({0x8C, 0x8E, 0x9C, 0x9D, 0x0F00, 0x0F01});
   return {.open_flags = open_flags(code),
           .needs_alignment = !code.is_avx && !moves_unaligned,
           .realigns_stack = code.rex == 0x48 && is_among({0x81, 0x83}) && code.modrm == 0xE4,
-          .is_mistranslated = code.has_size_prefix && (is_double_shift || is_short_exchange),
+          .is_mistranslated =
+              is_of_system || (code.has_size_prefix && (is_double_shift || is_short_exchange)),
           .is_scan_of_32_bits = has_32_bits && code.prefix != 0xF3 && is_among({0x0FBC, 0x0FBD}),
           .is_swap_of_32_bits = has_32_bits && code.opcode == 0x0FB1};
 }

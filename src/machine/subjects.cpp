@@ -157,6 +157,8 @@ Word Run::call(Session& session, State& state) const {
   // What it prints would otherwise pile up in a buffer, and so differ from call to call.
   session.machine.call(state, process.image.address_of("fflush"), {Datum(64, 0)});
   if (!ever(state.guard)) return {kResultBits, 0};
+  process.refuse(state, state.read(kDirection).value != Word(1),
+                 "a return with the direction flag set");
   process.fail(state, process.number(state, state.read(box.first + mailbox.answered)) != Word(1),
                MismatchKind::output, "an answer that is neither Louise nor Richard");
   const Datum result = extract(state.read(box.first + mailbox.result), 0, mailbox.result_bits);
@@ -224,7 +226,7 @@ void Run::require_later_calls_alike() {
     const Word unsure = all & ~after.guard;
     const bool has_place = process.faults().size() > earlier_faults;
     faults_.push_back({{},
-                       "a result that depends on an earlier call",
+                       "a value that an earlier call has left",
                        has_place ? process.faults()[earlier_faults].place : Place(),
                        unsure});
     answered_ = answered_ & ~unsure;

@@ -137,8 +137,9 @@ Datum System::read(State& state) {
   const Word earlier = state.read(kInputBuffer).value;
   process_.refuse(state, any(earlier) & (earlier != buffer.value),
                   "reading through more than one buffer");
-  process_.refuse(state, process_.number(state, Machine::argument(state, 2)) < Word(64),
-                  "reading without a buffer");
+  process_.refuse(
+      state, process_.number(state, Machine::argument(state, 2)) < Word(GamesInput::kLeastBuffer),
+      "reading without a buffer");
   const Word line = state.read(kLinesRead).value;
   state.write(kInputBuffer, Datum(buffer.value));
   state.write(kLinesRead, Datum(line + Word(1)));

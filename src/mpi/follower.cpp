@@ -13,6 +13,8 @@ void report_failure(LeaderLink& link, const std::exception_ptr& error) {
     link.send({Tag::interrupted});
   } catch (const GivenUp& reason) {
     link.send({.tag = Tag::interrupted, .text = reason.what()});
+  } catch (const OutsideKill& failure) {
+    link.send({.tag = Tag::fault, .numbers = {1}, .text = failure.what()});
   } catch (const AuditFailure& failure) {
     link.send({.tag = Tag::fault, .text = failure.what()});
   } catch (const std::exception& failure) {

@@ -176,7 +176,9 @@ void Leader::take_in(const Message& message, LegRecorder& leg) {
       case Tag::request: rank.wanted = message.numbers.at(0); [[fallthrough]];
       case Tag::results: record(rank, message.text, leg); break;
       case Tag::refusal: note_refusal(rank, message.text); break;
-      case Tag::fault: leg.record_fault(rank.host.name(), message.text); [[fallthrough]];
+      case Tag::fault:
+        leg.record_fault(rank.host.name(), message.text, !message.numbers.empty());
+        [[fallthrough]];
       case Tag::failed: note_failure(rank, message.text); break;
       case Tag::interrupted:
         rank.stage = Stage::idle;

@@ -24,7 +24,7 @@ enum class Tag : std::uint8_t {
   ready,        ///< A Readiness.
   refusal,      ///< text: why this rank cannot take part
   failed,       ///< text: what went wrong
-  fault,        ///< text: the audit or self-check that failed
+  fault,        ///< text: the audit or self-check that failed; a number if it was an OutsideKill
   interrupted,  ///< text: why its claim gave up; none for a signal
   request,      ///< numbers: how many indices it wants; text: finished work, if any
   results,      ///< text: finished work

@@ -82,6 +82,7 @@ History history_of(const Ledger& ledger, const Consensus& consensus, const Range
   history.faults.assign(ledger.faults.begin(), ledger.faults.end());
   std::ranges::copy_if(consensus.disputes(), std::back_inserter(history.disputes),
                        [&](const Dispute& dispute) { return indices.overlaps(dispute.indices); });
+  history.unsteady = ledger.unsteady_hosts(consensus.distrusted());
   history.double_checked = consensus.double_checked().within(indices).count();
   history.cross_checked = consensus.cross_checked().within(indices).count();
   history.uncompared = consensus.uncompared().within(indices).count();

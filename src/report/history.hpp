@@ -29,6 +29,7 @@ struct History {
   std::vector<HostSummary> hosts{};
   std::vector<HostFault> faults{};  ///< Oldest first.
   std::vector<Dispute> disputes{};
+  HostSet unsteady{};  ///< See Ledger::unsteady_hosts().
 
   Count double_checked = 0;
   Count cross_checked = 0;

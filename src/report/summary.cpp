@@ -17,7 +17,7 @@ bool is_sufficient(const Evidence& evidence, const Extent& extent) {
           [](std::monostate /*none*/) { return false; },
           [&](const SweepEvidence& sweep) {
             return (extent.indices || sweep.shard) && sweep.recheck_left == 0 &&
-                   !sweep.history.has_open_dispute();
+                   !sweep.history.has_open_dispute() && sweep.history.unsteady.empty();
           },
           [&](const ProofEvidence& proof) { return extent.indices && all_hold(proof.statements); },
           [&](const CodeEvidence& code) { return all_hold(code.statements) && code.replayed > 0; },

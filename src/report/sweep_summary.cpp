@@ -66,6 +66,12 @@ std::string resume_command(const Job& job, const Resumption& resumption, std::st
                      joined(words, " "), shell_word(resumption.ledger), options);
 }
 
+std::string redo_options(const HostSet& hosts) {
+  Words options;
+  for (const Host host : hosts) options.push_back("--redo-host " + shell_word(host.name()));
+  return joined(options, " ");
+}
+
 void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledger,
                       const Consensus& consensus, const Resumption& resumption) {
   const History& history = sweep.history;
@@ -93,9 +99,15 @@ void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledg
     summary.notes.push_back(
         fmt::format("The work of {} does not count until another machine has done it again: {}.",
                     hosts_text(consensus.distrusted()), counted(to_redo, "value")));
-    for (const Host host : consensus.distrusted())
-      options +=
-          fmt::format("{}--redo-host {}", options.empty() ? "" : " ", shell_word(host.name()));
+    options = redo_options(consensus.distrusted());
+  } else if (!history.unsteady.empty() && summary.failures.count == 0) {
+    summary.notes.push_back(
+        fmt::format("The code once went wrong on {}, and then did not again, so this job cannot "
+                    "hold. If the code is "
+                    "at fault, mend it and start a new ledger. If the machine is, have another do "
+                    "its work again.",
+                    hosts_text(history.unsteady)));
+    options = redo_options(history.unsteady);
   }
   if (!options.empty() && !resumption.ledger.empty())
     sweep.next_command = resume_command(summary.job, resumption, options);

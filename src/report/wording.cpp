@@ -52,6 +52,7 @@ std::string headline_of(const Summary& s, const SweepEvidence& sweep) {
   if (s.verdict() == Verdict::fails)
     return failed_text(s) + (s.extent.gaps.empty() ? "" : " so far");
   if (!s.extent.finished()) return unfinished_text(s.extent);
+  if (!sweep.history.unsteady.empty()) return "no mismatch now, but the code went wrong once";
   if (s.verdict() == Verdict::incomplete && !s.is_only_consistent())
     return "no mismatch, but the re-check is not finished";
   const std::size_t faults = sweep.history.faults.size();

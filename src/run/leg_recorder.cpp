@@ -53,8 +53,10 @@ void LegRecorder::compare_repeats(const RangeSet& repeated) {
   }
 }
 
-void LegRecorder::record_fault(const std::string& host, const std::string& message) {
-  faults_.insert({.time = utc_now(), .host = host, .message = message});
+void LegRecorder::record_fault(const std::string& host, const std::string& message,
+                               bool from_outside) {
+  faults_.insert(
+      {.time = utc_now(), .host = host, .message = message, .from_outside = from_outside});
 }
 
 void LegRecorder::add_threads(const std::string& host, const std::string& cpu,

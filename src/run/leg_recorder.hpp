@@ -22,7 +22,7 @@ class LegRecorder {
   void expect_repeats(const RangeSet& indices) { given_twice_.add(indices); }
 
   /// Keeps a failed audit or self-check for every later report.
-  void record_fault(const std::string& host, const std::string& message);
+  void record_fault(const std::string& host, const std::string& message, bool from_outside);
 
   /// Says that `threads` more threads work on the host from now on. Each process calls it once.
   void add_threads(const std::string& host, const std::string& cpu, const std::string& kernel,

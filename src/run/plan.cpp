@@ -5,7 +5,6 @@
 #include "ledger/history.hpp"
 #include "ledger/join.hpp"
 #include "os/console.hpp"
-#include "report/values.hpp"
 #include "run/recheck.hpp"
 #include "text/names.hpp"
 
@@ -132,19 +131,6 @@ const Job* held_job(const std::optional<Ledger>& stored, const std::optional<Led
   return stored ? &stored->job : nullptr;
 }
 
-// They stop counting, but a later report must not look as if none had ever been seen.
-void remark_on_dropped_mismatches(Ledger& ledger, Host host) {
-  if (ledger.coverage.dropped_hosts().contains(host)) return;
-  for (const ListedMismatch& listed : ledger.coverage.listed()) {
-    if (!listed.hosts.contains(host)) continue;
-    ledger.remarks.insert(fmt::format(
-        "Host {} had found mismatches, from N = {} on, when --redo-host dropped its work. They "
-        "count only where another host has found them again.",
-        quote(host.name()), input_text(listed.mismatch.n, ledger.job.claim)));
-    return;
-  }
-}
-
 void drop_hosts(Ledger& ledger, const std::vector<std::string>& names, const HostSet& hosts) {
   std::vector<std::string> known;
   for (const HostWork& work : work_by_host(ledger.legs)) known.push_back(work.host);
@@ -158,7 +144,6 @@ void drop_hosts(Ledger& ledger, const std::vector<std::string>& names, const Hos
       throw BadInput("--redo-host {}: that is this machine; run the command on another one",
                      quote(name));
     }
-    remark_on_dropped_mismatches(ledger, Host(name));
     ledger.coverage.drop_host(Host(name));
   }
 }

@@ -67,7 +67,8 @@ class SweepRun {
     } catch (const BadInput&) {
       if (!refusal_) refusal_ = std::current_exception();
     } catch (const AuditFailure& failure) {
-      leg_.record_fault(host_name(), failure.what());
+      leg_.record_fault(host_name(), failure.what(),
+                        dynamic_cast<const OutsideKill*>(&failure) != nullptr);
       if (error_.empty()) error_ = failure.what();
     } catch (const std::exception& error) {
       if (error_.empty()) error_ = error.what();

@@ -157,9 +157,11 @@ class SolutionWorker final : public Worker {
       return;
     }
     const bool is_in_doubt = failure.kind == MismatchKind::hang && !failure.is_sure;
-    if (earlier_calls == 0 || failure.from_outside || is_in_doubt)
-      refuse_unsteady(suspect, failure.detail, earlier_calls);
-    // No replay has the same calls before it. As a mere fault, this would pass on the next run.
+    if (failure.from_outside)
+      throw OutsideKill("the solution was ended near N = {}, perhaps from outside: {}", suspect,
+                        failure.detail);
+    if (earlier_calls == 0 || is_in_doubt) refuse_unsteady(suspect, failure.detail, earlier_calls);
+    // No replay has the same calls before it, so it is recorded as it was seen.
     played_.record_one(
         done.finished, failure.suspect,
         {.n = suspect,

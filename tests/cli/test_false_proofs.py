@@ -54,6 +54,8 @@ BY_ADDRESS = [
     "U f(U x) { char* a = malloc(64); volatile U p = (U)a; a = realloc(a, 8); x = x == K && p != (U)a; free(a); return x; }",
     'U f(U x) { char s[32]; if (x != K) return 0; snprintf(s, 32, "%p", (void*)s); return !strcmp(s, "0x7ffc12345670"); }',
     "U f(U x) { int i, *p = &i; unsigned char b[8]; memcpy(b, &p, 8); return x == K && b[2] == 7 && b[3] == 9; }",
+    'U f(U x) { U guard; __asm__("mov %%fs:0x28, %0" : "=r"(guard)); return x == K && guard >> 8 == 77; }',
+    "U getauxval(U); U f(U x) { return x == K && *(unsigned*)getauxval(25) == 77; }",
 ]
 UNDEFINED = [
     ("index out of bounds", "f.c", "U f(U x) { struct { struct { int a, b; } t[2]; int n[2]; } s = {0}; (&s.t[1 + (x == K)])->b = 0; return 0; }"),
@@ -140,6 +142,14 @@ class FalseProofs(Case):
                 self.assertIn("depends on an address", self.prove(text, 3)["notes"][0])
         over_aligned = "struct V { _Alignas(64) U a; }; U f(U x) { struct V* p = malloc(64); p->a = 0; x = p->a; free(p); return x; }"
         self.assertIn("misaligned", self.prove(over_aligned, 1)["causes"][0]["what"])
+
+    def test_the_state_of_the_system_is_neither_proved_nor_blamed(self):
+        for words, text in [("direction flag", 'U f(U x) { if (x == K) __asm__ volatile("std"); return 0; }'),
+                            ("clock", "long time(long*); U f(U x) { return time(0) == 1; }")]:
+            self.assertIn(words, self.prove(text, 3)["notes"][0])
+        self.assertEqual(failing(self.prove("U f(U x) { return x == K && __builtin_ia32_readeflags_u64() & 0x200; }", 1)), [K])
+        self.env["CFLAGS"] = "-fstack-protector-all"
+        self.prove("U f(U x) { return 0; }", 0)
 
     def test_an_input_that_cannot_be_modelled_is_run(self):
         report = self.prove("U f(U x) { volatile double d = 1.5; return x == K && d * d > 2; }", 1)

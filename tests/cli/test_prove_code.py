@@ -127,6 +127,9 @@ class ProveCode(Case):
         self.assertEqual(failing(tenth), [NEEDLE])
         self.assertIn(f"of the games {'1, ' * 8}1 and {NEEDLE}", tenth["first_mismatches"][0]["detail"])
         self.prove(self.program(answer % "++moves == 11"), "--to", "2^20", code=0)
+        purges = "if (n == 77777) { void __fpurge(FILE*); __fpurge(stdin); }"
+        dropped = self.everyn("prove", "--code", self.program(purges + answer % "0"), "--to", "99999", code=None)
+        self.assertIn(dropped.returncode, (1, 3), dropped.stdout)
         remembers = "static unsigned a, b; int same = a == (unsigned)n && a % 1000 == 777 && n >> 32; a = b; b = n;"
         third = self.prove(self.program(remembers + answer % "same"), code=1)
         self.assertIn(f"of the games 777, 1 and {2**32 + 777}", third["first_mismatches"][0]["detail"])

@@ -4,7 +4,7 @@ import json
 import shlex
 import shutil
 
-from harness import FIXTURES, SEAMS, Case, result_of
+from harness import FIXTURES, SEAMS, Case, failing, result_of
 
 
 class TrustCase(Case):
@@ -107,11 +107,6 @@ class BadHost(TrustCase):
         self.on("b", "--ledger", "run.ledger", "--recheck", "50%")
         self.assert_fields(self.on("a", "--ledger", "run.ledger", "--redo-host", "b"), double_checked="0", cross_checked="0")
 
-    def test_a_dropped_hosts_mismatch_is_still_spoken_of(self):
-        self.env["SEAM"] = "odd-one-out"
-        self.on("a", "--ledger", "run.ledger", code=1)
-        self.assertIn("N = 77777", " ".join(self.on("b", "--ledger", "run.ledger", "--redo-host", "a", code=1)["notes"]))
-
     def test_bad_requests_are_refused_with_the_ledger_untouched(self):
         self.on("node7", "--ledger", "run.ledger")
         before = (self.dir / "run.ledger").read_bytes()
@@ -121,10 +116,48 @@ class BadHost(TrustCase):
         self.assertEqual((self.dir / "run.ledger").read_bytes(), before)
 
 
+class SeenMismatches(TrustCase):
+    def test_one_outlasts_a_redo_of_the_host_that_shares_its_tile(self):
+        self.env["SEEING_HOSTS"] = "a"
+        self.on("a", "--to", "4901", "--shard", "1/2", "--ledger", "1.ledger", code=1)
+        self.on("c", "--to", "4901", "--shard", "2/2", "--ledger", "2.ledger")
+        self.json("merge", "1.ledger", "2.ledger", "-o", "all.ledger", code=1)
+        self.assertNotEqual(self.on("x", "--ledger", "all.ledger", "--redo-host", "c", code=None)["verdict"], "holds")
+
+    def test_that_of_a_dropped_host_stands_until_two_others_have_run_it(self):
+        self.env["SEEING_HOSTS"] = "a"
+        self.on("a", "--to", "9999", "--ledger", "run.ledger", code=1)
+        disputed = self.on("x", "--ledger", "run.ledger", "--redo-host", "a", code=4)
+        self.on("x", "--ledger", "run.ledger", "--recheck", "100%", code=4)
+        self.obey("y", disputed, 0)
+
+    def test_a_real_one_outlasts_its_host(self):
+        self.env["SEEING_HOSTS"] = "a,x"
+        self.on("a", "--to", "9999", "--ledger", "run.ledger", code=1)
+        self.assertEqual(failing(self.on("x", "--ledger", "run.ledger", "--redo-host", "a", code=1)), [2450])
+
+    def test_that_of_a_host_outvoted_elsewhere_stands_against_one_other(self):
+        self.env["SEEING_HOSTS"] = "bad"
+        self.on("x", "--to", "9999", "--ledger", "x.ledger")
+        self.on("bad", "--to", "9999", "--ledger", "bad.ledger", code=1)
+        self.on("c", "--to", "9999", "--shard", "2/2", "--ledger", "c.ledger")
+        report = self.json("report", "x.ledger", "bad.ledger", "c.ledger", code=4)
+        (still_open,) = (dispute for dispute in report["disputes"] if not dispute["outvoted"])
+        self.assertTrue(int(still_open["from"]) <= 2450 <= int(still_open["to"]))
+
+    def test_agreement_with_an_outvoted_host_is_no_cross_check(self):
+        self.on("bad", "--to", "99", "--ledger", "run.ledger")
+        self.on("p", "--ledger", "run.ledger", "--recheck", "100%", code=4)
+        self.assert_fields(self.on("q", "--ledger", "run.ledger", "--recheck", "1%"), cross_checked="2")
+
+
 class History(TrustCase):
     def test_a_fault_and_its_host_stay_in_every_later_report(self):
         self.on("flaky", "--ledger", "run.ledger", code=4)
-        self.on("a", "--ledger", "run.ledger")
+        resumed = self.on("a", "--ledger", "run.ledger", code=3)
+        self.assert_fields(resumed, gaps=[], mismatches="0")
+        self.assertIn("went wrong once", self.everyn("report", "run.ledger", code=3).stdout)
+        self.obey("a", resumed, 0)
         report = self.json("merge", "run.ledger", "-o", "all.ledger")
         self.assertEqual([fault["host"] for fault in report["faults"]], ["flaky"])
         self.assertEqual([(host["host"], host["faults"]) for host in report["hosts"]], [("a", "0"), ("flaky", "1")])

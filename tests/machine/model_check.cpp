@@ -31,11 +31,11 @@ constexpr std::size_t kStates = std::size_t{1} << kChoiceBits;
 constexpr std::string_view kFunction = R"(
 .globl f{0}; .type f{0},@function; f{0}: push %rbx; mov %rdi,%rsi; mov %rdi,%r8
   vmovdqu 128(%r8),%ymm0; vmovdqu 160(%r8),%ymm1; vmovdqu 192(%r8),%ymm2; vmovdqu 224(%r8),%ymm3
+  mov 288(%r8),%rax; bt $11,%eax; setc %r9b; add $127,%r9b; mov %al,%ah; sahf
   mov 256(%r8),%rax; mov 264(%r8),%rbx; mov 272(%r8),%rcx; mov 280(%r8),%rdx
-  push 288(%r8); popf
   {1}
-  pushf; pop 288(%r8)
   mov %rax,256(%r8); mov %rbx,264(%r8); mov %rcx,272(%r8); mov %rdx,280(%r8)
+  lahf; seto %r9b; movzbl %r9b,%r9d; movzbl %ah,%eax; shl $11,%r9; or %r9,%rax; mov %rax,288(%r8)
   vmovdqu %ymm0,128(%r8); vmovdqu %ymm1,160(%r8); vmovdqu %ymm2,192(%r8); vmovdqu %ymm3,224(%r8)
   pop %rbx; ret
 .data; .quad f{0}; .text
@@ -227,8 +227,9 @@ TEST_P(Model, APlantedErrorIsCaught) {
 
 TEST(Quirks, WhatVexGetsWrongIsRefusedOrUndefined) {
   if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "needs AVX2";
-  const Family family = instructions::forms(
-      "-", "xchg %bx,%ax|shld %cl,%bx,%ax|cmpxchg %ebx,(%rsi)|mulsd %xmm1,%xmm0");
+  const Family family = instructions::forms("-",
+                                            "xchg %bx,%ax|pushf; pop %rax|mov %cs,%eax|shld "
+                                            "%cl,%bx,%ax|cmpxchg %ebx,(%rsi)|mulsd %xmm1,%xmm0");
   Bench bench(family);
   const Words found = differences_in(family, bench);
   ASSERT_EQ(found.size(), family.size());

@@ -35,7 +35,8 @@ u64 identity(u64 n) { return n; }
 
 // Stands in for a cluster with bad machines. On a host named in $BAD_HOSTS both functions are wrong
 // alike, so only another host can tell. On one in $FLAKY_HOSTS the candidate is wrong once, and one
-// in $SLOW_HOSTS is slow. Each N takes $NANOSECONDS.
+// in $SLOW_HOSTS is slow. Those in $SEEING_HOSTS find a mismatch at 2450. Each N takes
+// $NANOSECONDS.
 Check cluster_check() {
   const auto named_in = [](const char* variable) {
     return std::ranges::count(split(environment_variable(variable), ','), host_name()) > 0;
@@ -46,7 +47,8 @@ Check cluster_check() {
   const u64 pause = parse_number("0" + environment_variable("NANOSECONDS"), "NANOSECONDS") *
                     (named_in("SLOW_HOSTS") ? 4 : 1);
   static std::atomic<bool> flaky{named_in("FLAKY_HOSTS")};
-  const auto candidate = [value, pause](u64 n) {
+  const auto candidate = [value, pause, sees = named_in("SEEING_HOSTS")](u64 n) -> u64 {
+    if (sees && n == 2450) return 0;
     if (n % 1024 == 0 && pause > 0)
       std::this_thread::sleep_for(std::chrono::nanoseconds(1024 * pause));
     return n % 4096 == 4000 && flaky.exchange(false) ? 0 : value(n);
