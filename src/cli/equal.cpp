@@ -19,6 +19,16 @@
 namespace everyn::cli {
 namespace {
 
+// A sweep cannot stand in for a proof that found undefined behaviour, as it would not see that.
+bool has_failures_to_count(const Summary& summary) {
+  const auto& evidence = std::get<CodeEvidence>(summary.evidence);
+  return summary.verdict() == Verdict::fails &&
+         (evidence.is_sample || !evidence.counts_are_exact) &&
+         std::ranges::none_of(evidence.causes, [](const FailureCause& cause) {
+           return cause.first.kind == MismatchKind::undefined;
+         });
+}
+
 enum class EqualMethod : std::uint8_t { automatic, sweep, proof };
 
 constexpr auto names_of(EqualMethod /*tag*/) {
@@ -94,12 +104,12 @@ class Equal {
     if (method_ == EqualMethod::sweep) return sweep();
     Summary summary = proof();
     const bool may_go_on = method_ == EqualMethod::automatic && !deadline_.reached();
-    const bool only_sampled = summary.scope == Scope::sample;
-    if (may_go_on && (summary.verdict() == Verdict::incomplete || only_sampled) && range_ &&
+    const bool uncounted = has_failures_to_count(summary);
+    if (may_go_on && (summary.verdict() == Verdict::incomplete || uncounted) && range_ &&
         range_->size() <= kLargestUnaskedSweep) {
       for (const std::string& note : summary.notes) inform(note);
-      // A sweep counts the failures. What the sample saw stands if it finds none.
-      if (Summary swept = sweep(); !only_sampled || swept.verdict() == Verdict::fails) return swept;
+      // A sweep counts the failures. What was seen before stands if it finds none.
+      if (Summary swept = sweep(); !uncounted || swept.verdict() == Verdict::fails) return swept;
     } else if (may_go_on && summary.verdict() == Verdict::incomplete) {
       equal::sample_pair(pair_.functions(), range_, limits(), summary);
       summary.notes.emplace_back(

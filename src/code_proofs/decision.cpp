@@ -26,6 +26,46 @@ std::map<Input, FailingInput> runnable_in(const Answer& answer) {
   return named;
 }
 
+// A proof that stops short of some inputs, or looks at one call alone, can miss what a sample saw.
+void add_uncounted(const Trial& sample, const Question& question, Answer& answer) {
+  std::map<Input, FailingInput> listed;
+  for (const FailingInput& input : answer.smallest) listed.emplace(input.keys, input);
+  const bool is_full = listed.size() >= question.max_listed;
+  std::map<MismatchKind, std::vector<FailingInput>> added;
+  for (FailingInput seen : sample.failed) {
+    // The counts are of single games, not of batches.
+    if (seen.keys.size() != question.parameters.size()) continue;
+    // Past the end of a full list, it may have been counted.
+    if (is_full && (listed.empty() || seen.keys > listed.rbegin()->first)) continue;
+    seen.can_be_run = false;
+    if (seen.kind != MismatchKind::hang && listed.emplace(seen.keys, seen).second)
+      added[seen.kind].push_back(seen);
+  }
+  if (added.empty()) return;
+  for (const auto& [kind, inputs] : added) {
+    answer.causes.push_back({.what = "seen in a sample",
+                             .count = std::to_string(inputs.size()),
+                             .first = std::ranges::min(inputs, {}, &FailingInput::keys)});
+  }
+  std::ranges::sort(answer.causes, {}, [](const Cause& cause) { return cause.first.keys; });
+  answer.smallest.clear();
+  for (const auto& [keys, input] : listed) {
+    if (answer.smallest.size() < question.max_listed) answer.smallest.push_back(input);
+  }
+  answer.regions.clear();
+  answer.exact = false;
+}
+
+// The proof stops at a throw. Only a run has the exception's message.
+void describe_exception(const FailingInput& seen, Answer& answer) {
+  for (FailingInput& input : answer.smallest) {
+    if (input.keys == seen.keys) input = seen;
+  }
+  for (Cause& cause : answer.causes) {
+    if (cause.first.keys == seen.keys) cause.first = seen;
+  }
+}
+
 class Attempt {
  public:
   Attempt(const Prover& prover, const Question& question, RealBuild& build, const Effort& effort)
@@ -37,6 +77,7 @@ class Attempt {
     prove(!sample.failed.empty());
     Answer& answer = decision_.answer;
     decision_.trial.tried = sample.tried;
+    if (answer.decided && !answer.holds()) add_uncounted(sample, question_, answer);
     confirm_failures();
     if (answer.decided && !answer.holds()) return decision_;
     for (const FailingInput& failure : sample.failed) {
@@ -164,6 +205,8 @@ class Attempt {
     const Trial trial = build_.run(inputs);
     for (const FailingInput& seen : trial.failed) {
       const FailingInput& told = unconfirmed.at(seen.keys);
+      if (seen.kind == MismatchKind::exception && told.detail.starts_with(kThrown))
+        describe_exception(seen, answer);
       const bool is_wrong = told.kind == MismatchKind::wrong;
       if (is_wrong == (seen.kind == MismatchKind::wrong) &&
           (!is_wrong || (told.expected == seen.expected && told.actual == seen.actual)))
@@ -176,7 +219,7 @@ class Attempt {
     answer.regions.clear();
     answer.exact = false;
     answer.decided = !answer.causes.empty();
-    answer.obstacle = first.detail.starts_with("an exception")
+    answer.obstacle = first.detail.starts_with(kThrown)
                           ? fmt::format("{} is caught, which is not modelled", first.detail)
                           : fmt::format("the proof finds {}, but running the build does not",
                                         first.detail.empty() ? "a wrong answer" : first.detail);

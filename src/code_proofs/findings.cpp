@@ -39,7 +39,7 @@ std::vector<Statement> statements_of(const Answer& answer, Subject subject, bool
   if (has_source)
     all = {statement("no run has undefined behaviour of the kinds that are checked", {undefined})};
   all.insert(all.end(),
-             {statement("every run ends, without a crash", {hang, crash}),
+             {statement("every run ends, without a crash", {hang, crash, exception}),
               statement(subject == Subject::pair ? "the two results are equal"
                                                  : "the answer is the winner",
                         {wrong, output}),

@@ -43,6 +43,9 @@ struct Question {
   bool as_smt = false;  ///< Do not answer it, but write it for a solver.
 };
 
+/// How the detail of such a crash starts. Only running the build shows whether it is caught.
+inline constexpr std::string_view kThrown = "an exception";
+
 struct FailingInput {
   Input keys{};
   MismatchKind kind = MismatchKind::wrong;

@@ -19,7 +19,7 @@ constexpr auto kCrashes = std::to_array<Failure>({
     {"__assert_fail", "a failed assertion"},
     {"__stack_chk_fail", "an overrun of the stack"},
     {"__chk_fail", "an overrun of a buffer"},
-    {"_Unwind_RaiseException", "an exception"},
+    {"_Unwind_RaiseException", kThrown},
 });
 
 // By the start of what follows __ubsan_handle_.

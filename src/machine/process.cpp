@@ -49,9 +49,12 @@ void Process::note(State& state, const Word& when, std::optional<MismatchKind> k
   if (!ever(inputs)) return;
   state.guard = state.guard & ~when;
   if (is_trial) return;
-  const Fault fault{kind, what(), place(origin, !kind), inputs, is_checked};
-  const auto same = std::ranges::find(faults_, fault.text(), &Fault::text);
-  if (same == faults_.end() || same->kind != kind) {
+  Fault fault{kind, what(), place(origin, !kind), inputs, is_checked};
+  if (fault.what == kThrown) fault.calls = returns;
+  const auto same = std::ranges::find_if(faults_, [&](const Fault& other) {
+    return other.kind == kind && other.calls == fault.calls && other.text() == fault.text();
+  });
+  if (same == faults_.end()) {
     faults_.push_back(fault);
   } else {
     same->inputs = same->inputs | inputs;

@@ -8,12 +8,15 @@ namespace everyn::machine {
 
 using symbolic::Case;
 
+using code_proofs::kThrown;
+
 struct Fault {
   std::optional<MismatchKind> kind;  ///< Nothing if it is not known what these inputs do.
   std::string what;
   Place place;
   Word inputs;
   bool in_checked_build = false;
+  std::vector<u64> calls{};  ///< For an exception, as they decide whether it is caught.
 
   /// With its place.
   [[nodiscard]] std::string text() const;

@@ -48,6 +48,10 @@ std::set<u64> guesses(const Word& x, unsigned depth = 12) {
     case Op::subtract: for_pairs(std::minus()); break;
     case Op::concat: for_pairs(concat); break;
     case Op::bit_and: for_pairs(std::bit_and()); break;
+    case Op::sign_extend:
+      for (const u64 value : guesses(a, depth - 1))
+        found.insert(resized(a.like(value), x.width(), true).low_number());
+      break;
     default:
       for (u64 i = 0; i < kMostGuesses; ++i) found.insert(x.like(i).low_number());
   }

@@ -172,23 +172,4 @@ Bits shift_right(View x, View by, const Bit& fill) {
   return reversed(shifted_up(reversed(x), by, fill));
 }
 
-Bits popcount(View x) {
-  Bits count(x.size());
-  for (Bit carry : x) {
-    for (std::size_t i = 0; ever(carry); ++i)
-      carry = carry & std::exchange(count[i], count[i] ^ carry);
-  }
-  return count;
-}
-
-Bits ctz(View x) {
-  const auto digits = static_cast<std::size_t>(std::bit_width(x.size()));
-  Bits count = constant(x.size(), digits);
-  for (std::size_t i = x.size(); i-- > 0;) count = select(x[i], constant(i, digits), count);
-  count.resize(x.size());
-  return count;
-}
-
-Bits clz(View x) { return ctz(reversed(x)); }
-
 }  // namespace everyn::symbolic::circuit

@@ -44,10 +44,4 @@ Bit less(View a, View b);
 Bits shift_left(View x, View by);
 Bits shift_right(View x, View by, const Bit& fill = {});
 
-Bits popcount(View x);
-
-/// The width, for 0.
-Bits ctz(View x);
-Bits clz(View x);
-
 }  // namespace everyn::symbolic::circuit

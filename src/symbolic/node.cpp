@@ -80,9 +80,6 @@ circuit::Bits all_bits(const Node& node) {
     case Op::shift_left: return circuit::shift_left(a, b);
     case Op::shift_right: return circuit::shift_right(a, b);
     case Op::shift_right_signed: return circuit::shift_right(a, b, a.back());
-    case Op::popcount: return circuit::popcount(a);
-    case Op::ctz: return circuit::ctz(a);
-    case Op::clz: return circuit::clz(a);
     default: break_contract("only a word on diagrams is asked for its bits");
   }
 }

@@ -29,9 +29,6 @@ enum class Op : std::uint8_t {
   variable,
 
   // Terms have none of the following.
-  popcount,
-  ctz,
-  clz,
   select,
   simplify,
   narrow,

@@ -95,15 +95,10 @@ Word shifted(Op op, const Word& x, const Word& by) {
   return resized(extract(x, places, width - places), width, is_signed);
 }
 
-// SMT-LIB has no such operations, so a term has them spelled out. That serves for a constant too.
-Word count_of_bits(Op op, const Word& x) {
-  if (!x.is_constant() && !x.is_term()) return make(op, x.width(), {x});
-  const auto digits = static_cast<unsigned>(std::bit_width(x.width()));
-  Word count(digits, op == Op::popcount ? 0 : x.width());
-  for (unsigned i = x.width(); i-- > 0;) {
-    const Word bit = extract(x, op == Op::clz ? x.width() - 1 - i : i, 1);
-    count = op == Op::popcount ? count + resized(bit, digits) : choose(bit, count.like(i), count);
-  }
+Word zeros_before_one(const Word& x, bool from_top) {
+  Word count(static_cast<unsigned>(std::bit_width(x.width())), x.width());
+  for (unsigned i = x.width(); i-- > 0;)
+    count = choose(extract(x, from_top ? x.width() - 1 - i : i, 1), count.like(i), count);
   return resized(count, x.width());
 }
 
@@ -242,9 +237,14 @@ Word shift_right_signed(const Word& x, const Word& by) {
   return shifted(Op::shift_right_signed, x, by);
 }
 
-Word popcount(const Word& x) { return count_of_bits(Op::popcount, x); }
-Word ctz(const Word& x) { return count_of_bits(Op::ctz, x); }
-Word clz(const Word& x) { return count_of_bits(Op::clz, x); }
+Word ctz(const Word& x) { return zeros_before_one(x, false); }
+Word clz(const Word& x) { return zeros_before_one(x, true); }
+
+Word popcount(const Word& x) {
+  Word count(static_cast<unsigned>(std::bit_width(x.width())), 0);
+  for (unsigned i = 0; i < x.width(); ++i) count = count + resized(extract(x, i, 1), count.width());
+  return resized(count, x.width());
+}
 
 Word top_bit(const Word& x) {
   Word above = sign_of(x);

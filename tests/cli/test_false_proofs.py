@@ -55,7 +55,7 @@ BY_ADDRESS = [
     'U f(U x) { char s[32]; if (x != K) return 0; snprintf(s, 32, "%p", (void*)s); return !strcmp(s, "0x7ffc12345670"); }',
     "U f(U x) { int i, *p = &i; unsigned char b[8]; memcpy(b, &p, 8); return x == K && b[2] == 7 && b[3] == 9; }",
     'U f(U x) { U guard; __asm__("mov %%fs:0x28, %0" : "=r"(guard)); return x == K && guard >> 8 == 77; }',
-    "U getauxval(U); U f(U x) { return x == K && *(unsigned*)getauxval(25) == 77; }",
+    "U getauxval(U); U f(U x) { return x == K && *(char*)getauxval(25) == 77; }",
 ]
 UNDEFINED = [
     ("index out of bounds", "f.c", "U f(U x) { struct { struct { int a, b; } t[2]; int n[2]; } s = {0}; (&s.t[1 + (x == K)])->b = 0; return 0; }"),
@@ -131,6 +131,11 @@ class FalseProofs(Case):
             with self.subTest(text):
                 self.assertEqual(failing(self.prove(text, 1, name)), [K])
 
+    def test_a_failure_that_only_the_sample_sees_is_listed_too(self):
+        report = self.prove('U f(U x) { if (x == 8) return __builtin_ia32_rdtsc() != 0; return x == K; }', 1)
+        self.assertEqual(failing(report), [8, K])
+        self.assert_fields(report, mismatches="2", mismatches_exact=False)
+
     def test_a_crash_counts_though_its_result_is_dead(self):
         for text in CRASHES:
             with self.subTest(text):
@@ -164,7 +169,7 @@ class FalseProofs(Case):
     def test_a_caught_exception_is_no_crash(self):
         thrower = "static void g(U x) { if (x == K) throw 1; } "
         self.assertIn("is caught", self.prove(thrower + "U f(U x) { try { g(x); } catch (int) {} return 0; }", 3, "f.cpp")["notes"][0])
-        self.assertEqual(self.prove(thrower + "U f(U x) { g(x); return 0; }", 1, "f.cpp")["causes"][0]["kind"], "crash")
+        self.assertEqual(self.prove(thrower + "U f(U x) { g(x); return 0; }", 1, "f.cpp")["causes"][0]["kind"], "exception")
 
     def test_no_flag_or_attribute_turns_a_check_off(self):
         overflow = "U f(U x) { volatile int a = x == K ? INT_MAX : 0; a = a + 1; return 0; }"

@@ -121,12 +121,12 @@ class EveryFlagCounts(CodeCase):
         self.assertEqual(failing(self.json("equal", "tiny.c", "ref", "cand", code=1))[0], 1)
 
     @unittest.skipUnless(HAS_PROVER, NO_PROVER)
-    def test_no_proof_models_a_function_that_a_library_replaces(self):
+    def test_a_proof_follows_a_function_that_a_library_replaces(self):
         self.binaries("own", "int ffs(int x) { return x == 12345678 ? 0 : __builtin_ffs(x); }")
         self.write("f.c", "#include <strings.h>\nint ref(int x) { return __builtin_ffs(x); }")
         self.env["LDLIBS"] = "libown.a"
-        report = self.json("equal", "f.c", "ref", "ffs", "--method", "proof", code=3)
-        self.assertIn("'libown.a' adds code", report["notes"][0])
+        report = self.json("equal", "f.c", "ref", "ffs", "--method", "proof", code=1)
+        self.assertEqual([mismatch["input"] for mismatch in report["first_mismatches"]], ["12345678"])
 
     @unittest.skipUnless(HAS_PROVER, NO_PROVER)
     def test_no_proof_passes_over_anything_that_is_linked(self):

@@ -81,7 +81,7 @@ TEST(Consensus, AHostThatSharedATileIsBlamedOnlyIfNoOtherExplainsIt) {
 }
 
 TEST(Consensus, DroppedWorkDoesNotComeBackWithAnOldCopy) {
-  const Ledger old = run_on("bad", kStandingJob, {.mismatches = {7}});
+  const Ledger old = run_on("bad", kStandingJob, spoils_everything());
   Ledger ledger = old;
   ledger.coverage.drop_host(Host("bad"));
   ledger.consolidate();
