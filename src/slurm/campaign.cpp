@@ -29,6 +29,13 @@ void save_words(const Path& path, const Words& words) {
   replace_file(path, text);
 }
 
+// A file that is replaced keeps its mode, so this comes before a secret is written.
+void make_private(const Path& path) {
+  using std::filesystem::perms;
+  if (!std::filesystem::exists(path)) replace_file(path, "");
+  std::filesystem::permissions(path, perms::owner_read | perms::owner_write);
+}
+
 void require_fields(const Words& fields, std::size_t count, const Path& path) {
   if (fields.size() < count) throw BadInput("{} is damaged; restore it", quote(path.string()));
 }
@@ -128,6 +135,8 @@ Campaign Campaign::load(const Path& dir) {
 
 void Campaign::save() const {
   save_words(dir / "sweep-options", sweep_options);
+  if (sbatch.exports()) make_private(dir / "sbatch-options");
+  if (!sbatch.variables.empty()) make_private(dir / "sbatch-variables");
   save_words(dir / "sbatch-options", sbatch.words);
   Words variables;
   for (const auto& [name, value] : sbatch.variables)

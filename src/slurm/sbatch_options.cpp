@@ -14,6 +14,7 @@ struct OptionName {
 
 constexpr OptionName kClusters{"clusters", 'M', "SBATCH_CLUSTERS"};
 constexpr OptionName kExclude{"exclude", 'x'};
+constexpr OptionName kExport{"export", 0, "SBATCH_EXPORT"};
 
 constexpr auto kKeptForMerge = std::to_array<OptionName>({
     {"account", 'A', "SBATCH_ACCOUNT"},
@@ -23,7 +24,7 @@ constexpr auto kKeptForMerge = std::to_array<OptionName>({
     {"wckey", 0, "SBATCH_WCKEY"},
     {"constraint", 'C', "SBATCH_CONSTRAINT"},
     {"container", 0, "SBATCH_CONTAINER"},
-    {"export", 0, "SBATCH_EXPORT"},
+    kExport,
     {"get-user-env", 0, "SBATCH_GET_USER_ENV"},
     {"job-name", 'J', "SBATCH_JOB_NAME"},
     {"cluster-constraint"},
@@ -132,6 +133,8 @@ SbatchOptions SbatchOptions::excluding(const Words& nodes) const {
   if (own.find('/') != std::string::npos) own = read_file(own, std::size_t{1} << 20U);
   return {words + Words{"--exclude=" + joined(words_of(own) + nodes, ",")}, variables};
 }
+
+bool SbatchOptions::exports() const { return !last_value(*this, kExport).empty(); }
 
 Words SbatchOptions::clusters() const { return words_of(last_value(*this, kClusters), ","); }
 

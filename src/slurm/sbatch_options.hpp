@@ -22,6 +22,9 @@ struct SbatchOptions {
 
   /// None for the local one.
   [[nodiscard]] Words clusters() const;
+
+  /// Whether they have --export, whose values can be secrets.
+  [[nodiscard]] bool exports() const;
 };
 
 }  // namespace everyn::slurm

@@ -178,6 +178,13 @@ class Submission(StandInCase):
         self.assertEqual([word for word in array["words"] if word in large + kept], large + kept)
         self.assertEqual(array["variables"], {"SBATCH_MEM_PER_NODE": "90G", "SBATCH_WCKEY": "key"})
 
+    def test_only_the_owner_reads_what_is_exported(self):
+        self.env["SBATCH_EXPORT"] = "ALL,TOKEN=secret"
+        self.submit("--recheck", "5%", "--export=ALL,KEY=secret")
+        self.run_round()
+        modes = {path.name: path.stat().st_mode & 0o777 for path, data in self.files().items() if data and b"=secret" in data}
+        self.assertEqual(modes, {"sbatch-options": 0o600, "sbatch-variables": 0o600})
+
     def test_the_estimate_tells_the_campaign_from_one_shard(self):
         output = self.submit(shards=4).stdout
         self.assertRegex(output, r"whole campaign +1,000 values")
