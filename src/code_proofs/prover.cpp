@@ -37,11 +37,13 @@ Prover::Prover(const std::vector<Code>& code, const process::ScratchFolder& scra
     if (recipe) {
       const CheckedBuild checked =
           checked_build(*recipe, fmt::format("checked-{}", builds_.size()), scratch);
-      if (!checked.problem.empty()) obstacle_ = checked.problem;
-      builds_.push_back(build);
-      builds_.back().executable = checked.executable;
-      builds_.back().is_checked = true;
-      if (!checked.problem.empty()) builds_.pop_back();
+      if (checked.problem.empty()) {
+        builds_.push_back(build);
+        builds_.back().executable = checked.executable;
+        builds_.back().is_checked = true;
+      } else {
+        obstacle_ = checked.problem;
+      }
     }
     builds_.push_back(build);
   }

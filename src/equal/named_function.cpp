@@ -309,7 +309,8 @@ LoadedFunction NamedFunction::load(const std::string& role, const std::vector<de
   // A shared library may count on the program to bring libm, or what LDLIBS names.
   const Words inputs =
       kind_ == Kind::source ? Words() : Words{is_shared ? "-Wl,--no-as-needed" : path};
-  const toolchain::Executable built = builder_.host(source_, addition(domain), inputs, traced);
+  const std::string loop = addition(domain);
+  const toolchain::Executable built = builder_.host(source_, loop, inputs, traced);
   if (is_weak && built.definitions > 1) {
     throw BadInput(
         "{} is weak in {}, and a file that is linked with it defines it too; name the one that you "
@@ -334,8 +335,7 @@ LoadedFunction NamedFunction::load(const std::string& role, const std::vector<de
                  .mailbox = one_call(signature_.result.type()),
                  .title = name_,
                  .opens_library = is_shared};
-  if (kind_ == Kind::source && !library && built.definers.empty())
-    code_.recipe = {source_, addition(domain)};
+  if (kind_ == Kind::source && !library && built.definers.empty()) code_.recipe = {source_, loop};
 
   LoadedFunction loaded{.result = signature_.result.type()};
   std::ranges::transform(signature_.parameters, std::back_inserter(loaded.parameters),

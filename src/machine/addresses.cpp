@@ -5,9 +5,6 @@
 namespace everyn::machine {
 namespace {
 
-// The bits from the lowest of the drift upwards.
-Word moving_bits(const Datum& x) { return x.drift | (x.drift.like(0) - x.drift); }
-
 Datum with_drift(const Datum& x, const Word& drift) {
   return {x.value, x.undefined, drift, x.doubt};
 }
@@ -30,8 +27,8 @@ Datum Addresses::logic(Logic kind, const Datum& a, const Datum& b) const {
   if (kind == Logic::bit_xor && difference(a, b).is(0)) return a ^ b;
   const Datum other = process.without_drift(b);
   const Word changed = (kind == Logic::bit_and ? ~other.value : other.value) | other.undefined;
-  const Word fixed =
-      process.may_see_addresses() ? a.value.like(Layout::kPageBytes - 1) : ~moving_bits(a);
+  const Word fixed = process.may_see_addresses() ? a.value.like(Layout::kPageBytes - 1)
+                                                 : ~from_lowest_one(a.drift);
   return choose(any(changed & ~fixed) | any(b.drift),
                 combined(kind, process.without_drift(a), other),
                 with_drift(combined(kind, a, other), term(a).drift));
@@ -54,7 +51,8 @@ Datum Addresses::shift_right(const Datum& x, const Datum& by, bool is_signed) co
                         (symbolic::shift_left(drift, places.value) == x.drift);
   return choose(
       is_exact, with_drift(shifted(shift, x, places), drift),
-      shifted(shift, x.blurred(moving_bits(x), {Doubt::Cause::address, process.at}), places));
+      shifted(shift, x.blurred(from_lowest_one(x.drift), {Doubt::Cause::address, process.at}),
+              places));
 }
 
 Datum Addresses::equal(const Datum& a, const Datum& b) const {

@@ -101,8 +101,7 @@ Datum resized(const Datum& x, unsigned width, bool is_signed) {
 }
 
 Datum operator*(const Datum& a, const Datum& b) {
-  const Word either = a.undefined | b.undefined;
-  return result(a.value * b.value, either | (either.like(0) - either), a, b);
+  return result(a.value * b.value, from_lowest_one(a.undefined | b.undefined), a, b);
 }
 
 Datum operator&(const Datum& a, const Datum& b) {

@@ -61,6 +61,9 @@ struct Datum {
 /// A word of ones if the condition holds, and otherwise of zeros.
 Word spread(const Word& condition, unsigned width);
 
+/// Ones from the lowest 1 upwards, which is as far as a carry from there can reach.
+inline Word from_lowest_one(const Word& x) { return x | (x.like(0) - x); }
+
 /// The bits in which two data differ, shadows included.
 Word difference(const Datum& a, const Datum& b);
 

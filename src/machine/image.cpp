@@ -10,7 +10,6 @@
 
 #include <csignal>
 #include <fstream>
-#include <sstream>
 
 #include "base/errors.hpp"
 
@@ -58,22 +57,10 @@ bool is_library(const Path& file) {
 
 std::vector<Mapping> mappings_of(int pid) {
   std::vector<Mapping> mappings;
-  std::ifstream maps(fmt::format("/proc/{}/maps", pid));
-  for (std::string line; std::getline(maps, line);) {
-    std::istringstream fields(line);
-    Mapping mapping;
-    char dash = 0;
-    std::string mode;
-    std::string unused;
-    fields >> std::hex >> mapping.first >> dash >> mapping.end >> mode >> unused >> unused >>
-        unused;
-    std::getline(fields >> std::ws, mapping.file);
+  for (const MappedRange& range : mapped_ranges(pid)) {
+    mappings.push_back({range, is_library(range.file)});
     // The kernel's clock changes under the process.
-    mapping.readable = mode[0] == 'r' && !mapping.file.starts_with("[vvar");
-    mapping.writable = mode[1] == 'w';
-    mapping.executable = mode[2] == 'x';
-    mapping.is_library = is_library(mapping.file);
-    mappings.push_back(std::move(mapping));
+    if (range.file.starts_with("[vvar")) mappings.back().readable = false;
   }
   return mappings;
 }

@@ -9,6 +9,7 @@
 
 #include "code_proofs/protocol.hpp"
 #include "os/files.hpp"
+#include "os/mappings.hpp"
 
 struct Dwfl;
 
@@ -20,14 +21,8 @@ class NotModelled : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-struct Mapping {
-  u64 first = 0;
-  u64 end = 0;
-  bool readable = false;
-  bool writable = false;
-  bool executable = false;
+struct Mapping : MappedRange {
   bool is_library = false;  ///< The C or C++ library, or the loader.
-  std::string file{};
 };
 
 struct Symbol {

@@ -248,7 +248,7 @@ bool Machine::leads_to_report(u64 address) {
 void Machine::branch(const Step& step, const Block& block, State& state, Exits& exits) {
   Datum given = block.values[step.inputs[0]];
   // A loop that only counts is endless, though a sanitizer would stop it when the count overflows.
-  if (const auto next = block.next(); next && process.is_trial && !given.undefined.is(0)) {
+  if (const auto next = process.is_trial && !given.undefined.is(0) ? block.next() : std::nullopt) {
     const bool is_taken = leads_to_report(*next);
     if (is_taken || leads_to_report(step.number))
       given = Datum(choose(given.undefined, Word::truth(is_taken), given.value));

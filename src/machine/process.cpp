@@ -105,7 +105,7 @@ Datum Process::without_drift(const Datum& datum) const {
   const Word zero = datum.drift.like(0);
   Datum fixed(datum.value, datum.undefined, zero, datum.doubt);
   if (may_see_addresses()) return fixed;
-  return fixed.blurred(datum.drift | (zero - datum.drift), {Doubt::Cause::address, at});
+  return fixed.blurred(from_lowest_one(datum.drift), {Doubt::Cause::address, at});
 }
 
 std::vector<Case> Process::cases(State& state, const Word& word) {

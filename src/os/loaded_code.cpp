@@ -2,39 +2,23 @@
 
 #include <link.h>
 
-#include <fstream>
 #include <random>
-#include <sstream>
 
 #include "base/errors.hpp"
 #include "os/environment.hpp"
 #include "os/fingerprint.hpp"
+#include "os/mappings.hpp"
 #include "text/text.hpp"
 
 namespace everyn {
 namespace {
 
-struct Mapping {
-  u64 start = 0;
-  u64 end = 0;
-  std::string file;
-};
-
-// A line is "START-END PERMISSIONS OFFSET DEVICE INODE PATH".
-std::vector<Mapping> code_mappings(pid_t process) {
-  std::ifstream maps(fmt::format("/proc/{}/maps", process));
-  std::vector<Mapping> mappings;
-  for (std::string line; std::getline(maps, line);) {
-    std::istringstream fields(line);
-    Mapping mapping;
-    std::string permissions;
-    (fields >> std::hex >> mapping.start).ignore() >> mapping.end >> permissions;
-    const std::size_t slash = line.find('/');
-    if (slash == std::string::npos || permissions.find('x') == std::string::npos) continue;
-    mapping.file = line.substr(slash);
-    mappings.push_back(std::move(mapping));
-  }
-  return mappings;
+std::vector<MappedRange> code_mappings(pid_t process) {
+  std::vector<MappedRange> ranges = mapped_ranges(process);
+  std::erase_if(ranges, [](const MappedRange& range) {
+    return !range.executable || !range.file.starts_with('/');
+  });
+  return ranges;
 }
 
 constexpr const char* kLibraryPath = "LD_LIBRARY_PATH";
@@ -106,8 +90,8 @@ std::vector<Path> opened_libraries() {
 }
 
 std::string file_mapped_at(pid_t process, u64 address) {
-  for (const Mapping& mapping : code_mappings(process)) {
-    if (mapping.start <= address && address < mapping.end) return mapping.file;
+  for (const MappedRange& mapping : code_mappings(process)) {
+    if (mapping.first <= address && address < mapping.end) return mapping.file;
   }
   return "";
 }
@@ -139,7 +123,7 @@ std::optional<Path> LoadedCode::add_files(const std::vector<Path>& paths) {
 
 std::optional<Path> LoadedCode::add_mapped(pid_t process, const Path& except) {
   std::vector<Path> paths;
-  for (const Mapping& mapping : code_mappings(process)) {
+  for (const MappedRange& mapping : code_mappings(process)) {
     if (mapping.file != except) paths.emplace_back(mapping.file);
   }
   return add_files(paths);

@@ -78,6 +78,14 @@ struct Entry {
   const Benchmark* benchmark;
 };
 
+benchmarks::Deviation deviation_of(const Field& field) {
+  std::vector<double> values;
+  for (const Placing& placing : field.placings) values.push_back(placing.excess);
+  benchmarks::Deviation deviation = benchmarks::robust_deviation(std::move(values));
+  deviation.size = std::max(deviation.size, kLeastDeviation);
+  return deviation;
+}
+
 void add_field(Survey& survey, const std::string& name, const std::vector<Entry>& entries) {
   Field field{name};
   std::vector<double> values;
@@ -111,6 +119,7 @@ void add_field(Survey& survey, const std::string& name, const std::vector<Entry>
     placing.is_rounding = std::ranges::lower_bound(entries, placing.run, {}, &Entry::run)
                               ->benchmark->within_a_tick_of(field.median_seconds);
   }
+  field.deviation = deviation_of(field);
   const double fast = middle - std::log1p(survey.rules.threshold);
   const auto faster = static_cast<std::size_t>(
       std::ranges::count_if(values, [&](double value) { return value < fast; }));
@@ -121,14 +130,6 @@ void add_field(Survey& survey, const std::string& name, const std::vector<Entry>
                     quote(name), faster));
   }
   survey.fields.push_back(std::move(field));
-}
-
-benchmarks::Deviation deviation_of(const Field& field) {
-  std::vector<double> values;
-  for (const Placing& placing : field.placings) values.push_back(placing.excess);
-  benchmarks::Deviation deviation = benchmarks::robust_deviation(std::move(values));
-  deviation.size = std::max(deviation.size, kLeastDeviation);
-  return deviation;
 }
 
 // How many deviations noise reaches with a chance of `alpha`, if its upper tail goes on falling as
@@ -143,7 +144,7 @@ void judge_fields(Survey& survey) {
   const double alpha = benchmarks::alpha_for_each(tests) / 2;
   std::vector<double> scores;
   for (const Field& field : survey.fields) {
-    const auto [size, freedom] = deviation_of(field);
+    const auto [size, freedom] = field.deviation;
     // Machines that are plainly slow are no part of the noise.
     const double plain = 1.5 * benchmarks::critical_t(freedom, alpha);
     for (const Placing& placing : field.placings) {
@@ -156,7 +157,7 @@ void judge_fields(Survey& survey) {
       tail_reach(scores, alpha) / benchmarks::critical_t(kAsNormal, 2 * alpha);
   const double threshold = std::log1p(survey.rules.threshold);
   for (Field& field : survey.fields) {
-    const auto [size, freedom] = deviation_of(field);
+    const auto [size, freedom] = field.deviation;
     const double beyond_noise =
         size * benchmarks::critical_t(freedom, 2 * alpha) * std::max(1.0, longer_tail);
     const double error = size * benchmarks::critical_t(freedom, 2 * benchmarks::kAlpha);

@@ -3,6 +3,7 @@
 
 #include "benchmarks/comparison.hpp"
 #include "benchmarks/folder.hpp"
+#include "benchmarks/statistics.hpp"
 
 namespace everyn::trends {
 
@@ -27,6 +28,7 @@ struct Field {
   std::string name;
   double median_seconds = 0;
   std::vector<Placing> placings{};
+  benchmarks::Deviation deviation{};  ///< Of their excesses.
 };
 
 /// A machine, by its worst benchmark.

@@ -113,8 +113,9 @@ std::string counts_text(const Trend& trend) {
 
 Words remarks_on(const Trend& trend) {
   const RunHistory& history = trend.history;
+  const std::vector<Listed> changes = largest_first(trend);
   Words remarks;
-  for (const auto& [track, change] : largest_first(trend)) {
+  for (const auto& [track, change] : changes) {
     if (track->course != Course::slower || change.size <= 0 || change.kind != ChangeKind::step)
       continue;
     if (const auto commits = commits_around(change, history);
@@ -126,7 +127,7 @@ Words remarks_on(const Trend& trend) {
     break;
   }
   std::size_t settled = 0;
-  for (const auto& [track, change] : largest_first(trend)) {
+  for (const auto& [track, change] : changes) {
     if (track->course == Course::slower && change.size > 0)
       settled = std::max(settled, change.first_after);
   }
