@@ -36,7 +36,7 @@ class IdleClaim final : public AuditedClaim {
 
 void pretend_to_check(Range range, Coverage& finished) {
   for_each_block(range, 64, [&](Block block) {
-    finished.add(Tile{block,
+    finished.add(Tile{block.range(),
                       {.totals = {32 * block.range().size(), block.range().size() / 2},
                        .digest = Digest(mix(block.first))}});
   });

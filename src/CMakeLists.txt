@@ -101,8 +101,8 @@ set_source_files_properties(counter/kernel_portable.cpp PROPERTIES
 
 add_executable(everyn cli/main.cpp)
 add_executable(everyn-manual cli/manual.cpp)
-everyn_folder(slurm COLD USES run process)
-add_executable(everyn-slurm-sweep $<TARGET_OBJECTS:everyn_src_slurm>)
+everyn_folder(slurm COLD USES run process WITHOUT main.cpp)
+add_executable(everyn-slurm-sweep slurm/main.cpp $<TARGET_OBJECTS:everyn_src_slurm>)
 set(programs everyn everyn-manual everyn-slurm-sweep)
 if(EVERYN_HAS_MPI)
   add_executable(everyn-mpi cli/mpi_main.cpp)

@@ -13,7 +13,7 @@ if(NOT EVERYN_HAS_BUDDY)
 endif()
 # The rules by which MPI ranks share work know no MPI, so they are tested without it.
 list(APPEND sources ../src/mpi/eligibility.cpp ../src/mpi/territories.cpp)
-add_executable(everyn-tests support/main.cpp ${sources})
+add_executable(everyn-tests support/main.cpp ${sources} $<TARGET_OBJECTS:everyn_src_slurm>)
 target_include_directories(everyn-tests PRIVATE .)
 target_compile_definitions(everyn-tests PRIVATE EVERYN_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(everyn-tests PRIVATE everyn_tools GTest::gmock rapidcheck)

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <sched.h>
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -38,6 +40,9 @@ class RunError : public std::runtime_error {
 class AuditFailure : public RunError {
  public:
   using RunError::RunError;
+
+  /// The core that did the work in doubt: that which throws, unless the thrower knows better.
+  std::optional<unsigned> core = static_cast<unsigned>(::sched_getcpu());
 };
 
 /// A user's code was killed by a signal that it does not cause itself, as when memory runs out.

@@ -130,7 +130,8 @@ class Equal {
       const bool is_bound = name == "--from" || name == "--to" || name == "--count";
       const bool suits_all = name == "--json" || name == "--quiet" || name == "--threads" ||
                              name == "--max-listed" || name == "--time-limit" ||
-                             name == "--fail-fast" || name == "--junit" || name == "--hang-limit";
+                             name == "--until" || name == "--fail-fast" || name == "--junit" ||
+                             name == "--hang-limit";
       if (arguments_.has(name) && !suits_all && !(is_bound && pair_.claim().axes.size() == 1))
         return is_bound ? name + ", with several arguments," : name;
     }

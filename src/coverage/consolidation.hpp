@@ -1,30 +1,23 @@
-// Keeps a set of tiles small. It works up from the smallest blocks, a level at a time: tiles for
-// the same block are compared, and then siblings merge into their parent. Going by levels makes the
-// result independent of the order in which the tiles came.
+// Keeps the tiles of a ledger few. Joining ledgers is a plain union for as long as that is small,
+// so that the order of joining changes nothing. Past that, a host's tiles merge wherever no other
+// result would lose its counterpart.
 #pragma once
 
 #include <deque>
-#include <set>
 
-#include "base/range_set.hpp"
 #include "coverage/tile.hpp"
 
 namespace everyn {
 
-struct ConsolidationRules {
-  unsigned level = 0;            ///< Blocks merge up to this level.
-  RangeSet run_twice;            ///< Elsewhere, a tile that lies inside another is an old copy.
-  HostSet distrusted;            ///< Their work must not be mixed with that of others.
-  std::set<Block> kept_whole{};  ///< These merge no further.
-};
+/// Puts them in tile order.
+void sort_without_copies(std::deque<Tile>& tiles);
 
-/// Where tiles for the same block had the same result.
-struct Agreement {
-  RangeSet between_runs;
-  RangeSet between_hosts;
-};
+/// False if shrink() would surely do nothing. Both need the tiles in order.
+bool may_shrink(const std::deque<Tile>& tiles);
 
-/// Leaves the tiles in the order of their blocks. No tile that disagrees with another is lost.
-Agreement consolidate_tiles(std::deque<Tile>& tiles, const ConsolidationRules& rules);
+/// No tile grows past `level`, and none that touches the `disputed` indices changes. Outside
+/// `run_twice`, a tile within another of its host is an old copy of that work.
+void shrink(std::deque<Tile>& tiles, unsigned level, const RangeSet& run_twice,
+            const RangeSet& disputed);
 
 }  // namespace everyn

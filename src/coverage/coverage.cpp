@@ -10,7 +10,7 @@
 namespace everyn {
 
 void Coverage::add(Block block, Tally tally, const MismatchList& listed) {
-  Tile tile{.block = block, .tally = std::move(tally)};
+  Tile tile{.indices = block.range(), .tally = std::move(tally)};
   const std::vector<Mismatch>& found = listed.items();
   ensure(found.size() <= tile.tally.mismatches && tile.tally.mismatches <= block.range().size(),
          "a block counts each mismatch that it lists, and no more than it has values");
@@ -20,13 +20,17 @@ void Coverage::add(Block block, Tally tally, const MismatchList& listed) {
     tile.first = std::make_shared<Mismatch>(found.front());
   }
   add(std::move(tile));
-  for (const Mismatch& mismatch : found) add(ListedMismatch{mismatch, block.first});
+  for (const Mismatch& mismatch : found)
+    add(ListedMismatch{mismatch, mismatch.index.value_or(block.first)});
 }
 
 void Coverage::add(ListedMismatch listed) {
   listed_.push_back(std::move(listed));
-  if (listed_.size() <= 2 * listed_after_trim_ + 64) return;
-  listed_ = this->listed();
+  if (listed_.size() > 2 * listed_after_trim_ + 64) trim_list();
+}
+
+void Coverage::trim_list() {
+  listed_ = listed();
   listed_after_trim_ = listed_.size();
 }
 
@@ -39,35 +43,43 @@ void Coverage::add(Coverage other) {
   for (ListedMismatch& listed : other.listed_) add(std::move(listed));
   for (Tile& tile : other.tiles_) add(std::move(tile));
   note_dropped(other.dropped_hosts_, other.kept_disputes_);
-  note_agreement(other.double_checked_, other.cross_checked_);
+  note_double_checked(other.double_checked_before_);
 }
 
 void Coverage::credit_to(Host host, std::string_view leg_id) {
   const LegChecksum for_one = LegChecksum::of(leg_id);
   for (Tile& tile : tiles_) {
     tile.hosts = HostSet(host);
-    tile.legs = for_one.times(tile.block.range().size());
+    tile.legs = for_one.times(tile.indices.size());
   }
   for (ListedMismatch& listed : listed_) listed.hosts = HostSet(host);
 }
 
-void Coverage::consolidate(unsigned level, const RangeSet& run_twice,
-                           const std::set<Block>& kept_whole) {
+void Coverage::consolidate(unsigned level, const RangeSet& run_twice) {
   std::vector<Range> dropped;
   std::erase_if(tiles_, [&](const Tile& tile) {
     if (!tile.hosts.overlaps(dropped_hosts_)) return false;
-    dropped.push_back(tile.block.range());
-    return tile.tally.mismatches == 0 && !kept_disputes_.overlaps(tile.block.range());
+    dropped.push_back(tile.indices);
+    return tile.tally.mismatches == 0 && !kept_disputes_.overlaps(tile.indices);
   });
-  // To have agreed with a dropped host is no check. What others agree on is noted again below.
-  const RangeSet unconfirmed = RangeSet::of(std::move(dropped));
-  double_checked_ = double_checked_.without(unconfirmed);
-  cross_checked_ = cross_checked_.without(unconfirmed);
-  const Agreement agreement =
-      consolidate_tiles(tiles_, {level, run_twice, Consensus::distrusted_hosts(*this), kept_whole});
-  note_agreement(agreement.between_runs.within(run_twice), agreement.between_hosts);
-  std::erase_if(
-      listed_, [&](const ListedMismatch& listed) { return listed.hosts.overlaps(dropped_hosts_); });
+  // To have agreed with a dropped host is no check.
+  double_checked_before_ = double_checked_before_.without(RangeSet::of(std::move(dropped)));
+  trim_list();
+  sort_without_copies(tiles_);
+  if (!may_shrink(tiles_)) return;
+  RangeSet disputed;
+  for (const Consensus consensus(*this); const Dispute& dispute : consensus.disputes())
+    disputed.add(dispute.indices);
+  shrink(tiles_, level, run_twice, disputed);
+}
+
+void Coverage::keep_only(const RangeSet& indices) {
+  std::erase_if(tiles_, [&](const Tile& tile) { return !indices.overlaps(tile.indices); });
+  const RangeSet kept = covered();
+  std::erase_if(listed_, [&](const ListedMismatch& listed) {
+    return listed.near && !kept.contains(*listed.near);
+  });
+  double_checked_before_ = double_checked_before_.within(kept);
 }
 
 void Coverage::drop_host(Host host) {
@@ -84,20 +96,22 @@ void Coverage::note_dropped(const HostSet& hosts, const RangeSet& kept_disputes)
   kept_disputes_.add(kept_disputes);
 }
 
-void Coverage::note_agreement(const RangeSet& double_checked, const RangeSet& cross_checked) {
-  double_checked_.add(double_checked);
-  double_checked_.add(cross_checked);
-  cross_checked_.add(cross_checked);
-}
-
 void Coverage::widen_list(std::size_t listed) {
   if (listed > capacity_ && !list_is_full()) capacity_ = listed;
 }
 
-RangeSet Coverage::covered() const {
+Tiles Coverage::in_order() const {
+  Tiles tiles;
+  for (const Tile& tile : tiles_) tiles.push_back(&tile);
+  if (!std::ranges::is_sorted(tiles_, in_tile_order))
+    std::ranges::sort(tiles, [](const Tile* a, const Tile* b) { return in_tile_order(*a, *b); });
+  return tiles;
+}
+
+Cuts Coverage::cuts() const {
   std::vector<Range> ranges;
-  for (const Tile& tile : tiles_) ranges.push_back(tile.block.range());
-  return RangeSet::of(std::move(ranges));
+  for (const Tile& tile : tiles_) ranges.push_back(tile.indices);
+  return Cuts(ranges);
 }
 
 Tally Coverage::sum() const {
@@ -112,6 +126,7 @@ std::vector<ListedMismatch> Coverage::listed() const {
   const auto key = [](const ListedMismatch* entry) {
     return std::tie(entry->mismatch.n, entry->hosts);
   };
+  std::ranges::stable_partition(ascending, &ListedMismatch::replayed);
   std::ranges::stable_sort(ascending, {}, key);
   ascending.erase(std::ranges::unique(ascending, {}, key).begin(), ascending.end());
 
@@ -119,11 +134,15 @@ std::vector<ListedMismatch> Coverage::listed() const {
   std::map<HostSet, std::size_t> kept_of;
   std::size_t most_of_one = 0;
   std::size_t distinct = 0;
+  bool is_enough = false;
   for (const ListedMismatch* entry : ascending) {
     const bool new_n = kept.empty() || kept.back().mismatch.n != entry->mismatch.n;
-    if (new_n && distinct - most_of_one >= capacity_) break;
     std::size_t& count = kept_of[entry->hosts];
-    if (count == capacity_) continue;
+    is_enough |= new_n && distinct - most_of_one >= capacity_;
+    if (is_enough || count == capacity_) {
+      if (entry->replayed) kept.push_back(*entry);
+      continue;
+    }
     most_of_one = std::max(most_of_one, ++count);
     distinct += new_n ? 1 : 0;
     kept.push_back(*entry);

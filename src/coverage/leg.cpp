@@ -17,6 +17,11 @@ std::vector<HostWork> Leg::work_by_host() const {
   return {{origin.host, origin.cpu, kernel, checked, seconds, seconds * threads}};
 }
 
+HostFault HostFault::of(const AuditFailure& failure, std::string host) {
+  return {utc_now(), std::move(host), failure.what(),
+          dynamic_cast<const OutsideKill*>(&failure) != nullptr, failure.core};
+}
+
 bool Leg::seems_to_run() const {
   // A leg saves every few seconds. The rest allows for a slow disk and for clocks that differ.
   constexpr Seconds kSilentAfter{30};

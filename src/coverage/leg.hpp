@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/clock.hpp"
+#include "base/errors.hpp"
 #include "base/range_set.hpp"
 #include "coverage/shard.hpp"
 #include "os/origin.hpp"
@@ -75,6 +76,10 @@ struct HostFault {
   std::string host;
   std::string message;
   bool from_outside = false;  ///< It was an OutsideKill.
+  std::optional<unsigned> core{};
+
+  /// One that has just happened.
+  static HostFault of(const AuditFailure& failure, std::string host);
 
   friend auto operator<=>(const HostFault&, const HostFault&) = default;
 };

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "inputs/job.hpp"
@@ -45,7 +46,14 @@ struct Mismatch {
   std::string detail{};
   std::vector<Annotation> annotations{};
 
-  friend bool operator==(const Mismatch&, const Mismatch&) = default;
+  /// Its place among the job's inputs. Versions 1 and 2 of the ledger know it only for a range.
+  std::optional<u64> index{};
+
+  /// Whether they say the same, wherever they were found.
+  friend bool operator==(const Mismatch& a, const Mismatch& b) {
+    return std::tie(a.n, a.expected, a.actual, a.kind, a.detail, a.annotations) ==
+           std::tie(b.n, b.expected, b.actual, b.kind, b.detail, b.annotations);
+  }
 };
 
 /// One sentence on a crash or a hang, which a report has even if the mismatch is too large to list.
@@ -68,6 +76,14 @@ class MismatchList {
 
   /// A full list may have dropped mismatches, so the union cannot be longer than it.
   void add(const MismatchList& other);
+
+  /// Gives an index to those that have none yet.
+  template <class IndexOf>
+  void locate(IndexOf index_of) {
+    for (Mismatch& mismatch : items_) {
+      if (!mismatch.index) mismatch.index = index_of(mismatch.n);
+    }
+  }
 
   [[nodiscard]] bool full() const { return items_.size() >= capacity_; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }

@@ -4,7 +4,7 @@ namespace everyn {
 namespace {
 
 Region region_of(const Tile& tile, const InputSpec& inputs) {
-  Region region{.values = inputs.kind == InputKind::range ? tile.block.range() : inputs.range,
+  Region region{.values = inputs.kind == InputKind::range ? tile.indices : inputs.range,
                 .mismatches = tile.tally.mismatches};
   if (tile.tally.failing.known)
     region.values = {tile.tally.failing.smallest, tile.tally.failing.largest};
@@ -42,12 +42,19 @@ std::vector<Region> failing_regions(const Consensus& consensus, const InputSpec&
   // near.
   const bool scattered = inputs.kind == InputKind::spread || inputs.kind == InputKind::random;
   const unsigned shift = scattered ? level_for_tiles(inputs.range.size()) : level;
+  // Tiles below the level are added up first, so that regions do not depend on how a job was run.
+  std::vector<Tile> sums;
+  for (const Tile* tile : consensus.counted()) {
+    if (!indices.contains(tile->indices)) continue;
+    const bool goes_on = !sums.empty() && sums.back().indices.last + 1 == tile->indices.first &&
+                         sums.back().indices.first >> level == tile->indices.last >> level;
+    goes_on ? sums.back().absorb(*tile) : sums.push_back(*tile);
+  }
   std::vector<PlacedRegion> parts;
-  for (const auto& [tile, runs] : consensus.counted()) {
-    if (tile->tally.mismatches == 0 || !indices.contains(tile->block.range())) continue;
-    Region region = region_of(*tile, inputs);
-    const Range place =
-        scattered || inputs.kind == InputKind::range ? region.values : tile->block.range();
+  for (const Tile& tile : sums) {
+    if (tile.tally.mismatches == 0) continue;
+    Region region = region_of(tile, inputs);
+    const Range place = scattered || inputs.kind == InputKind::range ? region.values : tile.indices;
     parts.push_back({{place.first >> shift, place.last >> shift}, std::move(region)});
   }
   return join_neighbours(std::move(parts));

@@ -41,6 +41,12 @@ bool Tally::agrees_with(const Tally& other) const {
          (!failing.known || !other.failing.known || failing == other.failing);
 }
 
+bool Tally::has_room_for(u64 n) const {
+  if (!failing.known) return mismatches > 0;
+  return mismatches > 2 ? failing.smallest <= n && n <= failing.largest
+                        : mismatches > 0 && (n == failing.smallest || n == failing.largest);
+}
+
 bool Tally::can_contain(const Tally& part) const {
   if (part.mismatches > mismatches) return false;
   if (!std::ranges::equal(part.totals, totals, std::ranges::less_equal())) return false;

@@ -98,6 +98,9 @@ struct Tally {
   /// Whether both can be the right result for the same block.
   [[nodiscard]] bool agrees_with(const Tally& other) const;
 
+  /// False if N cannot be among its mismatches.
+  [[nodiscard]] bool has_room_for(u64 n) const;
+
   /// Whether `part` can be the right result for a part of this block. Sums hide most differences,
   /// so this catches only the plain ones, such as a mismatch inside a clean block.
   [[nodiscard]] bool can_contain(const Tally& part) const;

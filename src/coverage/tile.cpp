@@ -1,5 +1,7 @@
 #include "coverage/tile.hpp"
 
+#include <tuple>
+
 #include "base/contract.hpp"
 
 namespace everyn {
@@ -10,42 +12,43 @@ LegChecksum LegChecksum::of(std::string_view leg_id) {
   return LegChecksum(mark);
 }
 
-void Tile::absorb(const Tile& sibling) {
-  ensure(block != sibling.block && block.parent() == sibling.block.parent(),
-         "only sibling blocks merge");
+void Tile::absorb(const Tile& next) {
+  ensure(Count{indices.last} + 1 == next.indices.first, "only neighbouring tiles merge");
   const bool first_is_known =
-      (first || tally.mismatches == 0) && (sibling.first || sibling.tally.mismatches == 0);
+      (first || tally.mismatches == 0) && (next.first || next.tally.mismatches == 0);
   if (!first_is_known) {
     first = nullptr;
-  } else if (sibling.first && (!first || sibling.first->n < first->n)) {
-    first = sibling.first;
+  } else if (next.first && (!first || next.first->n < first->n)) {
+    first = next.first;
   }
-  block = block.parent();
-  tally += sibling.tally;
-  hosts.add(sibling.hosts);
-  legs += sibling.legs;
+  indices.last = next.indices.last;
+  tally += next.tally;
+  hosts.add(next.hosts);
+  legs += next.legs;
 }
 
-bool unanimous(Runs runs) {
-  // Every pair, because a tile that knows little agrees with two that differ from each other.
-  for (std::size_t i = 1; i < runs.size(); ++i) {
-    const auto agrees = [&](const Tile* earlier) { return earlier->agrees_with(*runs[i]); };
-    if (!std::ranges::all_of(runs.first(i), agrees)) return false;
-  }
-  return true;
+bool in_tile_order(const Tile& a, const Tile& b) {
+  if (a.indices != b.indices) return starts_before(a.indices, b.indices);
+  return std::tie(a.hosts, a.legs, b.tally.failing.known, a.tally.digest) <
+         std::tie(b.hosts, b.legs, a.tally.failing.known, b.tally.digest);
 }
 
-std::size_t independent_runs(Runs runs) {
-  std::vector<const Tile*> fewest_hosts_first(runs.begin(), runs.end());
-  std::ranges::stable_sort(fewest_hosts_first, {}, [](const Tile* t) { return t->hosts.size(); });
-  HostSet counted;
-  std::size_t count = 0;
-  for (const Tile* run : fewest_hosts_first) {
-    if (count > 0 && !run->hosts.independent_of(counted)) continue;
-    counted.add(run->hosts);
-    ++count;
+RangeSet indices_of(const Tiles& tiles) {
+  std::vector<Range> ranges;
+  for (const Tile* tile : tiles) ranges.push_back(tile->indices);
+  return RangeSet::of(std::move(ranges));
+}
+
+Tiles TileCursor::overlapping(Range range) {
+  for (; !ahead_.empty() && ahead_.front()->indices.first < range.first; ahead_ = ahead_.subspan(1))
+    begun_.push_back(ahead_.front());
+  std::erase_if(begun_, [&](const Tile* tile) { return tile->indices.last < range.first; });
+  Tiles found = begun_;
+  for (const Tile* tile : ahead_) {
+    if (tile->indices.first > range.last) break;
+    found.push_back(tile);
   }
-  return count;
+  return found;
 }
 
 }  // namespace everyn

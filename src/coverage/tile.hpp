@@ -1,18 +1,20 @@
-// A tile is one run's result for one block. Small blocks merge until they reach the job's tile
-// level, so most tiles have that size, and only the ragged ends of a run are smaller.
+// A tile is one host's result for a run of indices. Workers finish small blocks, and those of one
+// host merge until they reach the size that tile_scale.hpp sets. Work of two hosts never merges, so
+// a vote or a redo touches only the host that it is about.
 #pragma once
 
 #include <memory>
 #include <span>
 
+#include "base/range_set.hpp"
 #include "coverage/hosts.hpp"
 #include "coverage/mismatch.hpp"
 #include "coverage/tally.hpp"
 
 namespace everyn {
 
-/// Which legs did how much of a block, as one small sum modulo 2^32-1. It tells a second run of a
-/// block from a copy of the first.
+/// Which legs did how much of a tile, as one small sum modulo 2^32-1. It tells a second run of a
+/// tile from a copy of the first.
 class LegChecksum {
  public:
   LegChecksum() = default;
@@ -32,44 +34,50 @@ class LegChecksum {
 };
 
 struct Tile {
-  Block block;
+  Range indices;
   Tally tally{};
 
   /// The smallest mismatch. Null if there is none, or if a version 1 ledger did not list it.
   std::shared_ptr<const Mismatch> first{};
 
-  /// Those who together worked through the block once.
+  /// Its author. Versions 1 and 2 of the ledger let several hosts share a tile, and so does a sum.
   HostSet hosts{};
 
   LegChecksum legs{};
 
-  /// Becomes the parent of itself and its sibling.
-  void absorb(const Tile& sibling);
+  /// Adds the tile that starts where this one ends.
+  void absorb(const Tile& next);
 
   [[nodiscard]] bool agrees_with(const Tile& other) const {
     return tally.agrees_with(other.tally) && (!first || !other.first || first->n == other.first->n);
   }
 };
 
-/// Tiles for the same block, from different runs.
-using Runs = std::span<const Tile* const>;
-
-/// Whether they all have the same result.
-bool unanimous(Runs runs);
-
-/// How many of them share no host with each other.
-std::size_t independent_runs(Runs runs);
-
-/// Calls `visit` with each stretch of neighbours that have the same block.
-template <class Tiles, class Visit>
-void for_each_same_block(Tiles& tiles, Visit visit) {
-  for (auto start = tiles.begin(); start != tiles.end();) {
-    const Block block = (*start)->block;
-    const auto end =
-        std::find_if(start, tiles.end(), [&](const Tile* tile) { return tile->block != block; });
-    visit(std::span(start, end));
-    start = end;
-  }
+/// Ascending, with a range before those that it contains.
+constexpr bool starts_before(Range a, Range b) {
+  return a.first != b.first ? a.first < b.first : a.last > b.last;
 }
+
+/// By their indices. Of two copies the better informed comes first.
+bool in_tile_order(const Tile& a, const Tile& b);
+
+using Tiles = std::vector<const Tile*>;
+
+/// The indices that have any of the tiles.
+RangeSet indices_of(const Tiles& tiles);
+
+/// Finds the tiles that overlap each of a series of ranges, in linear time.
+class TileCursor {
+ public:
+  /// `tiles` are in tile order, and outlive the cursor.
+  explicit TileCursor(const Tiles& tiles) : ahead_(tiles) {}
+
+  /// In tile order. `range` must not start below the one before.
+  Tiles overlapping(Range range);
+
+ private:
+  std::span<const Tile* const> ahead_;
+  Tiles begun_;
+};
 
 }  // namespace everyn

@@ -1,55 +1,72 @@
-// Settles a block whose runs disagree. Runs with the same result form a side, and each side has one
-// vote for each run that shares no host with its other runs. A side with two votes, and more than
-// any other, wins; the hosts on the other sides are outvoted.
+// Compares the results that different runs have for the same indices. Results that agree form a
+// side, and a side has one vote for each of them that shares no host with the others. A side with
+// two votes, and more than any other, wins. With one bad host, such a side is always right.
 #pragma once
+
+#include <map>
 
 #include "coverage/tile.hpp"
 
 namespace everyn {
 
-class Vote {
- public:
-  /// `objections` are runs of a part of the block that contradict one of its runs. The hosts in
-  /// `dropped` have no vote.
-  Vote(Runs runs, Runs objections, HostSet dropped);
+/// One result for all the indices of a vote: that of a tile, or of several together.
+struct Voter {
+  HostSet hosts;
+  Tiles tiles{};
+  LegChecksum legs{};
 
-  /// The runs that lost to a majority. None while there is no majority.
-  [[nodiscard]] std::vector<const Tile*> losers() const;
+  /// If this is true of a wrong result, it does not tell which tile or host is wrong.
+  [[nodiscard]] bool is_joint() const { return hosts.size() > 1 && tiles.size() > 1; }
+};
 
-  struct Outcome {
-    bool settled = false;
-    std::vector<const Tile*> consensus;  ///< The runs of the whole block that were found right.
-  };
+using Voters = std::vector<Voter>;
 
-  /// Without a majority, a side also wins if all others are by hosts that were outvoted elsewhere,
-  /// unless that would make a mismatch vanish.
-  [[nodiscard]] Outcome outcome(const HostSet& outvoted) const;
+/// How many of the side's results share no host with each other, nor with `dropped`.
+std::size_t votes_of(const Voters& side, const HostSet& dropped = {});
 
-  /// Whether a party's own second run can settle it. That takes a rival that was dropped, and that
-  /// found no mismatch: only a third host may overrule one.
-  [[nodiscard]] bool open_to_parties() const;
+struct Vote {
+  Range indices;
+  std::vector<Voters> sides{};
 
-  [[nodiscard]] Block block() const { return block_; }
+  /// Hosts that are on no side, and whose run would change nothing all the same.
+  HostSet others{};
+
+  /// Null while no side has a majority.
+  [[nodiscard]] const Voters* winner(const HostSet& dropped) const;
 
   /// Those of all sides.
   [[nodiscard]] HostSet hosts() const;
 
- private:
-  struct Side {
-    std::vector<const Tile*> runs;        ///< Empty for objections that contradict every run.
-    std::vector<const Tile*> supporters;  ///< The runs, and the objections that they fit.
-  };
-
-  [[nodiscard]] const Side* majority() const;
-
-  Block block_;
-  HostSet dropped_;
-  std::vector<Side> sides_;
-  std::vector<const Tile*> voters_;
+  /// Those that have given a result of their own, so that another run of theirs is no new vote.
+  [[nodiscard]] HostSet barred() const;
 };
 
-/// The hosts that lost any of the votes. If a losing run had several hosts, all are blamed, unless
-/// one of them also lost on its own.
-HostSet outvoted_in(const std::vector<Vote>& votes);
+/// A vote on each tile's indices for which there is a second result, whether or not it agrees, and
+/// one for each tile that a part of it plainly contradicts. `tiles` are in tile order.
+std::vector<Vote> votes_on_tiles(const Tiles& tiles, const HostSet& dropped);
+
+/// One voter for each host whose tiles `fill` the indices, and one for the other hosts together.
+/// `fill` picks from the tiles those that do it, or none.
+template <class Fill>
+Voters voters_among(const Tiles& tiles, const HostSet& dropped, Fill fill) {
+  std::map<HostSet, Tiles> by_host;
+  for (const Tile* tile : tiles) by_host[tile->hosts].push_back(tile);
+  Voters voters;
+  for (auto& [hosts, own] : by_host) {
+    if (Tiles chosen = fill(own); !chosen.empty()) {
+      voters.push_back({hosts, std::move(chosen)});
+      own.clear();
+    }
+  }
+  Tiles rest;
+  std::ranges::copy_if(tiles, std::back_inserter(rest), [&](const Tile* tile) {
+    return !by_host[tile->hosts].empty() && !tile->hosts.overlaps(dropped);
+  });
+  if (Voter joint{{}, fill(rest)}; !joint.tiles.empty()) {
+    for (const Tile* tile : joint.tiles) joint.hosts.add(tile->hosts);
+    voters.push_back(std::move(joint));
+  }
+  return voters;
+}
 
 }  // namespace everyn

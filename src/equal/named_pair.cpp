@@ -71,6 +71,7 @@ NamedPair::NamedPair(FunctionName reference, FunctionName candidate,
   const auto code = std::make_shared<LoadedCode>();
   LoadedFunction expected = reference_.load("reference", domain_, code, scratch_.path());
   LoadedFunction actual = candidate_.load("candidate", domain_, code, scratch_.path());
+  info.runs_elsewhere = true;
   info.judged = {reference_.judged(), candidate_.judged()};
   info.judged.back().notes = info.judged.back().notes + notes;
   info.code = code->files();

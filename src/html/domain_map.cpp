@@ -75,11 +75,11 @@ void mark_failures(std::vector<MapCell>& cells, const Inputs& inputs, const Cons
     for (MapCell& cell : cells_over(cells, {n, n})) cell.fails = true;
   };
   for (const Mismatch& mismatch : consensus.mismatches()) mark(mismatch.n);
-  for (const auto& [tile, runs] : consensus.counted()) {
+  for (const Tile* tile : consensus.counted()) {
     const Tally& tally = tile->tally;
     if (tally.mismatches == 0) continue;
     if (tile->first) mark(tile->first->n);
-    const Range indices = tile->block.range();
+    const Range indices = tile->indices;
     Range among = inputs.spec().kind == InputKind::range ? indices : inputs.spec().range;
     if (tally.failing.known) {
       mark(tally.failing.largest);

@@ -27,11 +27,11 @@ std::size_t bar_of(u64 n, Range range) {
 Bars bars_of(const InputSpec& inputs, const Consensus& consensus) {
   Bars bars(kBars);
   const Range range = inputs.range;
-  for (const auto& [tile, runs] : consensus.counted()) {
+  for (const Tile* tile : consensus.counted()) {
     const std::optional<Maximum>& maximum = tile->tally.maximum;
     if (!maximum || !range.contains(maximum->n)) continue;
     const Range span =
-        inputs.kind == InputKind::range ? tile->block.range() : Range{maximum->n, maximum->n};
+        inputs.kind == InputKind::range ? tile->indices : Range{maximum->n, maximum->n};
     const std::size_t first = bar_of(span.first, range);
     const std::size_t end = span.last == range.last ? kBars : bar_of(span.last + 1, range);
     for (std::size_t bar = first; bar < std::max(end, first + 1); ++bar)

@@ -56,21 +56,22 @@ std::string html_facts(const std::vector<Fact>& facts) {
   return html + "</dl>\n";
 }
 
-std::string html_page(std::string_view title, std::string_view body) {
+std::string html_page(std::string_view title, std::string_view body, bool live) {
   return fmt::format(R"(<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{}</title>
+{}<title>{}</title>
 <style>{}</style>
 </head>
 <body>
 {}</body>
 </html>
 )",
-                     html_text(title), kStyle, body);
+                     live ? "<meta http-equiv=\"refresh\" content=\"10\">\n" : "", html_text(title),
+                     kStyle, body);
 }
 
 }  // namespace everyn

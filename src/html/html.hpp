@@ -13,7 +13,7 @@ namespace everyn {
 std::string html_table(const TextTable& table);
 std::string html_facts(const std::vector<Fact>& facts);
 
-/// `title` is text and `body` is markup.
-std::string html_page(std::string_view title, std::string_view body);
+/// `title` is text and `body` is markup. A `live` page loads itself again every few seconds.
+std::string html_page(std::string_view title, std::string_view body, bool live = false);
 
 }  // namespace everyn

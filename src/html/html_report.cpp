@@ -22,7 +22,7 @@ std::string html_section(std::string_view title, const TextTable& table) {
 
 }  // namespace
 
-std::string html_report(const Summary& summary, const Coverage& coverage) {
+std::string html_report(const Summary& summary, const Coverage& coverage, bool live) {
   const auto& sweep = std::get<SweepEvidence>(summary.evidence);
   const History& history = sweep.history;
   const std::string title = claim_title(summary.job.claim);
@@ -44,7 +44,7 @@ std::string html_report(const Summary& summary, const Coverage& coverage) {
           html_section("Smallest mismatches", mismatch_table(summary)) + timeline(history) +
           html_section("Hosts", host_table(history.hosts)) +
           html_section("Runs", leg_table(history.legs));
-  return html_page(fmt::format("everyn: {} {}", title, verdict), body);
+  return html_page(fmt::format("everyn: {} {}", title, verdict), body, live);
 }
 
 }  // namespace everyn

@@ -9,6 +9,6 @@
 namespace everyn {
 
 /// `summary` is the sweep's summary of the ledger with this coverage.
-std::string html_report(const Summary& summary, const Coverage& coverage);
+std::string html_report(const Summary& summary, const Coverage& coverage, bool live = false);
 
 }  // namespace everyn

@@ -1,10 +1,9 @@
-// The shape that finished work is kept in. Sums cannot be split, so two results can be joined only
-// if they cover the same indices or none in common. Aligned powers of two make that easy: any two
+// The shape in which work is finished. Sums cannot be split, so two results can be joined only if
+// they cover the same indices or none in common. Aligned powers of two make that easy: any two
 // blocks are equal, nested or apart, and two siblings add up to their parent.
 #pragma once
 
 #include <bit>
-#include <compare>
 
 #include "base/types.hpp"
 
@@ -27,13 +26,7 @@ struct Block {
   }
 
   [[nodiscard]] constexpr Range range() const { return {first, first | low_mask(level)}; }
-  [[nodiscard]] constexpr Block parent() const { return {first & ~low_mask(level + 1), level + 1}; }
   friend constexpr bool operator==(Block, Block) = default;
-
-  /// Ascending, with a block before those that it contains.
-  friend constexpr std::strong_ordering operator<=>(Block a, Block b) {
-    return a.first != b.first ? a.first <=> b.first : b.level <=> a.level;
-  }
 };
 
 /// Cuts a range into the fewest blocks of at most `max_level`, and visits them in order.
@@ -45,24 +38,6 @@ constexpr void for_each_block(Range range, unsigned max_level, Visit visit) {
     if (block.range().last == range.last) return;
     range.first = block.range().last + 1;
   }
-}
-
-/// A job keeps between half this many whole tiles and this many.
-inline constexpr Count kMaxTiles = 2048;
-
-/// The level at which `size` indices make at most kMaxTiles whole blocks.
-constexpr unsigned level_for_tiles(Count size) {
-  unsigned level = 0;
-  while (size >> level > kMaxTiles) ++level;
-  return level;
-}
-
-/// The level at which blocks stop merging. It depends only on how much is covered, so a finished
-/// job has the same tiles however it was run. A job that has covered little keeps finer tiles, down
-/// to a page. One of `shards` shards keeps only its share of them.
-constexpr unsigned tile_level(Count job_size, Count covered, u64 shards = 1) {
-  const Count all_shards = covered > job_size / shards ? job_size : covered * shards;
-  return std::min(level_for_tiles(job_size), std::max(kPageBits, level_for_tiles(all_shards)));
 }
 
 }  // namespace everyn

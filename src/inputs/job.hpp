@@ -97,6 +97,9 @@ struct ClaimInfo {
   /// The candidate's, where it is not the reference's: one may be signed and the other not.
   std::optional<ValueFormat> actual_format{};
 
+  /// The user's code has processes of its own, whose cores are not known. This is not stored.
+  bool runs_elsewhere = false;
+
   std::vector<Judged> judged{};
   std::vector<CodeFile> code{};
 };

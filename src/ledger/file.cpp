@@ -8,6 +8,7 @@
 #include "coverage/consensus.hpp"
 #include "ledger/format.hpp"
 #include "ledger/history.hpp"
+#include "os/mounts.hpp"
 #include "os/replace_file.hpp"
 #include "text/text.hpp"
 
@@ -87,6 +88,7 @@ LedgerFile::LedgerFile(const Path& path, Warn warn)
                    quote(path.string()));
   }
   lock();
+  if (!lock_reaches_all_) claim_by_name();
 }
 
 LedgerFile::~LedgerFile() {
@@ -113,6 +115,24 @@ void LedgerFile::lock() {
                       quote(path_.string()), system_error_text()));
     return;
   } while (!still_named(lock_, name));
+  lock_reaches_all_ = !has_only_local_locks(name);
+}
+
+// The lock file names its holder, who writes it again with each save.
+void LedgerFile::claim_by_name() const {
+  constexpr std::time_t kSilentAfter = 30;
+  const std::string own = host_name() + '\n';
+  std::string holder(1024, '\0');
+  const ssize_t size = ::pread(lock_.get(), holder.data(), holder.size(), 0);
+  holder.resize(size > 0 ? holder.find('\n') + 1 : 0);
+  struct stat status{};
+  if (!holder.empty() && holder != own && ::fstat(lock_.get(), &status) == 0 &&
+      std::time(nullptr) - status.st_mtime < kSilentAfter) {
+    throw BadInput("ledger {} is in use on {}; wait for it, or use `everyn report` to look",
+                   quote(path_.string()), quote(trimmed(holder)));
+  }
+  if (::pwrite(lock_.get(), own.data(), own.size(), 0) < 0 || ::fsync(lock_.get()) != 0)
+    throw RunError("cannot write ledger {}: {}", quote(path_.string()), system_error_text());
 }
 
 std::optional<Ledger> LedgerFile::load() {
@@ -150,6 +170,7 @@ void LedgerFile::set_copy_aside() const {
 }
 
 void LedgerFile::save(Ledger ledger) {
+  if (!lock_reaches_all_) claim_by_name();
   fold_old_legs(ledger.legs);
   Path keep_old_as;
   switch (found_) {

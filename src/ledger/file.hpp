@@ -46,11 +46,13 @@ class LedgerFile {
   enum class Found : std::uint8_t { nothing, damaged, good };
 
   void lock();
+  void claim_by_name() const;
   void set_copy_aside() const;
 
   Path path_;
   Warn warn_;
   FileDescriptor lock_;
+  bool lock_reaches_all_ = false;  ///< Whether other machines see it.
   Found found_ = Found::nothing;
   bool file_passes_ = false;  ///< Whether the file alone would give the verdict `holds`.
 };

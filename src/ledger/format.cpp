@@ -43,7 +43,8 @@ std::vector<Record> records_of(std::span<const std::string_view> lines) {
   return records;
 }
 
-Ledger read_version2(std::span<const Record> records) {
+// Version 3 only added to version 2.
+Ledger read_records(std::span<const Record> records) {
   Ledger ledger{.job = read_job(stored::record(records[0].value))};
   read_state(stored::record(records[1].value), ledger);
   CoverageReader coverage(ledger);
@@ -94,8 +95,9 @@ Ledger parse_ledger(std::string text, std::string_view name) {
                    quote(name));
   }
   const auto lines = split(trimmed(checked_body(text)), '\n');
-  const bool is_version1 = lines.front() == fmt::format("{}1", kLedgerMagic);
-  if (!is_version1 && lines.front() != fmt::format("{}{}", kLedgerMagic, kLedgerVersion)) {
+  unsigned version = kLedgerVersion;
+  while (version > 0 && lines.front() != fmt::format("{}{}", kLedgerMagic, version)) --version;
+  if (version == 0) {
     throw BadInput("{} starts with {}, but this everyn reads up to version {}; use a newer one",
                    quote(name), quote(lines.front()), kLedgerVersion);
   }
@@ -110,7 +112,7 @@ Ledger parse_ledger(std::string text, std::string_view name) {
   if (records.size() < 2 || records[0].name != "job" || records[1].name != "state")
     throw DamagedLedger("it names no job");
   try {
-    return is_version1 ? read_version1(records) : read_version2(records);
+    return version == 1 ? read_version1(records) : read_records(records);
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {

@@ -11,7 +11,7 @@
 namespace everyn {
 
 inline constexpr std::string_view kLedgerMagic = "everyn ledger ";
-inline constexpr unsigned kLedgerVersion = 2;
+inline constexpr unsigned kLedgerVersion = 3;
 
 /// The text was a ledger once, but none of it can be trusted now.
 class DamagedLedger : public std::runtime_error {

@@ -131,8 +131,10 @@ std::vector<Leg> join_legs(std::vector<Leg> legs) {
       continue;
     }
     Leg& known = distinct[entry->second];
-    if (std::tie(leg.seconds, leg.stopped_by) > std::tie(known.seconds, known.stopped_by))
-      std::swap(leg, known);
+    const auto extent = [](const Leg& l) {
+      return std::tuple(l.seconds, l.stopped_by, l.hosts.size());
+    };
+    if (extent(leg) > extent(known)) std::swap(leg, known);
     known.indices.add(leg.indices);
   }
 

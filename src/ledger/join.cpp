@@ -13,6 +13,7 @@ void LedgerJoin::add(const std::string& name, Ledger ledger) {
   if (ledger.shards != 0) cuts_.insert(ledger.shards);
   if (!whole_) {
     whole_ = std::move(ledger);
+    whole_->part.reset();
     return;
   }
   Job& job = whole_->job;
@@ -39,6 +40,13 @@ void LedgerJoin::add(const std::string& name, Ledger ledger) {
   whole_->faults.merge(ledger.faults);
   whole_->remarks.merge(ledger.remarks);
   whole_->unknown_records.merge(ledger.unknown_records);
+
+  // Memory must not grow with the number of ledgers.
+  constexpr std::size_t kTilesInHand = 100'000;
+  if (whole_->coverage.tiles().size() < 3 * tiles_when_consolidated_ / 2 + kTilesInHand) return;
+  whole_->legs = join_legs(std::move(whole_->legs));
+  whole_->consolidate();
+  tiles_when_consolidated_ = whole_->coverage.tiles().size();
 }
 
 Ledger LedgerJoin::finish() {
@@ -55,7 +63,6 @@ Ledger LedgerJoin::finish() {
   }
   const bool one_range = std::ranges::count(ranges, whole.job.inputs.range) == std::ssize(ranges);
   whole.shards = one_range && cuts_.size() == 1 ? *cuts_.begin() : 0;
-  whole.part.reset();
   whole.legs = join_legs(std::move(whole.legs));
   if (whole.recheck && sources_.size() > 1) {
     // An old copy may still ask for what a newer one has done.

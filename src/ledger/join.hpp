@@ -1,5 +1,5 @@
-// Joins the ledgers of one job, in any order. Results for the same block meet when the whole is
-// consolidated, so joining is also what checks ledgers against each other.
+// Joins the ledgers of one job, in any order. Results for the same indices meet in the whole, so
+// joining is also what checks ledgers against each other.
 #pragma once
 
 #include <set>
@@ -33,6 +33,7 @@ class LedgerJoin {
   std::optional<Ledger> whole_;
   std::vector<Source> sources_;
   std::set<u64> cuts_;
+  std::size_t tiles_when_consolidated_ = 0;
 };
 
 }  // namespace everyn

@@ -1,11 +1,30 @@
 #include "ledger/ledger.hpp"
 
+#include <utility>
+
+#include "coverage/consensus.hpp"
 #include "ledger/history.hpp"
 
 namespace everyn {
 
 unsigned Ledger::level_of_tiles() const {
-  return tile_level(job.inputs.indices.size(), coverage.covered().count(), sharing_tiles());
+  return TileScale{job.inputs.indices.size(), coverage.covered().count(), sharing_tiles()}
+      .job_level(0);
+}
+
+void Ledger::keep_only(const RangeSet& indices) {
+  // A tile at the edge is compared with others that lie beyond it.
+  RangeSet kept = indices;
+  kept.add(Consensus(coverage).lost_votes());
+  Tiles at_edge = coverage.in_order();
+  std::erase_if(at_edge, [&](const Tile* tile) { return !kept.overlaps(tile->indices); });
+  kept.add(indices_of(at_edge));
+  coverage.keep_only(kept);
+  std::erase_if(legs, [&](Leg& leg) {
+    const RangeSet all = std::exchange(leg.indices, leg.indices.within(kept));
+    if (leg.runs > 1) leg.hosts.clear();
+    return leg.indices.empty() && !all.empty();
+  });
 }
 
 HostSet Ledger::unsteady_hosts(const HostSet& distrusted) const {

@@ -50,7 +50,10 @@ struct Ledger {
   [[nodiscard]] u64 sharing_tiles() const { return part && shards != 0 ? shards : 1; }
   [[nodiscard]] unsigned level_of_tiles() const;
 
-  /// Merges the coverage into tiles. It must follow any change, before a save or a report.
+  /// Forgets the work and the legs that have none of these indices, but not who was outvoted.
+  void keep_only(const RangeSet& indices);
+
+  /// Drops copies, and keeps the tiles few. It must follow any change, before a save or a report.
   void consolidate();
 };
 

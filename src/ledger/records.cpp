@@ -196,16 +196,14 @@ Json state_record(const Ledger& ledger) {
   Json record{{"part", part},
               {"shards", decimal(ledger.shards)},
               {"lists_at_most", decimal(coverage.list_capacity())},
-              {"double_checked", decimal_pairs(coverage.double_checked())},
-              {"cross_checked", decimal_pairs(coverage.cross_checked())},
+              {"double_checked", decimal_pairs(coverage.double_checked_before())},
               {"dropped_hosts", coverage.dropped_hosts().names()},
               {"kept_disputes", decimal_pairs(coverage.kept_disputes())}};
   if (ledger.recheck) {
     record["recheck"] = {{"share", ledger.recheck->share},
                          {"left", decimal_pairs(ledger.recheck->left)}};
   }
-  return without_empty(std::move(record),
-                       {"double_checked", "cross_checked", "dropped_hosts", "kept_disputes"});
+  return without_empty(std::move(record), {"double_checked", "dropped_hosts", "kept_disputes"});
 }
 
 void read_state(const Json& record, Ledger& ledger) {
@@ -222,8 +220,7 @@ void read_state(const Json& record, Ledger& ledger) {
   }
   ledger.shards = stored::number_in(record.at("shards"));
   ledger.coverage = Coverage(stored::number_in(record.at("lists_at_most"), kMaxListed));
-  ledger.coverage.note_agreement(part_of_job(record.value("double_checked", Json::array())),
-                                 part_of_job(record.value("cross_checked", Json::array())));
+  ledger.coverage.note_double_checked(part_of_job(record.value("double_checked", Json::array())));
   HostSet dropped;
   for (const std::string& name : record.value("dropped_hosts", Texts())) dropped.add(Host(name));
   ledger.coverage.note_dropped(dropped, part_of_job(record.value("kept_disputes", Json::array())));
@@ -291,6 +288,7 @@ Leg read_leg(const Json& record) {
 
 Json fault_record(const HostFault& fault) {
   Json record{{"host", fault.host}, {"time", fault.time}, {"message", fault.message}};
+  if (fault.core) record["core"] = decimal(*fault.core);
   if (fault.from_outside) record["from_outside"] = true;
   return record;
 }
@@ -300,13 +298,16 @@ HostFault read_fault(const Json& record) {
   fault.time = stored::text(record.at("time"));
   fault.host = stored::text(record.at("host"));
   fault.message = stored::text(record.at("message"));
+  if (record.contains("core"))
+    fault.core = static_cast<unsigned>(stored::number_in(record.at("core"), UINT32_MAX));
   fault.from_outside = record.contains("from_outside");
   return fault;
 }
 
 // Each failing tile holds one of these, so what is usual is left out.
-Json mismatch_record(const Mismatch& mismatch) {
+Json mismatch_record(const Mismatch& mismatch, const InputSpec& inputs) {
   Json record{{"n", decimal(mismatch.n)}};
+  if (mismatch.index && inputs.kind != InputKind::range) record["at"] = decimal(*mismatch.index);
   if (mismatch.expected) record["expected"] = decimal(*mismatch.expected);
   if (mismatch.actual) record["actual"] = decimal(*mismatch.actual);
   if (mismatch.kind != MismatchKind::wrong) record["kind"] = name_of(mismatch.kind);
@@ -318,9 +319,13 @@ Json mismatch_record(const Mismatch& mismatch) {
   return record;
 }
 
-Mismatch read_mismatch(const Json& record) {
+Mismatch read_mismatch(const Json& record, const InputSpec& inputs) {
   Mismatch mismatch;
   mismatch.n = stored::number_in(record.at("n"));
+  mismatch.index =
+      inputs.kind == InputKind::range ? mismatch.n : stored::optional_number(record, "at");
+  stored::require(!mismatch.index || inputs.indices.contains(*mismatch.index),
+                  "a mismatch lies outside its job");
   mismatch.expected = stored::optional_number(record, "expected");
   mismatch.actual = stored::optional_number(record, "actual");
   if (record.contains("kind")) mismatch.kind = stored::name<MismatchKind>(record, "kind");

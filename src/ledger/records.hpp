@@ -1,5 +1,5 @@
-// The JSON records of a ledger. Version 2 only added fields to those of version 1, so the same
-// readers serve both. They throw std::exception on a bad record.
+// The JSON records of a ledger. Later versions only added fields to those of version 1, so the
+// same readers serve all. They throw std::exception on a bad record.
 #pragma once
 
 #include "ledger/ledger.hpp"
@@ -23,7 +23,7 @@ Leg read_leg(const Json& record);
 Json fault_record(const HostFault& fault);
 HostFault read_fault(const Json& record);
 
-Json mismatch_record(const Mismatch& mismatch);
-Mismatch read_mismatch(const Json& record);
+Json mismatch_record(const Mismatch& mismatch, const InputSpec& inputs);
+Mismatch read_mismatch(const Json& record, const InputSpec& inputs);
 
 }  // namespace everyn

@@ -33,8 +33,25 @@ std::string hosts_field(const HostSet& hosts, const HostSet& all) {
   return map;
 }
 
+// The level of a block, or else "+" and the number of indices.
+std::string size_field(Range indices) {
+  const Block block = Block::starting(indices);
+  return block.range() == indices ? std::to_string(block.level)
+                                  : fmt::format("+{}", indices.size());
+}
+
+Range indices_from(Count first, std::string_view size_field) {
+  const bool is_block = !size_field.starts_with('+');
+  const Count size =
+      is_block ? Count{1} << stored::number(size_field, 64) : stored::number(size_field.substr(1));
+  stored::require(first <= kMaxU64 && size > 0 && first + size <= kWholeDomain &&
+                      (!is_block || first % size == 0),
+                  "a tile is not a run of indices");
+  return {static_cast<u64>(first), static_cast<u64>(first + size - 1)};
+}
+
 // What most tiles do not have.
-Json rare_fields(const Tile& tile) {
+Json rare_fields(const Tile& tile, const InputSpec& inputs) {
   const Tally& tally = tile.tally;
   Json fields;
   if (tally.mismatches > 0 && tally.failing.known) {
@@ -42,7 +59,7 @@ Json rare_fields(const Tile& tile) {
         Json::array({decimal(tally.failing.smallest), decimal(tally.failing.largest),
                      fmt::format("{:x}", tally.failing.checksum)});
   }
-  if (tile.first) fields["first"] = mismatch_record(*tile.first);
+  if (tile.first) fields["first"] = mismatch_record(*tile.first, inputs);
   if (tally.maximum) {
     // As bits, because JSON has no infinity.
     fields["maximum"] = Json::array(
@@ -62,10 +79,11 @@ void read_rare_fields(const Json& fields, const Job& job, Tile& tile) {
     tally.failing = {values.first, values.last, stored::hexadecimal(stored::text(failing.at(2)))};
   }
   if (fields.contains("first")) {
-    tile.first = std::make_shared<Mismatch>(read_mismatch(fields.at("first")));
-    stored::require(
-        tally.mismatches > 0 && (!tally.failing.known || tile.first->n == tally.failing.smallest),
-        "a tile names a mismatch that it does not count");
+    tile.first = std::make_shared<Mismatch>(read_mismatch(fields.at("first"), job.inputs));
+    stored::require(tally.mismatches > 0 &&
+                        (!tally.failing.known || tile.first->n == tally.failing.smallest) &&
+                        tile.indices.contains(tile.first->index.value_or(tile.indices.first)),
+                    "a tile names a mismatch that it does not count");
   }
   if (fields.contains("maximum")) {
     const Json& maximum = fields.at("maximum");
@@ -95,18 +113,20 @@ void write_coverage(const Ledger& ledger, std::string& text) {
   for (const Tile& tile : ledger.coverage.tiles()) {
     const Tally& tally = tile.tally;
     fmt::format_to(out, FMT_COMPILE("tile {} {} {} {:x} {:x} {}"),
-                   tile.block.first == next_index ? "+" : std::to_string(tile.block.first),
-                   tile.block.level, hosts_field(tile.hosts, all), tile.legs.value(),
+                   tile.indices.first == next_index ? "+" : std::to_string(tile.indices.first),
+                   size_field(tile.indices), hosts_field(tile.hosts, all), tile.legs.value(),
                    tally.digest.value(), tally.mismatches);
     for (std::size_t i = 0; i < ledger.job.claim.totals.size(); ++i)
       fmt::format_to(out, FMT_COMPILE(" {}"), tally.totals[i]);
-    if (const Json rare = rare_fields(tile); !rare.is_null()) text += ' ' + json_line(rare);
+    if (const Json rare = rare_fields(tile, ledger.job.inputs); !rare.is_null())
+      text += ' ' + json_line(rare);
     text += '\n';
-    next_index = Count{tile.block.range().last} + 1;
+    next_index = Count{tile.indices.last} + 1;
   }
   for (const ListedMismatch& entry : listed) {
-    Json record = mismatch_record(entry.mismatch);
-    record["index"] = decimal_or_null(entry.index);
+    Json record = mismatch_record(entry.mismatch, ledger.job.inputs);
+    record["index"] = decimal_or_null(entry.near);
+    if (entry.replayed) record["replayed"] = true;
     record["hosts"] = hosts_field(entry.hosts, all);
     fmt::format_to(out, "mismatch {}\n", json_line(record));
   }
@@ -149,19 +169,16 @@ void CoverageReader::read_tile(std::string_view record) {
   const Job& job = ledger_.job;
   const std::string_view first_field = next_field();
   const Count first = first_field == "+" ? next_index_ : stored::count(first_field);
-  Tile tile{
-      .block = {static_cast<u64>(first), static_cast<unsigned>(stored::number(next_field(), 64))}};
-  stored::require(first <= kMaxU64 && (first & low_mask(tile.block.level)) == 0 &&
-                      job.inputs.indices.contains(tile.block.range()),
-                  "a tile is not an aligned part of the job");
-  next_index_ = Count{tile.block.range().last} + 1;
+  Tile tile{.indices = indices_from(first, next_field())};
+  stored::require(job.inputs.indices.contains(tile.indices), "a tile lies outside its job");
+  next_index_ = Count{tile.indices.last} + 1;
 
   tile.hosts = hosts_from(next_field());
   tile.legs = LegChecksum(stored::hexadecimal(next_field()));
   Tally& tally = tile.tally;
   tally.digest = Digest(stored::hexadecimal(next_field()));
   tally.mismatches = stored::count(next_field());
-  stored::require(tally.mismatches <= tile.block.range().size(),
+  stored::require(tally.mismatches <= tile.indices.size(),
                   "a tile has more mismatches than values");
   tally.failing.known = tally.mismatches == 0;
   for (std::size_t i = 0; i < job.claim.totals.size(); ++i)
@@ -176,8 +193,10 @@ void CoverageReader::read_tile(std::string_view record) {
 void CoverageReader::read_listed(std::string_view record) {
   const Json json = stored::record(record);
   ListedMismatch listed;
-  listed.mismatch = read_mismatch(json);
-  listed.index = stored::optional_number(json, "index");
+  listed.mismatch = read_mismatch(json, ledger_.job.inputs);
+  listed.near =
+      listed.mismatch.index ? listed.mismatch.index : stored::optional_number(json, "index");
+  listed.replayed = json.contains("replayed");
   listed.hosts = hosts_from(stored::text(json.at("hosts")));
   ledger_.coverage.add(std::move(listed));
 }

@@ -17,8 +17,8 @@ Job read_old_job(Json record) {
 }
 
 // It had the heap games' two annotations built in as well.
-Mismatch read_old_mismatch(const Json& record) {
-  Mismatch mismatch = read_mismatch(record);
+Mismatch read_old_mismatch(const Json& record, const InputSpec& inputs) {
+  Mismatch mismatch = read_mismatch(record, inputs);
   std::vector<std::string> heaps;
   for (const Json& heap : record.at("position"))
     heaps.push_back(std::to_string(stored::number_in(heap)));
@@ -41,7 +41,7 @@ Tile read_block(std::string_view text, const Job& job) {
   stored::require(range.first <= range.last && Block::starting(range).range() == range &&
                       job.inputs.indices.contains(range),
                   "a block is not an aligned part of the job");
-  Tile tile{.block = Block::starting(range)};
+  Tile tile{.indices = range};
   tile.tally.mismatches = stored::count(fields[2]);
   stored::require(tile.tally.mismatches <= range.size(), "a block has more mismatches than values");
   tile.tally.failing.known = tile.tally.mismatches == 0;
@@ -51,8 +51,8 @@ Tile read_block(std::string_view text, const Job& job) {
 }
 
 std::span<Tile> tiles_from(u64 index, std::vector<Tile>& tiles) {
-  return {std::ranges::partition_point(
-              tiles, [&](const Tile& tile) { return tile.block.range().last < index; }),
+  return {std::ranges::partition_point(tiles,
+                                       [&](const Tile& tile) { return tile.indices.last < index; }),
           tiles.end()};
 }
 
@@ -61,7 +61,7 @@ void credit_legs(const std::vector<Leg>& legs, std::vector<Tile>& tiles) {
     const Host host(leg.origin.host);
     for (const Range range : leg.indices.ranges()) {
       for (Tile& tile : tiles_from(range.first, tiles)) {
-        const auto common = intersection(range, tile.block.range());
+        const auto common = intersection(range, tile.indices);
         if (!common) break;
         tile.hosts.add(host);
         tile.legs += LegChecksum::of(leg.id).times(common->size());
@@ -102,14 +102,14 @@ void place_mismatches(std::span<const Mismatch> listed, std::vector<Tile>& tiles
   }
   for (Tile* tile : failing) {
     const auto end = std::ranges::partition_point(listed, [&](const Mismatch& mismatch) {
-      return !by_n || tile->block.range().contains(mismatch.n);
+      return !by_n || tile->indices.contains(mismatch.n);
     });
     const std::span<const Mismatch> own(listed.begin(), end);
     listed = listed.subspan(own.size());
     describe_failures(*tile, own);
     for (const Mismatch& mismatch : own)
       ledger.coverage.add(
-          ListedMismatch{mismatch, by_n ? mismatch.n : tile->block.first, tile->hosts});
+          ListedMismatch{mismatch, by_n ? mismatch.n : tile->indices.first, tile->hosts});
   }
   stored::require(listed.empty(), "it lists a mismatch that no block counts");
 }
@@ -124,14 +124,14 @@ Ledger read_version1(std::span<const Record> records) {
   for (const auto& [name, value] : records.subspan(2)) {
     if (name == "block") {
       Tile tile = read_block(value, ledger.job);
-      stored::require(tiles.empty() || tiles.back().block.range().last < tile.block.first,
+      stored::require(tiles.empty() || tiles.back().indices.last < tile.indices.first,
                       "its blocks do not ascend");
       tiles.push_back(std::move(tile));
     } else if (name == "leg") {
       ledger.legs.push_back(read_leg(stored::record(value)));
     } else {
       stored::require(name == "mismatch", "it holds an unknown record");
-      listed.add(read_old_mismatch(stored::record(value)));
+      listed.add(read_old_mismatch(stored::record(value), ledger.job.inputs));
     }
   }
   credit_legs(ledger.legs, tiles);
@@ -141,7 +141,7 @@ Ledger read_version1(std::span<const Record> records) {
   // Its legs overlapped only where they had been compared. A folded one may hold a copy of any.
   std::vector<Leg> single = ledger.legs;
   std::erase_if(single, [](const Leg& leg) { return leg.runs > 1; });
-  ledger.coverage.note_agreement(run_twice(single).within(ledger.coverage.covered()), {});
+  ledger.coverage.note_double_checked(run_twice(single).within(ledger.coverage.covered()));
   return ledger;
 }
 

@@ -5,18 +5,25 @@
 namespace everyn::mpi {
 
 Eligibility::Eligibility(const Coverage& earlier) {
-  // A block comes before those that it contains, so each history is that of an outermost one.
-  for (const Tile& tile : earlier.tiles()) {
-    if (histories_.empty() || !histories_.back().indices.contains(tile.block.first))
-      histories_.push_back({tile.block.range()});
-    histories_.back().ran.add(tile.hosts);
+  const Tiles tiles = earlier.in_order();
+  TileCursor cursor(tiles);
+  const Cuts cuts = earlier.cuts();
+  for (const RangeSet covered = earlier.covered(); const Range range : covered.ranges()) {
+    for (const Range piece : cuts.pieces_of(range)) {
+      History& history = histories_.emplace_back(History{piece});
+      for (const Tile* tile : cursor.overlapping(piece)) history.ran.add(tile->hosts);
+    }
   }
-  const Consensus consensus(earlier);
-  for (const Dispute& dispute : consensus.disputes()) {
-    if (dispute.settled) continue;
-    History& history = histories_[position_of(dispute.indices.first)];
-    history.disputed = true;
-    history.barred.add(dispute.barred);
+  for (const Consensus consensus(earlier); const Dispute& dispute : consensus.disputes()) {
+    for (std::size_t at = position_of(dispute.indices.first);
+         !dispute.settled && at < histories_.size() &&
+         histories_[at].indices.first <= dispute.indices.last;
+         ++at) {
+      // A host that one dispute needs may be barred from another in the same place.
+      History& history = histories_[at];
+      history.barred = history.disputed ? history.barred.within(dispute.barred) : dispute.barred;
+      history.disputed = true;
+    }
   }
 }
 
@@ -47,8 +54,9 @@ std::vector<Range> Eligibility::pieces_of(Range range) const {
 
 bool Eligibility::allows(Host host, Range piece, const HostSet& present) const {
   const History* const history = history_of(piece);
-  if (history == nullptr || !history->ran.contains(host)) return true;
-  return !history->barred.contains(host) && history->ran.contains(present);
+  if (history == nullptr) return true;
+  if (history->disputed) return !history->barred.contains(host);
+  return !history->ran.contains(host) || history->ran.contains(present);
 }
 
 bool Eligibility::is_disputed(Range piece) const {

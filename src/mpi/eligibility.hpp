@@ -11,13 +11,12 @@ class Eligibility {
   /// For a job of which nothing has been run.
   Eligibility() = default;
 
-  /// The coverage must have been consolidated.
   explicit Eligibility(const Coverage& earlier);
 
   /// Cuts a range into pieces for each of which one rule holds. The others take such pieces.
   [[nodiscard]] std::vector<Range> pieces_of(Range range) const;
 
-  /// A host repeats its own tile only if all those `present` would, and never a disputed one.
+  /// A host repeats its own tile only if all those `present` would, or if that helps in a dispute.
   [[nodiscard]] bool allows(Host host, Range piece, const HostSet& present) const;
 
   [[nodiscard]] bool was_run(Range piece) const { return history_of(piece) != nullptr; }

@@ -13,10 +13,8 @@ void report_failure(LeaderLink& link, const std::exception_ptr& error) {
     link.send({Tag::interrupted});
   } catch (const GivenUp& reason) {
     link.send({.tag = Tag::interrupted, .text = reason.what()});
-  } catch (const OutsideKill& failure) {
-    link.send({.tag = Tag::fault, .numbers = {1}, .text = failure.what()});
   } catch (const AuditFailure& failure) {
-    link.send({.tag = Tag::fault, .text = failure.what()});
+    link.send(fault_message(failure));
   } catch (const std::exception& failure) {
     link.send({.tag = Tag::failed, .text = failure.what()});
   } catch (...) {
@@ -60,6 +58,8 @@ class Follower {
     if (const auto message = link_.receive(sizer_.nap())) {
       const Lease lease = Lease::from(*message);
       tile_level_ = lease.tile_level;
+      leased_.insert(leased_.end(), lease.indices.begin(), lease.indices.end());
+      unfinished_.add(RangeSet::of(lease.indices));
       sizer_.receive(lease.indices);
       driver_.feed(lease.indices);
     }
@@ -68,7 +68,9 @@ class Follower {
   // Each thread leaves many small blocks a second. Merged, a lease is a few lines of text.
   std::string finished_work() {
     Harvest harvest = driver_.harvest();
-    harvest.finished.consolidate(tile_level_);
+    harvest.finished.merge({[&](Count /*covered*/) { return tile_level_; }, Cuts(leased_)});
+    unfinished_ = unfinished_.without(harvest.finished.covered());
+    std::erase_if(leased_, [&](Range range) { return !unfinished_.overlaps(range); });
     since_harvest_ = {};
     return harvest_text(job_, std::move(harvest));
   }
@@ -81,6 +83,8 @@ class Follower {
   Driver driver_;
   LeaseSizer sizer_;
   unsigned tile_level_ = 0;
+  std::vector<Range> leased_;  ///< Each may be a second run of a tile, so they do not merge.
+  RangeSet unfinished_;
   Stopwatch since_harvest_;
 };
 

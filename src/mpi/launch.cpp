@@ -1,6 +1,10 @@
 #include "mpi/launch.hpp"
 
+#include <unistd.h>
+
+#include <csignal>
 #include <cstdlib>
+#include <thread>
 
 #include "mpi/follower.hpp"
 #include "mpi/leader.hpp"
@@ -11,6 +15,7 @@
 #include "os/signals.hpp"
 #include "run/program.hpp"
 #include "text/duration.hpp"
+#include "text/number.hpp"
 
 namespace everyn::mpi {
 namespace {
@@ -65,6 +70,33 @@ bool launcher_would_hide(int code) {
   return code != 0 && started_by_hydra && stop_signal();
 }
 
+// With --enable-recovery, Open MPI's mpirun exits 0 even after an abort. Only a signal changes
+// that.
+void make_recovering_launcher_fail() {
+  if (environment_variable("OMPI_MCA_orte_enable_recovery") != "1") return;
+  std::error_code gone;
+  const pid_t parent = ::getppid();
+  const Path program = std::filesystem::read_symlink(fmt::format("/proc/{}/exe", parent), gone);
+  if (program.filename() != "orterun" && program.filename() != "orted") return;
+  std::this_thread::sleep_for(Seconds(0.5));  // it may still be passing on the report
+  ::kill(parent, SIGTERM);
+  std::this_thread::sleep_for(Seconds(2));
+}
+
+// Under the launcher of another MPI, each process believes that it is alone.
+void require_own_launcher(const World& world) {
+  // The innermost launcher comes first.
+  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const auto started = read_decimal(environment_variable(variable));
+    if (!started) continue;
+    if (*started <= world.hosts.size()) return;
+    throw BadInput(
+        "{} processes were started, but MPI has not joined them, so each would run the whole job; "
+        "use the launcher of the MPI that this was built with, or give srun --mpi=pmix",
+        *started);
+  }
+}
+
 // Runs the program with `sweep` as its command, and then calls `leave` with the exit code.
 int run_rank(Program program, const Words& words, const World& world,
              const std::function<ExitCode(const Arguments&)>& sweep,
@@ -84,8 +116,14 @@ int run_leader(const Words& words, const World& world,
                const std::function<Program(RemoteWorkers&)>& make_program) {
   Leader leader(world.hosts, world.patience);
   const Program program = make_program(leader);
-  return run_rank(program, words, world, program.commands.front().run, [&](int code) {
-    if (!leader.dismiss() || launcher_would_hide(code)) abort_mpi(code);
+  const auto sweep = [&](const Arguments& arguments) {
+    require_own_launcher(world);
+    return program.commands.front().run(arguments);
+  };
+  return run_rank(program, words, world, sweep, [&](int code) {
+    const bool all_left = leader.dismiss();
+    if (code != 0) make_recovering_launcher_fail();
+    if (!all_left || launcher_would_hide(code)) abort_mpi(code);
     end_mpi(world.patience.silence, code);
   });
 }

@@ -49,7 +49,7 @@ void Leader::start(const Plan& plan, LegRecorder& leg) {
 }
 
 void Leader::brief(const Plan& plan) {
-  const HostSet distrusted = Consensus::distrusted_hosts(plan.ledger.coverage);
+  const HostSet distrusted = Consensus(plan.ledger.coverage).distrusted();
   const Message job = Briefing{plan.work.job(), plan.driver}.message();
   HostSet left_out;
   for (Rank& rank : roster_.ranks()) {
@@ -74,14 +74,9 @@ void Leader::share_out(const Plan& plan, Driver& driver) {
     return;
   }
   roster_.ranks().front().threads = driver.threads();
-  const TileScale scale{plan.ledger.job.inputs.indices.size(), plan.driver.covered_before,
-                        plan.driver.shards};
-  unsigned highest_level = 64;
-  for (const Block block : plan.blocks_run_again())
-    highest_level = std::min(highest_level, block.level);
+  const TileScale scale = plan.driver.scale;
   sharing_.emplace(Sharing{.territories = {plan.to_do, Eligibility(plan.ledger.coverage), scale},
                            .scale = scale,
-                           .highest_level = highest_level,
                            .total = plan.size(),
                            .guessed_rate_of_a_thread = guess_rate_of_a_thread(plan.ledger),
                            .driver = &driver,
@@ -154,7 +149,7 @@ Workforce Leader::workforce(const Sharing& sharing) const {
 
 void Leader::offer_work(Sharing& sharing, Rank& rank, const LegRecorder& leg) {
   if (!rank.wanted || !rank.can_work()) return;
-  const Lease lease{std::min(sharing.scale.level_after(leg.checked()), sharing.highest_level),
+  const Lease lease{sharing.scale.host_level(leg.checked(), rank.checked),
                     sharing.territories.lease(rank.host, *rank.wanted)};
   if (lease.indices.empty()) return;
   rank.wanted.reset();
@@ -176,9 +171,7 @@ void Leader::take_in(const Message& message, LegRecorder& leg) {
       case Tag::request: rank.wanted = message.numbers.at(0); [[fallthrough]];
       case Tag::results: record(rank, message.text, leg); break;
       case Tag::refusal: note_refusal(rank, message.text); break;
-      case Tag::fault:
-        leg.record_fault(rank.host.name(), message.text, !message.numbers.empty());
-        [[fallthrough]];
+      case Tag::fault: leg.record_fault(read_fault(rank.host, message)); [[fallthrough]];
       case Tag::failed: note_failure(rank, message.text); break;
       case Tag::interrupted:
         rank.stage = Stage::idle;

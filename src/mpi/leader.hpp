@@ -34,7 +34,6 @@ class Leader final : public RemoteWorkers {
   struct Sharing {
     Territories territories;
     TileScale scale;
-    unsigned highest_level;  ///< Up to which a rank may merge its blocks before it sends them.
     Count total;
     double guessed_rate_of_a_thread;
     Driver* driver;

@@ -6,20 +6,40 @@
 namespace everyn::mpi {
 
 Message Briefing::message() const {
-  return {Tag::job,
-          {driver.listed, static_cast<u64>(driver.fail_fast),
-           static_cast<u64>(driver.covered_before >> 64U), static_cast<u64>(driver.covered_before),
-           driver.shards},
-          ledger_text({.job = job})};
+  const TileScale& scale = driver.scale;
+  Message message{Tag::job,
+                  {driver.listed, static_cast<u64>(driver.fail_fast), scale.shards},
+                  ledger_text({.job = job})};
+  for (const Count count : {scale.covered_before, scale.work_of_host})
+    message.numbers.insert(message.numbers.end(),
+                           {static_cast<u64>(count >> 64U), static_cast<u64>(count)});
+  return message;
 }
 
 Briefing Briefing::from(const Message& message) {
   const std::vector<u64>& numbers = message.numbers;
-  return {parse_ledger(message.text, "a message").job,
-          {.listed = numbers.at(0),
-           .fail_fast = numbers.at(1) != 0,
-           .covered_before = Count{numbers.at(2)} << 64U | numbers.at(3),
-           .shards = numbers.at(4)}};
+  const auto count_at = [&](std::size_t i) {
+    return Count{numbers.at(i)} << 64U | numbers.at(i + 1);
+  };
+  return {
+      parse_ledger(message.text, "a message").job,
+      {.listed = numbers.at(0),
+       .fail_fast = numbers.at(1) != 0,
+       .scale = {
+           .covered_before = count_at(3), .shards = numbers.at(2), .work_of_host = count_at(5)}}};
+}
+
+Message fault_message(const AuditFailure& failure) {
+  const HostFault fault = HostFault::of(failure, "");
+  Message message{Tag::fault, {static_cast<u64>(fault.from_outside)}, fault.message};
+  if (fault.core) message.numbers.push_back(*fault.core);
+  return message;
+}
+
+HostFault read_fault(Host host, const Message& message) {
+  HostFault fault{utc_now(), host.name(), message.text, message.numbers.at(0) != 0};
+  if (message.numbers.size() > 1) fault.core = static_cast<unsigned>(message.numbers[1]);
+  return fault;
 }
 
 Message Readiness::message() const {

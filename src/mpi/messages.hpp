@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "coverage/leg.hpp"
 #include "inputs/job.hpp"
 #include "sweep/driver.hpp"
 
@@ -68,5 +69,8 @@ struct Lease {
 /// Work travels in the ledger format, checksum and all. The text is empty if there is none.
 std::string harvest_text(const Job& job, Harvest harvest);
 Harvest read_harvest(const std::string& text);
+
+Message fault_message(const AuditFailure& failure);
+HostFault read_fault(Host host, const Message& message);
 
 }  // namespace everyn::mpi

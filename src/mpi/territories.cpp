@@ -61,7 +61,7 @@ void Territories::set_workforce(Workforce workforce) {
 
 // A stopped run leaves each host's tile half done. The same host finishes it, if it is here again.
 void Territories::return_begun_tiles() {
-  const u64 mask = low_mask(scale_.level_after(total_));
+  const u64 mask = low_mask(scale_.job_level(total_));
   for (const Range piece : std::exchange(unclaimed_, {})) {
     const Range tile{piece.first & ~mask, piece.first | mask};
     const HostSet hosts = eligibility_.hosts_in(tile);
@@ -128,7 +128,7 @@ bool Territories::claim(Host host, Territory& own, Count wanted) {
   // A job that can finish is shared out in the tiles that it will end with. In a huge one those lie
   // so far apart that only one host would add to the verified prefix, so it uses its present tiles.
   const u64 mask =
-      low_mask(scale_.level_after(can_finish_ ? total_ : finished_)) | (round_size(wanted) - 1);
+      low_mask(scale_.job_level(can_finish_ ? total_ : finished_)) | (round_size(wanted) - 1);
   Range land{next->first & ~mask, next->first | mask};
   if (eligibility_.was_run(*next)) land.last = std::max(land.last, next->last);
   while (next != unclaimed_.end() && land.contains(next->first) && allowed(*next)) {
@@ -147,10 +147,10 @@ bool Territories::steal(Host host, Territory& own) {
   Pieces* largest = nullptr;
   Count most = 0;
   for (auto& [owner, territory] : territories_) {
-    // What its owner finishes in a second or two is not worth a tile that names two hosts.
+    // What its owner finishes in a second or two is not worth the ragged tiles at a cut.
     const Count size = size_of(territory.pieces);
     if (size <= std::max(most, 2 * territory.lease_wanted + 1)) continue;
-    // A vote by two hosts together would blame both if it lost.
+    // A result of two hosts together is a weaker vote, as it tells nothing of either if it loses.
     const Range last = territory.pieces.back();
     if (eligibility_.is_disputed(last) || !eligibility_.allows(host, last, workforce_.hosts))
       continue;

@@ -1,8 +1,8 @@
 // Decides which host checks which indices. It knows no MPI.
 //
-// A tile names every host that worked on it, and a bad host spoils all that name it. So each host
-// gets whole tiles of its own, its territory, and the leases of its ranks come out of that. Only
-// when nothing is left to claim does a host take over a part of another's territory.
+// The work of two hosts never merges, so leases that were dealt out in turn would leave a tile
+// each. So each host gets long runs of its own, its territory, and the leases of its ranks come out
+// of that. Only when nothing is left to claim does a host take over a part of another's territory.
 #pragma once
 
 #include <deque>
@@ -12,17 +12,6 @@
 #include "mpi/eligibility.hpp"
 
 namespace everyn::mpi {
-
-/// What sets the size of a ledger's tiles.
-struct TileScale {
-  Count job_size = 0;
-  Count covered_before = 0;
-  u64 shards = 1;
-
-  [[nodiscard]] unsigned level_after(Count finished) const {
-    return tile_level(job_size, covered_before + finished, shards);
-  }
-};
 
 /// Those who can take work now.
 struct Workforce {

@@ -3,6 +3,7 @@
 #include "inputs/input_reader.hpp"
 #include "inputs/input_text.hpp"
 #include "os/resources.hpp"
+#include "text/duration.hpp"
 #include "text/names.hpp"
 #include "text/number.hpp"
 
@@ -25,6 +26,15 @@ Parameters read_parameters(const Arguments& arguments) {
     }
   }
   return parameters;
+}
+
+std::optional<Seconds> read_time_limit(const Arguments& arguments) {
+  const auto limit = arguments.duration("--time-limit");
+  const auto until = arguments.text("--until");
+  if (!until) return limit;
+  const Date now = std::chrono::system_clock::now();
+  return std::clamp(parse_until(*until, "--until", now) - now, Seconds::zero(),
+                    limit.value_or(Seconds::max()));
 }
 
 void read_inputs(const Arguments& arguments, SweepOptions& options) {
@@ -103,6 +113,10 @@ std::vector<Option> common_sweep_options() {
           {"--revision", "TEXT",
            "Bind the ledger to this word of yours, and not to the bytes of your code"},
           {"--time-limit", "DURATION", "Stop after 90s, 1h30m or 08:00:00 of this run"},
+          {"--until", "TIME", "Stop by this time of day, such as 07:00"},
+          {"--notify", "COMMAND",
+           "Run it at the first mismatch, at a fault and at the end, with the JSON report as its "
+           "input"},
           {"--shard", "I/N", "Take the I-th of N equal shares of the job"},
           {"--gaps-of", "LEDGER",
            "Take the job from LEDGER, and let --shard share out only what it lacks"},
@@ -175,7 +189,9 @@ SweepOptions read_sweep_options(const Arguments& arguments) {
   options.ledger = arguments.text("--ledger");
   options.revision = arguments.text("--revision");
   if (options.revision == "") throw BadInput("--revision: the text is empty");
-  options.time_limit = arguments.duration("--time-limit");
+  options.time_limit = read_time_limit(arguments);
+  options.notify = arguments.text("--notify");
+  if (options.notify == "") throw BadInput("--notify: the command is empty");
   if (const auto shard = arguments.text("--shard")) options.shard = parse_shard(*shard);
   options.gaps_of = arguments.text("--gaps-of");
   arguments.at_most_one_of({"--recheck", "--redo-host"});

@@ -41,7 +41,8 @@ struct SweepOptions {
   bool estimate = false;
   std::optional<Path> ledger;
   std::optional<std::string> revision;
-  std::optional<Seconds> time_limit;
+  std::optional<Seconds> time_limit;  ///< The sooner of --time-limit and --until.
+  std::optional<std::string> notify;
   std::optional<Shard> shard;
   std::optional<Path> gaps_of;
   std::optional<double> recheck;  ///< A share, above 0 and up to 1.

@@ -26,10 +26,21 @@ std::vector<unsigned> allowed_cores() {
   if (::sched_getaffinity(0, sizeof mask, mask.data()) != 0)
     throw RunError("cannot list the cores: {}", system_error_text());
   std::vector<unsigned> cores;
-  for (unsigned core = 0; core < mask.size() * CPU_SETSIZE; ++core) {
+  const auto count = static_cast<std::size_t>(CPU_COUNT_S(sizeof mask, mask.data()));
+  for (unsigned core = 0; cores.size() < count; ++core) {
     if (CPU_ISSET_S(core, sizeof mask, mask.data())) cores.push_back(core);
   }
   return cores;
+}
+
+unsigned present_core() { return static_cast<unsigned>(::sched_getcpu()); }
+
+void leave_core(unsigned core) {
+  if (present_core() != core) return;
+  const std::vector<unsigned> all = allowed_cores();
+  std::vector<unsigned> others = all;
+  std::erase(others, core);
+  if (!others.empty() && run_on(others)) run_on(all);
 }
 
 OnOneCore::OnOneCore(unsigned core) {

@@ -1,6 +1,7 @@
 #include "os/files.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -67,6 +68,13 @@ void read_text_in_pieces(const FileDescriptor& file, const Path& name,
   take(decoded_text(std::move(start), quote(name.string())));
   for (std::string_view bytes; !ended && !(bytes = read_some(file, buffer, name)).empty();)
     take(bytes);
+}
+
+FileDescriptor file_holding(std::string_view bytes) {
+  FileDescriptor file(::memfd_create("everyn", MFD_CLOEXEC));
+  if (!file || !write_all(file.get(), bytes) || ::lseek(file.get(), 0, SEEK_SET) != 0)
+    throw RunError("cannot make a file in memory: {}", system_error_text());
+  return file;
 }
 
 bool write_all(int fd, std::string_view bytes) {

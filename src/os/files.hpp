@@ -50,6 +50,9 @@ std::string read_file(const Path& path, std::size_t limit);
 void read_text_in_pieces(const FileDescriptor& file, const Path& name,
                          const std::function<void(std::string_view)>& take);
 
+/// A nameless file in memory, open at its start. Throws RunError.
+FileDescriptor file_holding(std::string_view bytes);
+
 /// False, with errno set, if not all of it was written.
 bool write_all(int fd, std::string_view bytes);
 

@@ -83,6 +83,16 @@ History history_of(const Ledger& ledger, const Consensus& consensus, const Range
   std::ranges::copy_if(consensus.disputes(), std::back_inserter(history.disputes),
                        [&](const Dispute& dispute) { return indices.overlaps(dispute.indices); });
   history.unsteady = ledger.unsteady_hosts(consensus.distrusted());
+  if (ledger.recheck || !consensus.compared_hosts().empty() ||
+      !consensus.double_checked().empty() || !consensus.uncompared().empty()) {
+    HostSet& unchecked = history.unchecked_hosts.emplace();
+    for (const Tile* tile : consensus.counted()) {
+      for (const Host host : tile->hosts) {
+        if (indices.overlaps(tile->indices) && !consensus.compared_hosts().contains(host))
+          unchecked.add(host);
+      }
+    }
+  }
   history.double_checked = consensus.double_checked().within(indices).count();
   history.cross_checked = consensus.cross_checked().within(indices).count();
   history.uncompared = consensus.uncompared().within(indices).count();

@@ -31,6 +31,9 @@ struct History {
   std::vector<Dispute> disputes{};
   HostSet unsteady{};  ///< See Ledger::unsteady_hosts().
 
+  /// Those none of whose work another host has run. Nothing until some work has been run twice.
+  std::optional<HostSet> unchecked_hosts{};
+
   Count double_checked = 0;
   Count cross_checked = 0;
   Count uncompared = 0;  ///< Run a second time, but not in whole tiles.

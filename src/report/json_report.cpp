@@ -45,14 +45,19 @@ void add_end_inputs(Json& json, Range range, const ClaimInfo& claim) {
 
 void add_failures(Json& json, const Failures& failures, const ClaimInfo& claim) {
   json["mismatches"] = decimal(failures.count);
+  const auto with_hosts = [&](const Mismatch& m) {
+    Json entry = mismatch_json(m, claim);
+    if (!failures.seen_by.empty()) entry["hosts"] = failures.hosts_of(m).names();
+    return entry;
+  };
   Json& smallest = json["first_mismatches"] = Json::array();
-  for (const Mismatch& m : failures.smallest) smallest.push_back(mismatch_json(m, claim));
+  for (const Mismatch& m : failures.smallest) smallest.push_back(with_hosts(m));
   Json& regions = json["regions"] = Json::array();
   for (const Region& region : failures.regions) {
     regions.push_back({{"from", decimal(region.values.first)},
                        {"to", decimal(region.values.last)},
                        {"mismatches", decimal(region.mismatches)},
-                       {"first", region.first ? mismatch_json(*region.first, claim) : Json()}});
+                       {"first", region.first ? with_hosts(*region.first) : Json()}});
     add_end_inputs(regions.back(), region.values, claim);
   }
 }
@@ -137,8 +142,13 @@ void add_trust(Json& json, const History& history) {
                      {"trusted", !host.outvoted && !host.dropped}});
   }
   Json& faults = json["faults"] = Json::array();
-  for (const HostFault& fault : history.faults)
-    faults.push_back({{"host", fault.host}, {"time", fault.time}, {"message", fault.message}});
+  for (const HostFault& fault : history.faults) {
+    faults.push_back({{"host", fault.host},
+                      {"core", fault.core ? Json(*fault.core) : Json()},
+                      {"time", fault.time},
+                      {"message", fault.message}});
+  }
+  if (history.unchecked_hosts) json["unchecked_hosts"] = history.unchecked_hosts->names();
   Json& disputes = json["disputes"] = Json::array();
   for (const Dispute& dispute : history.disputes) {
     disputes.push_back({{"from", decimal(dispute.indices.first)},

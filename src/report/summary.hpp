@@ -4,6 +4,7 @@
 // for all that was asked. A summary that nobody filled in has none, and so is incomplete.
 #pragma once
 
+#include <map>
 #include <string>
 #include <variant>
 #include <vector>
@@ -40,6 +41,12 @@ struct Failures {
   Count count = 0;
   std::vector<Mismatch> smallest{};
   std::vector<Region> regions{};
+  std::map<u64, HostSet> seen_by{};  ///< For each N that is named above, if it was swept.
+
+  [[nodiscard]] HostSet hosts_of(const Mismatch& mismatch) const {
+    const auto found = seen_by.find(mismatch.n);
+    return found != seen_by.end() ? found->second : HostSet();
+  }
 };
 
 /// What playing values has given, and how it was done.

@@ -42,6 +42,15 @@ void add_failures(Summary& summary, const Ledger& ledger, const Consensus& conse
   if (failures.smallest.size() > failures.count && !ledger.part)
     summary.error = "the ledgers disagree: they list more mismatches than any of them counts";
   if (failures.smallest.size() > max_listed) failures.smallest.resize(max_listed);
+  for (const ListedMismatch& listed : ledger.coverage.sightings())
+    failures.seen_by[listed.mismatch.n].add(listed.hosts);
+  for (const Tile& tile : ledger.coverage.tiles()) {
+    if (tile.first && tile.hosts.size() == 1) failures.seen_by[tile.first->n].add(tile.hosts);
+  }
+  for (const Witness& witness : consensus.witnesses()) {
+    if (witness.mismatch != nullptr && failures.seen_by[witness.mismatch->n].empty())
+      failures.seen_by[witness.mismatch->n] = witness.seen_by();
+  }
   if (ledger.coverage.list_is_full() &&
       failures.smallest.size() < std::min<Count>(max_listed, failures.count)) {
     summary.notes.push_back(
@@ -100,6 +109,11 @@ void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledg
         fmt::format("The work of {} does not count until another machine has done it again: {}.",
                     hosts_text(consensus.distrusted()), counted(to_redo, "value")));
     options = redo_options(consensus.distrusted());
+  } else if (history.discounted > 0) {
+    summary.notes.push_back(fmt::format(
+        "A tile that {} shared has been outvoted, so their work counts only once another machine "
+        "agrees with it. Resume the job on one.",
+        hosts_text(consensus.suspects())));
   } else if (!history.unsteady.empty() && summary.failures.count == 0) {
     summary.notes.push_back(
         fmt::format("The code once went wrong on {}, and then did not again, so this job cannot "
@@ -111,6 +125,26 @@ void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledg
   }
   if (!options.empty() && !resumption.ledger.empty())
     sweep.next_command = resume_command(summary.job, resumption, options);
+}
+
+// A mismatch whose tile does not count is in no total, but nobody has refuted it.
+void note_uncounted_mismatches(Summary& summary, const Consensus& consensus,
+                               const RangeSet& asked) {
+  std::vector<const Witness*> found;
+  for (const Witness& witness : consensus.witnesses()) {
+    const Range indices = witness.vote.indices;
+    if (asked.overlaps(indices) && !consensus.covered().overlaps(indices))
+      found.push_back(&witness);
+  }
+  if (found.empty()) return;
+  const Witness& first = **std::ranges::min_element(
+      found, {}, [](const Witness* witness) { return witness->mismatch == nullptr; });
+  summary.notes.push_back(fmt::format(
+      "A mismatch {} was seen by {}{}. It is not counted yet, and stands until two other hosts "
+      "have run it and found none.",
+      first.mismatch != nullptr ? "at " + short_input_text(first.mismatch->n, summary.job.claim)
+                                : "in " + indices_text(first.vote.indices, summary.job),
+      hosts_text(first.seen_by()), found.size() > 1 ? ", and there are more" : ""));
 }
 
 void add_remarks(Summary& summary, const History& history, const Ledger& ledger) {
@@ -169,6 +203,7 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
     summary.origin = last.origin;
   }
   add_remarks(summary, sweep.history, ledger);
+  note_uncounted_mismatches(summary, consensus, asked);
   add_trust_advice(summary, sweep, ledger, consensus, resumption);
   summary.evidence = std::move(sweep);
   return summary;

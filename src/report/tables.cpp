@@ -43,16 +43,6 @@ std::string first_mismatch_text(const std::optional<Mismatch>& first, const Clai
                      actual_text(*first, claim));
 }
 
-std::string host_names(const HostSet& hosts) {
-  constexpr std::size_t kMostNamed = 8;
-  std::vector<std::string> names = hosts.names();
-  if (names.size() > kMostNamed) {
-    names.resize(kMostNamed);
-    names.push_back(fmt::format("and {} more", grouped(hosts.size() - kMostNamed)));
-  }
-  return printable(joined(names, ", "));
-}
-
 std::string marks_of(const HostSummary& host) {
   std::vector<std::string> marks;
   if (host.outvoted) marks.emplace_back("outvoted");
@@ -75,6 +65,9 @@ TextTable mismatch_table(const Summary& s) {
   TextTable table{{"N", "hex", "near"}};
   if (typed) table = {{"input"}};
   table.front().insert(table.front().end(), {"expected", "actual", "kind", ""});
+  const auto* const sweep = std::get_if<SweepEvidence>(&s.evidence);
+  const bool names_hosts = sweep != nullptr && sweep->history.hosts.size() > 1;
+  if (names_hosts) table.front().insert(table.front().end() - 1, "seen by");
   for (const Mismatch& m : s.failures.smallest) {
     std::vector<std::string>& row = table.emplace_back();
     if (typed) {
@@ -84,6 +77,7 @@ TextTable mismatch_table(const Summary& s) {
     }
     row.insert(row.end(), {answer_text(m.expected, claim), actual_text(m, claim),
                            std::string(name_of(m.kind)), remark_on(m, claim)});
+    if (names_hosts) row.insert(row.end() - 1, host_names(s.failures.hosts_of(m)));
   }
   return table;
 }
@@ -129,9 +123,10 @@ TextTable dispute_table(const Job& job, std::span<const Dispute> disputes) {
 }
 
 TextTable fault_table(std::span<const HostFault> faults) {
-  TextTable table{{"time", "host", "what happened"}};
+  TextTable table{{"time", "host", "core", "what happened"}};
   for (const HostFault& fault : faults | std::views::reverse)
-    table.push_back({printable(fault.time), printable(fault.host), printable(fault.message)});
+    table.push_back({printable(fault.time), printable(fault.host),
+                     fault.core ? std::to_string(*fault.core) : "-", printable(fault.message)});
   return table;
 }
 

@@ -26,4 +26,14 @@ std::string hosts_text(const HostSet& hosts) {
   return fmt::format("{} and {}", joined({names.begin(), names.end() - 1}, ", "), names.back());
 }
 
+std::string host_names(const HostSet& hosts) {
+  constexpr std::size_t kMostNamed = 8;
+  std::vector<std::string> names = hosts.names();
+  if (names.size() > kMostNamed) {
+    names.resize(kMostNamed);
+    names.push_back(fmt::format("and {} more", grouped(hosts.size() - kMostNamed)));
+  }
+  return printable(joined(names, ", "));
+}
+
 }  // namespace everyn

@@ -15,4 +15,7 @@ std::string bare_indices_text(Range indices, const Job& job);
 /// "host 'a' and host 'b'", cut short if there are many.
 std::string hosts_text(const HostSet& hosts);
 
+/// The first few, as a list for a table.
+std::string host_names(const HostSet& hosts);
+
 }  // namespace everyn

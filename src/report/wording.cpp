@@ -123,6 +123,8 @@ void add_trust_facts(Facts& facts, const History& history) {
                                                 ? ", counting reruns on the same host"
                                                 : ", but not by hosts that are known to differ")});
   }
+  if (history.hosts.size() > 1 && history.unchecked_hosts && !history.unchecked_hosts->empty())
+    facts.push_back({"not visited", host_names(*history.unchecked_hosts)});
   if (history.discounted > 0) {
     facts.push_back({"not counted", counted(history.discounted, "value") +
                                         ", checked only by hosts that are not trusted"});

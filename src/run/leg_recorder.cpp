@@ -1,13 +1,26 @@
 #include "run/leg_recorder.hpp"
 
-#include "coverage/consensus.hpp"
 #include "ledger/history.hpp"
 
 namespace everyn {
+namespace {
+
+// A second run of a tile can be compared with the first only if it ends where that does.
+Cuts cuts_for(const Plan& plan) {
+  const RangeSet run_before = plan.ledger.coverage.covered();
+  std::vector<Range> again = plan.to_do;
+  std::erase_if(again, [&](Range range) { return !run_before.overlaps(range); });
+  return Cuts(again);
+}
+
+}  // namespace
 
 LegRecorder::LegRecorder(const Plan& plan)
     : plan_(plan),
-      blocks_run_again_(plan.blocks_run_again()),
+      rules_{
+          .level = [this](Count own) { return plan_.driver.scale.host_level(leg_.checked, own); },
+          .cuts = cuts_for(plan),
+          .fills_between_cuts = true},
       leg_(start_leg(plan.work.claim->kernel(), 0)),
       coverage_(plan.driver.listed) {
   if (plan.ledger.part) leg_.shard = plan.ledger.part->shard;
@@ -23,40 +36,18 @@ void LegRecorder::record(const std::string& host, Harvest harvest) {
   leg_.checked += fresh.count();
   teams_[host].work.checked += fresh.count();
   for (const Tile& tile : harvest.finished.tiles()) {
-    if (fresh.contains(tile.block.first)) mismatches_ += tile.tally.mismatches;
+    if (fresh.contains(tile.indices.first)) mismatches_ += tile.tally.mismatches;
+    if (tile.first)
+      smallest_failing_ = std::min(tile.first->n, smallest_failing_.value_or(kMaxU64));
   }
   harvest.finished.credit_to(Host(host), leg_.id);
-  for (const Tile& tile : harvest.finished.tiles()) {
-    if (given_twice_.overlaps(tile.block.range())) blocks_given_twice_.push_back(tile);
-  }
-  if (fresh != covered) compare_repeats(covered.without(fresh));
   coverage_.add(std::move(harvest.finished));
   if (coverage_.tiles().size() > 2 * (tiles_after_merge_ + kMaxTiles)) merge_own_tiles();
 }
 
-// Blocks that disagree join the leg's tiles, where they make a dispute like any other.
-void LegRecorder::compare_repeats(const RangeSet& repeated) {
-  RangeSet stretches;
-  for (const Range range : given_twice_.ranges()) {
-    if (repeated.overlaps(range)) stretches.add(range);
-  }
-  Coverage runs;
-  for (const Tile& tile : blocks_given_twice_) {
-    if (stretches.overlaps(tile.block.range())) runs.add(tile);
-  }
-  runs.consolidate(level_for_tiles(plan_.ledger.job.inputs.indices.size()));
-  const Consensus consensus(runs);
-  for (const Dispute& dispute : consensus.disputes()) {
-    for (const Tile& tile : runs.tiles()) {
-      if (tile.block.range() == dispute.indices) coverage_.add(tile);
-    }
-  }
-}
-
-void LegRecorder::record_fault(const std::string& host, const std::string& message,
-                               bool from_outside) {
-  faults_.insert(
-      {.time = utc_now(), .host = host, .message = message, .from_outside = from_outside});
+void LegRecorder::record_fault(HostFault fault) {
+  if (plan_.work.claim->info().runs_elsewhere) fault.core.reset();
+  faults_.insert(std::move(fault));
 }
 
 void LegRecorder::add_threads(const std::string& host, const std::string& cpu,
@@ -75,9 +66,7 @@ void LegRecorder::note_time(Seconds elapsed, std::optional<Seconds> cpu_seconds)
 }
 
 void LegRecorder::merge_own_tiles() {
-  coverage_.consolidate(tile_level(plan_.ledger.job.inputs.indices.size(),
-                                   plan_.driver.covered_before + leg_.checked, plan_.driver.shards),
-                        {}, blocks_run_again_);
+  coverage_.merge(rules_);
   tiles_after_merge_ = coverage_.tiles().size();
 }
 

@@ -196,21 +196,25 @@ std::vector<Range> choose_work(Ledger& ledger, const SweepOptions& options, cons
   const HostSet trusted = trusted_among(hosts, consensus);
   const HostSet workers = trusted.empty() ? hosts : trusted;
   const RangeSet rest = rest_of_recheck(ledger, options).within(RangeSet(consensus.widened(*part)));
-  std::vector<Range> to_do;
+  WorkList work;
   if (options.recheck && rest.empty()) {
-    to_do = choose_recheck(ledger.coverage, consensus, *part, workers, *options.recheck);
+    work = choose_recheck(ledger.coverage, consensus, *part, workers, *options.recheck);
   } else {
-    to_do = disputes_to_run(consensus, *part, workers);
-    RangeSet gaps = missing_from(ledger, options).within(RangeSet(*part));
-    for (const Dispute& dispute : consensus.disputes()) {
-      if (!dispute.settled) gaps = gaps.without(RangeSet(dispute.indices));
+    work = disputes_to_run(consensus, *part, workers);
+    if (!options.recheck) {
+      work.add(missing_from(ledger, options)
+                   .within(RangeSet(*part))
+                   .without(consensus.in_open_dispute()));
     }
-    if (!options.recheck) std::ranges::copy(gaps.ranges(), std::back_inserter(to_do));
-    std::ranges::copy(tile_by_tile(rest.without(RangeSet::of(to_do)), consensus),
-                      std::back_inserter(to_do));
+    work.add(rest);
   }
-  if (options.recheck) ledger.recheck = PendingRecheck{*options.recheck, RangeSet::of(to_do)};
-  if (!to_do.empty() && trusted.empty()) refuse_distrusted(workers);
+  if (options.recheck) ledger.recheck = PendingRecheck{*options.recheck, work.indices()};
+  if (work.size() > 0 && trusted.empty()) refuse_distrusted(workers);
+
+  std::vector<Range> to_do;
+  const Cuts cuts = ledger.coverage.cuts();
+  for (const Range range : work.ranges())
+    std::ranges::copy(cuts.pieces_of(range), std::back_inserter(to_do));
   return to_do;
 }
 
@@ -220,15 +224,6 @@ Count Plan::size() const {
   Count size = 0;
   for (const Range range : to_do) size += range.size();
   return size;
-}
-
-std::set<Block> Plan::blocks_run_again() const {
-  const RangeSet indices = RangeSet::of(to_do);
-  std::set<Block> blocks;
-  for (const Tile& tile : ledger.coverage.tiles()) {
-    if (indices.overlaps(tile.block.range())) blocks.insert(tile.block);
-  }
-  return blocks;
 }
 
 Job Work::job() const {
@@ -265,7 +260,8 @@ Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim, con
       resumed ? std::move(*stored) : Ledger{.job = work.job(), .coverage = Coverage(listed)};
   const bool newly_revised = options.revision && ledger.job.claim.revision.empty();
   bool may_resume = !adopt(ledger, work, options.ledger.value_or(""), listed);
-  const HostSet distrusted_before = Consensus::distrusted_hosts(ledger.coverage);
+  const HostSet distrusted_before = Consensus(ledger.coverage).distrusted();
+  RangeSet own_work = ledger.coverage.covered();
   std::optional<RangeSet> gaps_to_share;
   if (base) {
     adopt(*base, work, options.gaps_of.value_or(""), listed);
@@ -274,7 +270,7 @@ Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim, con
     base->consolidate();
     // Every shard must cut the same gaps, so they are the base's alone.
     if (!options.recheck) gaps_to_share = missing_from(*base, options);
-    may_resume &= distrusted_before.contains(Consensus::distrusted_hosts(base->coverage));
+    may_resume &= distrusted_before.contains(Consensus(base->coverage).distrusted());
     if (!resumed) ledger.shards = base->shards;
     take_in(ledger, std::move(*base));
   }
@@ -290,12 +286,23 @@ Plan plan_sweep(const SweepOptions& options, const ClaimFactory& make_claim, con
   ledger.consolidate();
 
   std::vector<Range> to_do = choose_work(ledger, options, hosts);
-  const DriverOptions driver{
-      .threads = options.threads,
-      .listed = std::max(listed, ledger.coverage.list_capacity()),
-      .fail_fast = options.fail_fast,
-      .covered_before = ledger.coverage.covered().without(RangeSet::of(to_do)).count(),
-      .shards = ledger.sharing_tiles()};
+  const RangeSet planned = RangeSet::of(to_do);
+  const DriverOptions driver{.threads = options.threads,
+                             .listed = std::max(listed, ledger.coverage.list_capacity()),
+                             .fail_fast = options.fail_fast,
+                             .scale = {ledger.job.inputs.indices.size(),
+                                       ledger.coverage.covered().without(planned).count(),
+                                       ledger.sharing_tiles(), planned.count() / hosts.size()}};
+  note_replays(ledger.coverage, planned);
+  // A copy of the whole base in each shard would make a merge of them quadratic. Each keeps what it
+  // works on and an equal share of the rest, so that together they still have all of it.
+  if (base && ledger.part) {
+    own_work.add(planned);
+    if (ledger.part->indices) own_work.add(*ledger.part->indices);
+    if (const auto share = ledger.part->shard.share_of(RangeSet(ledger.job.inputs.indices)))
+      own_work.add(*share);
+    ledger.keep_only(own_work);
+  }
   return {work, std::move(ledger), std::move(to_do), driver,
           !resumed || newly_revised || newly_dropped || options.gaps_of};
 }

@@ -21,18 +21,17 @@ Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, cons
 
 struct Plan {
   Work work;
-  Ledger ledger;             ///< Consolidated.
-  std::vector<Range> to_do;  ///< In the order in which to do it. No two overlap.
+  Ledger ledger;  ///< Consolidated.
+
+  /// In the order in which to do it. No two overlap, and none crosses an end of an earlier tile.
+  std::vector<Range> to_do;
+
   DriverOptions driver;
 
   /// Whether the ledger differs from its file, and so must be saved even if there is nothing to do.
   bool ledger_changed = true;
 
   [[nodiscard]] Count size() const;
-
-  /// The blocks of the ledger's tiles that this run does again. A new result can be compared with
-  /// the old one only if it is for the very same block.
-  [[nodiscard]] std::set<Block> blocks_run_again() const;
 };
 
 /// The ledger is of another job than the command describes.

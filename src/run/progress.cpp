@@ -33,7 +33,7 @@ Progress::Progress(Count asked, Count to_do, bool quiet, bool time_limited)
       terminal_(is_terminal(STDERR_FILENO)),
       next_(terminal_ ? kRedrawEvery : kFirstLogLine) {}
 
-void Progress::update(Count done, Count mismatches, Seconds elapsed) {
+void Progress::update(Count done, std::string_view findings, Seconds elapsed) {
   if (std::exchange(done_, done) != done) done_at_ = elapsed;
   if (quiet_ || done == 0 || elapsed < kRedrawEvery) return;
   const double rate = static_cast<double>(done) / elapsed.count();
@@ -52,7 +52,7 @@ void Progress::update(Count done, Count mismatches, Seconds elapsed) {
           ? fmt::format("nothing finished for {}", duration_text(elapsed - done_at_))
           : fmt::format("{} N/s, {} left", rate_text(rate), duration_text(left));
   std::string line = fmt::format("{} checked, {}, {}", share_text(asked_ - to_do_ + done, asked_),
-                                 outlook, counted(mismatches, "mismatch"));
+                                 outlook, findings);
   if (terminal_) {
     draw_line(std::move(line));
   } else {

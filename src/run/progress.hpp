@@ -17,7 +17,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { erase_line(); }
 
-  void update(Count done, Count mismatches, Seconds elapsed);
+  void update(Count done, std::string_view findings, Seconds elapsed);
 
  private:
   void erase_line();

@@ -3,131 +3,153 @@
 #include <cmath>
 #include <map>
 #include <queue>
-#include <set>
 #include <tuple>
 
 namespace everyn {
 namespace {
 
-// Takes work until it has a budget's worth.
-class Choice {
- public:
-  explicit Choice(Count budget) : budget_(budget) {}
-
-  [[nodiscard]] bool full() const { return size_ >= budget_; }
-  void take(Range indices) {
-    ranges_.push_back(indices);
-    size_ += indices.size();
-  }
-  std::vector<Range> ranges() && { return std::move(ranges_); }
-
- private:
-  Count budget_;
-  Count size_ = 0;
-  std::vector<Range> ranges_;
-};
-
-// How much of each host's work has been run again.
+// How much of each host's work has been run by another.
 using Attention = std::map<Host, double>;
 
-void note_attention(Attention& attention, const Tile& tile) {
-  for (const Host host : tile.hosts) {
-    attention[host] +=
-        static_cast<double>(tile.block.range().size()) / static_cast<double>(tile.hosts.size());
-  }
+void note_attention(Attention& attention, const HostSet& hosts, Range indices) {
+  for (const Host host : hosts) attention[host] += static_cast<double>(indices.size());
 }
 
 // Each turn goes to the host that has had the least attention so far.
-void take_evenly(std::vector<const Tile*> tiles, unsigned usual, Attention& attention,
-                 Choice& choice) {
-  // A tile of one host says who is at fault, so those come first. Then come those of the usual
-  // size, and not a ragged end or the huge block of a version 1 ledger. The rest of the order is
-  // scattered, so that a host that went wrong only for a while is found as well.
-
-  std::ranges::sort(tiles, {}, [&](const Tile* tile) {
-    const unsigned level = tile->block.level;
-    return std::tuple(tile->hosts.size(), std::max(level, usual) - std::min(level, usual),
-                      mix(tile->block.first));
-  });
-  std::map<Host, std::deque<const Tile*>> waiting;
+void take_evenly(const Tiles& tiles, Attention& attention, Count budget, WorkList& work) {
+  std::map<Host, Tiles> waiting;
   for (const Tile* tile : tiles) {
     for (const Host host : tile->hosts) waiting[host].push_back(tile);
   }
   using Turn = std::pair<double, Host>;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
-  for (const auto& [host, own] : waiting) turns.emplace(attention[host], host);
-  std::set<const Tile*> taken;
-  while (!turns.empty() && !choice.full()) {
+  for (auto& [host, own] : waiting) {
+    // The next tile is at the back. One of a fair size comes before a ragged end, or the huge block
+    // of a version 1 ledger. The order is scattered, so as to find a host that went wrong only for
+    // a while.
+    const Count all = indices_of(own).count();
+    const Count fair = std::max<Count>(2 * all / kTilesOfHost, 1);
+    const Count ragged = all / own.size() / 2;
+    std::ranges::sort(own, std::greater(), [&](const Tile* tile) {
+      const Count size = tile->indices.size();
+      return std::tuple(size > fair ? size : 0, tile->hosts.size(), size < ragged,
+                        mix(tile->indices.first));
+    });
+    turns.emplace(attention[host], host);
+  }
+  while (!turns.empty() && work.size() < budget) {
     const Host host = turns.top().second;
     turns.pop();
-    std::deque<const Tile*>& own = waiting[host];
-    while (!own.empty() && !taken.insert(own.front()).second) own.pop_front();
+    Tiles& own = waiting[host];
+    while (!own.empty() && work.indices().contains(RangeSet(own.back()->indices))) own.pop_back();
     if (own.empty()) continue;
-    choice.take(own.front()->block.range());
-    note_attention(attention, *own.front());
+    work.add(own.back()->indices);
+    note_attention(attention, own.back()->hosts, own.back()->indices);
     turns.emplace(attention[host], host);
   }
 }
 
+void take_discounted(const Coverage& coverage, const Consensus& consensus, Range part, Count budget,
+                     WorkList& work) {
+  for (const Tile& tile : coverage.tiles()) {
+    if (part.contains(tile.indices.first) && work.size() < budget)
+      work.add(RangeSet(tile.indices).within(consensus.discounted()));
+  }
+}
+
+void take_counted(const Consensus& consensus, Range part, const HostSet& workers, Count budget,
+                  WorkList& work) {
+  Attention attention;
+  std::map<std::pair<std::size_t, bool>, Tiles> rounds;
+  TileCursor cursor(consensus.standing());
+  for (const Tile* tile : consensus.counted()) {
+    std::size_t runs = 0;
+    HostSet hosts;
+    for (const Tile* run : cursor.overlapping(tile->indices)) {
+      if (!run->indices.contains(tile->indices)) continue;
+      ++runs;
+      hosts.add(run->hosts);
+    }
+    if (runs > 1 && hosts.size() > 1) note_attention(attention, hosts, tile->indices);
+    if (part.contains(tile->indices.first))
+      rounds[{runs, !workers.empty() && hosts.contains(workers)}].push_back(tile);
+  }
+  for (const auto& [round, tiles] : rounds) take_evenly(tiles, attention, budget, work);
+}
+
+void take_share(const Coverage& coverage, const Consensus& consensus, Range part,
+                const HostSet& workers, Count budget, WorkList& work) {
+  take_discounted(coverage, consensus, part, budget, work);
+  if (work.size() < budget) take_counted(consensus, part, workers, budget, work);
+}
+
+// Each shard would round its share up to whole tiles. So all of them make the same choice for the
+// whole job, and each spends what that choice gives to its part.
+Count budget_of(const Coverage& coverage, const Consensus& consensus, Range part, double share) {
+  if (share >= 1) return ~Count{0};
+  const RangeSet finished = coverage.covered();
+  const auto budget = static_cast<Count>(std::ceil(static_cast<double>(finished.count()) * share));
+  if (RangeSet(part).contains(finished)) return budget;
+  WorkList all;
+  take_share(coverage, consensus, {0, kMaxU64}, {}, budget, all);
+  Count own = 0;
+  for (const Range range : all.ranges()) own += part.contains(range.first) ? range.size() : 0;
+  return own;
+}
+
 }  // namespace
 
-std::vector<Range> tile_by_tile(const RangeSet& indices, const Consensus& consensus) {
-  std::vector<Range> pieces = indices.without(consensus.covered()).ranges();
-  for (const CountedTile& counted : consensus.counted()) {
-    const Range tile = counted.tile->block.range();
-    if (!indices.overlaps(tile)) continue;
-    const RangeSet part = RangeSet(tile).within(indices);
-    std::ranges::copy(part.ranges(), std::back_inserter(pieces));
-  }
-  return pieces;
+void WorkList::add(Range indices) { add(RangeSet(indices)); }
+
+void WorkList::add(const RangeSet& indices) {
+  const RangeSet fresh = indices.without(indices_);
+  ranges_.insert(ranges_.end(), fresh.ranges().begin(), fresh.ranges().end());
+  indices_.add(fresh);
+  size_ += fresh.count();
 }
 
-std::vector<Range> disputes_to_run(const Consensus& consensus, Range part, const HostSet& workers) {
-  RangeSet taken;
-  std::vector<Range> ranges;
+WorkList disputes_to_run(const Consensus& consensus, Range part, const HostSet& workers) {
+  WorkList work;
   for (const Dispute& dispute : consensus.disputes()) {
-    const bool helps = !dispute.barred.contains(workers);
-    if (dispute.settled || !helps || !part.contains(dispute.indices.first) ||
-        taken.overlaps(dispute.indices)) {
-      continue;
+    if (!dispute.settled && !dispute.barred.contains(workers) &&
+        part.contains(dispute.indices.first)) {
+      work.add(dispute.indices);
     }
-    taken.add(dispute.indices);
-    ranges.push_back(dispute.indices);
   }
-  return ranges;
+  return work;
 }
 
-std::vector<Range> choose_recheck(const Coverage& coverage, const Consensus& consensus, Range part,
-                                  const HostSet& workers, double share) {
-  const Count finished = coverage.covered().within(RangeSet(part)).count();
-  // A tile that straddles the part's end makes it larger, so 100% has no budget at all.
-  Choice choice(share < 1 ? static_cast<Count>(std::ceil(static_cast<double>(finished) * share))
-                          : ~Count{0});
-  for (const Range range : disputes_to_run(consensus, part, workers)) choice.take(range);
-
-  RangeSet discounted = consensus.discounted();
-  std::map<Block, HostSet> hosts_of;
-  for (const Tile& tile : coverage.tiles()) {
-    const Range range = tile.block.range();
-    if (!part.contains(range.first)) continue;
-    hosts_of[tile.block].add(tile.hosts);
-    if (choice.full() || !discounted.overlaps(range)) continue;
-    const RangeSet left = RangeSet(range).within(discounted);
-    for (const Range piece : left.ranges()) choice.take(piece);
-    discounted = discounted.without(left);
+std::vector<const Witness*> unconfirmed_witnesses(const Consensus& consensus) {
+  std::vector<const Witness*> found;
+  for (const Witness& witness : consensus.witnesses()) {
+    if (witness.mismatch != nullptr && !consensus.is_confirmed(witness)) found.push_back(&witness);
   }
+  return found;
+}
 
-  Attention attention;
-  std::map<std::pair<std::size_t, bool>, std::vector<const Tile*>> rounds;
-  for (const auto& [tile, runs] : consensus.counted()) {
-    if (!part.contains(tile->block.first)) continue;
-    const HostSet& hosts = hosts_of[tile->block];
-    rounds[{runs, hosts.contains(workers)}].push_back(tile);
-    if (runs > 1) note_attention(attention, *tile);
+WorkList choose_recheck(const Coverage& coverage, const Consensus& consensus, Range part,
+                        const HostSet& workers, double share) {
+  WorkList work;
+  for (const Witness* witness : unconfirmed_witnesses(consensus)) {
+    const Vote& vote = witness->vote;
+    if (part.contains(vote.indices) && !vote.barred().contains(workers)) work.add(vote.indices);
   }
-  const unsigned level = level_for_tiles(finished);
-  for (auto& [round, tiles] : rounds) take_evenly(std::move(tiles), level, attention, choice);
-  return std::move(choice).ranges();
+  for (const WorkList disputes = disputes_to_run(consensus, part, workers);
+       const Range range : disputes.ranges()) {
+    work.add(range);
+  }
+  take_share(coverage, consensus, part, workers, budget_of(coverage, consensus, part, share), work);
+  return work;
+}
+
+void note_replays(Coverage& coverage, const RangeSet& work) {
+  std::vector<ListedMismatch> replayed;
+  for (const Consensus consensus(coverage); const Witness& witness : consensus.witnesses()) {
+    if (witness.mismatch == nullptr || !work.overlaps(witness.vote.indices)) continue;
+    for (const Voter& voter : witness.seen())
+      replayed.push_back({*witness.mismatch, witness.mismatch->index, voter.hosts, true});
+  }
+  for (ListedMismatch& listed : replayed) coverage.add(std::move(listed));
 }
 
 }  // namespace everyn

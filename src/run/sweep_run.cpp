@@ -1,12 +1,14 @@
 #include "run/sweep_run.hpp"
 
 #include "coverage/consensus.hpp"
+#include "inputs/input_text.hpp"
 #include "ledger/file.hpp"
 #include "os/console.hpp"
 #include "os/resources.hpp"
 #include "report/sweep_summary.hpp"
 #include "report/text_report.hpp"
 #include "run/estimate.hpp"
+#include "run/notifier.hpp"
 #include "run/progress.hpp"
 #include "text/text.hpp"
 
@@ -19,14 +21,17 @@ constexpr Seconds kSaveEvery{3};
 class SweepRun {
  public:
   SweepRun(const SweepOptions& options, Plan plan, LedgerFile* file, RemoteWorkers& remote,
-           const Deadline& deadline)
+           const Deadline& deadline, Notifier& notifier)
       : options_(options),
         plan_(std::move(plan)),
         file_(file),
         remote_(remote),
         deadline_(deadline),
+        notifier_(notifier),
         before_(summary_of(plan_.ledger)),
-        leg_(plan_) {}
+        leg_(plan_) {
+    if (before_.failures.count > 0) notifier_.skip(Event::mismatch);
+  }
 
   Summary run() {
     const bool failed_before = options_.fail_fast && before_.failures.count > 0;
@@ -46,6 +51,7 @@ class SweepRun {
     if (refusal_) std::rethrow_exception(refusal_);
 
     Summary result = completed(summary_of(ledger));
+    tell_troubles(result);
     if (!finished && error_.empty()) {
       result.notes.push_back(fmt::format("Stopped by {}. {}", stop_reason(finished),
                                          file_ != nullptr
@@ -67,8 +73,7 @@ class SweepRun {
     } catch (const BadInput&) {
       if (!refusal_) refusal_ = std::current_exception();
     } catch (const AuditFailure& failure) {
-      leg_.record_fault(host_name(), failure.what(),
-                        dynamic_cast<const OutsideKill*>(&failure) != nullptr);
+      leg_.record_fault(HostFault::of(failure, host_name()));
       if (error_.empty()) error_ = failure.what();
     } catch (const std::exception& error) {
       if (error_.empty()) error_ = error.what();
@@ -76,8 +81,39 @@ class SweepRun {
   }
 
   void save() {
-    if (file_ != nullptr) file_->save(leg_.ledger());
+    // Only a second run of some work can bring a dispute.
+    const bool may_have_news = (leg_.mismatches() > 0 && notifier_.awaits(Event::mismatch)) ||
+                               (leg_.runs_again() && notifier_.awaits(Event::fault));
+    if (file_ != nullptr || may_have_news) {
+      const Ledger ledger = leg_.ledger();
+      if (file_ != nullptr) file_->save(ledger);
+      if (may_have_news) tell_troubles(completed(summary_of(ledger)));
+    }
     saved_ = true;
+  }
+
+  // A fault that the ledger had before is no news.
+  void tell_troubles(const Summary& now) {
+    const auto troubles = [](const Summary& summary) {
+      const History& history = std::get<SweepEvidence>(summary.evidence).history;
+      return history.faults.size() + history.disputes.size();
+    };
+    if (now.failures.count > 0) notifier_.tell(Event::mismatch, now);
+    if (!error_.empty() || troubles(now) > troubles(before_)) notifier_.tell(Event::fault, now);
+  }
+
+  [[nodiscard]] std::string findings_text() const {
+    const bool counts_earlier = !options_.recheck && before_.failures.count > 0;
+    const std::string count =
+        counted(leg_.mismatches() + (counts_earlier ? before_.failures.count : 0), "mismatch");
+    std::optional<u64> first = leg_.smallest_failing();
+    if (counts_earlier && !before_.failures.regions.empty())
+      first = std::min(first.value_or(kMaxU64), before_.failures.regions.front().values.first);
+    if (!first) return count;
+    const ClaimInfo& claim = plan_.ledger.job.claim;
+    return fmt::format(
+        "{}, the first at {}", count,
+        claim.axes.empty() ? fmt::format("N = {}", *first) : short_input_text(*first, claim));
   }
 
   void play() {
@@ -90,7 +126,7 @@ class SweepRun {
     const Origin origin = current_origin();
     leg_.add_threads(origin.host, origin.cpu, claim.kernel(), driver.threads());
     // A distrusted host gets no work, but may still lead others.
-    if (!Consensus::distrusted_hosts(plan_.ledger.coverage).contains(Host(origin.host)))
+    if (!Consensus(plan_.ledger.coverage).distrusted().contains(Host(origin.host)))
       claim.self_check();
     remote_.start(plan_, leg_);
     save();  // so that a file that cannot be written shows before any work is done
@@ -98,6 +134,7 @@ class SweepRun {
     const Stopwatch watch;
     cpu_at_start_ = process_cpu_time();
     attempt([&] {
+      poll_deadline();
       remote_.share_out(plan_, driver);
       supervise(driver, watch);
     });
@@ -121,14 +158,15 @@ class SweepRun {
     Progress progress(
         options_.recheck ? plan_.size() : std::max(before_.extent.asked(), plan_.size()),
         plan_.size(), options_.quiet, options_.time_limit.has_value());
-    const Count earlier_mismatches = options_.recheck ? 0 : before_.failures.count;
     Seconds next_save = kSaveEvery;
+    bool has_failed = false;
     while (!remote_.serve(driver, kWatchEvery, leg_) && driver.errors().empty()) {
       leg_.record(host, driver.harvest());
       note_time(watch);
       if (deadline_.reached() || remote_.stop_reason()) return;
-      progress.update(leg_.checked(), earlier_mismatches + leg_.mismatches(), watch.elapsed());
-      if (watch.elapsed() >= next_save) {
+      progress.update(leg_.checked(), findings_text(), watch.elapsed());
+      const bool is_first_mismatch = leg_.mismatches() > 0 && !std::exchange(has_failed, true);
+      if (watch.elapsed() >= next_save || (is_first_mismatch && options_.notify)) {
         save();
         next_save = watch.elapsed() + kSaveEvery;
       }
@@ -163,6 +201,7 @@ class SweepRun {
   LedgerFile* file_;
   RemoteWorkers& remote_;
   const Deadline& deadline_;
+  Notifier& notifier_;
   const Summary before_;
   LegRecorder leg_;
   bool saved_ = false;
@@ -214,13 +253,17 @@ Plan plan_with_file(const SweepOptions& options, const ClaimFactory& make_claim,
 Summary sweep_to_summary(const SweepOptions& options, const ClaimFactory& make_claim,
                          RemoteWorkers& remote, const Deadline& deadline) {
   const HostSet hosts = remote.hosts();
+  Notifier notifier(options.notify);
   std::optional<LedgerFile> file;
   if (options.ledger) file.emplace(*options.ledger, warn);
-  SweepRun run(options,
-               file ? plan_with_file(options, make_claim, hosts, *file)
-                    : plan_sweep(options, make_claim, hosts, std::nullopt),
-               file ? &*file : nullptr, remote, deadline);
-  return run.run();
+  Summary summary = SweepRun(options,
+                             file ? plan_with_file(options, make_claim, hosts, *file)
+                                  : plan_sweep(options, make_claim, hosts, std::nullopt),
+                             file ? &*file : nullptr, remote, deadline, notifier)
+                        .run();
+  file.reset();  // the command may want the ledger
+  notifier.tell(Event::end, summary);
+  return summary;
 }
 
 Plan plan_without_writing(const SweepOptions& options, const ClaimFactory& make_claim,

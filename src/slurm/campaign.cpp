@@ -50,6 +50,7 @@ void load_settings(Campaign& campaign) {
   campaign.max_rounds = parse_number(fields[1], path.string());
   campaign.max_running = parse_number(fields[2], path.string());
   campaign.warn_seconds = parse_number(fields[3], path.string());
+  campaign.fail_fast = std::erase(campaign.sweep_options, "--fail-fast") > 0;
   campaign.work_dir = text.substr(end + 1, text.size() - end - 2);
 }
 
@@ -106,7 +107,8 @@ void load_jobs(Campaign& campaign) {
 }
 
 Path outcome_folder(const Campaign& campaign, Outcome outcome) {
-  return campaign.dir / (outcome == Outcome::finished ? "finished" : "preempted");
+  constexpr std::array kFolders{"started", "finished", "preempted", "stopped"};
+  return campaign.dir / kFolders[static_cast<std::size_t>(outcome)];
 }
 
 }  // namespace
@@ -126,6 +128,9 @@ Campaign Campaign::load(const Path& dir) {
   const Words variables = load_words(dir / "sbatch-variables");
   for (std::size_t i = 0; i + 1 < variables.size(); i += 2)
     campaign.sbatch.variables[variables[i]] = variables[i + 1];
+  campaign.notify = text_if_any(dir / "notify");
+  campaign.until = text_if_any(dir / "until");
+  campaign.bad_nodes = load_words(dir / "bad-nodes");
   load_settings(campaign);
   load_round(campaign);
   load_recheck(campaign);
@@ -134,12 +139,18 @@ Campaign Campaign::load(const Path& dir) {
 }
 
 void Campaign::save() const {
-  save_words(dir / "sweep-options", sweep_options);
+  save_words(dir / "sweep-options",
+             fail_fast ? sweep_options + Words{"--fail-fast"} : sweep_options);
   if (sbatch.exports()) make_private(dir / "sbatch-options");
   if (!sbatch.variables.empty()) make_private(dir / "sbatch-variables");
-  save_words(dir / "sbatch-options", sbatch.words);
+  const SbatchOptions lasting = sbatch.for_later_rounds();
+  save_words(dir / "sbatch-options", lasting.words);
+  if (!notify.empty()) make_private(dir / "notify");
+  replace_file(dir / "notify", notify);
+  replace_file(dir / "until", until);
+  save_words(dir / "bad-nodes", bad_nodes);
   Words variables;
-  for (const auto& [name, value] : sbatch.variables)
+  for (const auto& [name, value] : lasting.variables)
     variables.insert(variables.end(), {name, value});
   save_words(dir / "sbatch-variables", variables);
   save_words(dir / "recheck",
@@ -186,7 +197,7 @@ RangeSet Campaign::tasks_with(Outcome outcome) const {
 }
 
 void Campaign::forget_outcomes() const {
-  for (const Outcome outcome : {Outcome::finished, Outcome::preempted}) {
+  for (const Outcome outcome : kOutcomes) {
     std::filesystem::remove_all(outcome_folder(*this, outcome));
     std::filesystem::create_directory(outcome_folder(*this, outcome));
   }
@@ -198,8 +209,23 @@ RangeSet Campaign::submitted_tasks() const {
   return tasks;
 }
 
-bool Campaign::half_submitted() const {
-  return !jobs.empty() && jobs.back().role != JobRole::merge;
+std::map<std::string, RangeSet> Campaign::deaths(const RangeSet& busy) const {
+  RangeSet dead = tasks_with(Outcome::started).without(busy);
+  for (const Outcome outcome : {Outcome::finished, Outcome::handed_on, Outcome::stopped})
+    dead = dead.without(tasks_with(outcome));
+  std::map<std::string, RangeSet> by_node;
+  for (const Range span : dead.ranges()) {
+    for_each_value(span, [&](u64 task) {
+      by_node[std::string(trimmed(text_if_any(outcome_mark(Outcome::started, task))))].add(
+          Range{task, task});
+    });
+  }
+  by_node.erase("");
+  return by_node;
+}
+
+bool Campaign::lacks_merge_job() const {
+  return jobs.empty() || jobs.back().role != JobRole::merge;
 }
 
 std::string Campaign::command_text() const {

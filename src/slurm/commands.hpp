@@ -1,4 +1,4 @@
-// What the kit can be asked to do: three commands that a user types, and the two kinds of job.
+// What the kit can be asked to do: the commands that a user types, and those that its jobs run.
 #pragma once
 
 #include "slurm/campaign.hpp"
@@ -6,11 +6,18 @@
 
 namespace everyn::slurm {
 
-/// Exit 0 once jobs are submitted. With nothing to submit, it prints the result and gives its code.
+/// Exit 0 once jobs are submitted. With nothing to submit, it gives the verdict, and prints the
+/// result unless the request is to wait.
 ExitCode start_or_go_on(const Request& request);
 
 /// Gives the campaign's verdict so far.
-ExitCode show_status(const Campaign& campaign);
+ExitCode show_status(const Campaign& campaign, bool json);
+
+/// Returns once the campaign has no job in the queue, or after a stop signal.
+void wait_for_end(const Path& dir);
+
+/// Prints the report, and gives the verdict.
+ExitCode show_result(const Campaign& campaign, bool json);
 
 ExitCode cancel_campaign(const Path& dir);
 

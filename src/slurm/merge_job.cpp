@@ -6,6 +6,7 @@
 #include "os/replace_file.hpp"
 #include "report/text_report.hpp"
 #include "slurm/commands.hpp"
+#include "slurm/notices.hpp"
 #include "slurm/submission.hpp"
 #include "text/names.hpp"
 
@@ -24,26 +25,33 @@ std::unique_ptr<LedgerFile> wait_for_lock(const Path& path) {
   }
 }
 
-std::optional<std::string> reason_to_stop(const Campaign& campaign, const Results& results) {
-  const RangeSet unfinished =
-      campaign.submitted_tasks().without(campaign.tasks_with(Outcome::finished));
-  // A task that was preempted and requeued may then have been cancelled while it waited.
-  const auto any_cancelled = [&] {
-    return std::ranges::count(queue_of(campaign.jobs, true), "CANCELLED", &QueueEntry::state) > 0;
-  };
-  if (std::filesystem::exists(campaign.cancel_mark()) ||
-      !campaign.tasks_with(Outcome::preempted).contains(unfinished) ||
-      (!unfinished.empty() && any_cancelled())) {
-    return "tasks were cancelled, failed or stopped by themselves";
+// Also adds the nodes on which tasks died to the campaign's.
+RoundEnd review_round(Campaign& campaign) {
+  const RangeSet finished = campaign.tasks_with(Outcome::finished);
+  RangeSet rest = campaign.submitted_tasks().without(finished);
+  RoundEnd end{.any_finished = !finished.empty(),
+               .cancelled = std::filesystem::exists(campaign.cancel_mark()),
+               .had_bad_nodes = !campaign.bad_nodes.empty()};
+  if (rest.empty() || end.cancelled || std::filesystem::exists(campaign.fail_fast_mark()))
+    return end;
+  // A task may be cancelled while it waits, or so roughly that it seems to have died.
+  end.cancelled = std::ranges::any_of(campaign.queue(true), [](const QueueEntry& entry) {
+    return entry.state == "CANCELLED" && !entry.tasks.empty();
+  });
+  if (end.cancelled) return end;
+  for (const auto& [node, tasks] : campaign.deaths()) {
+    print(fmt::format("{} died on {}.\n", campaign.round.tasks_text(tasks), printable(node)));
+    if (std::ranges::count(campaign.bad_nodes, node) == 0) campaign.bad_nodes.push_back(node);
+    rest = rest.without(tasks);
+    end.deaths = true;
   }
-  if (results.work() == campaign.round.work_before) return "this round made no progress";
-  if (campaign.round.number >= campaign.max_rounds)
-    return fmt::format("that was round {} of {}", campaign.round.number, campaign.max_rounds);
-  return std::nullopt;
+  campaign.save();
+  end.unaccounted = !campaign.tasks_with(Outcome::handed_on).contains(rest);
+  return end;
 }
 
 std::string what_is_left(const Campaign& campaign, const Results& results, const Round& next) {
-  if (campaign.half_submitted()) return fmt::format("Round {} went in only in part", next.number);
+  if (campaign.lacks_merge_job()) return fmt::format("Round {} went in only in part", next.number);
   if (next.kind != RoundKind::shards)
     return fmt::format("The {} round is still to do, and is not submitted", name_of(next.kind));
   return fmt::format("Shards {} are unfinished and not submitted again",
@@ -51,10 +59,12 @@ std::string what_is_left(const Campaign& campaign, const Results& results, const
 }
 
 // Returns advice for the user, unless the round was submitted.
-std::string submit_or_advise(Campaign& campaign, const Results& results, RoundPlan plan) {
+std::string submit_or_advise(Campaign& campaign, const Results& results, RoundPlan plan,
+                             RoundEnd end) {
   std::string reason;
   try {
-    reason = reason_to_stop(campaign, results).value_or("");
+    end.progress = results.work() != campaign.round.work_before;
+    reason = reason_to_stop(campaign, end).value_or("");
     if (reason.empty()) {
       plan.round.number = campaign.round.number + 1;
       Undo undo;
@@ -75,18 +85,34 @@ std::string submit_or_advise(Campaign& campaign, const Results& results, RoundPl
 ExitCode run_merge_job(const Path& dir) {
   const auto merged = wait_for_lock(Campaign{.dir = dir}.merged_ledger());
   Campaign campaign = Campaign::load(dir);
+  RoundEnd end{.unaccounted = true};
+  try {
+    end = review_round(campaign);
+  } catch (const RunError& error) {
+    warn(error.what());  // the results must be saved all the same
+  }
   const Results results = read_results(campaign);
   save_results(campaign, results, *merged);
   const std::string report = results.ledger ? text_report(results.summary, false) : "";
   print(report);
+  std::vector<Event> events = troubles_in(results.summary);
+  if (end.deaths) events.push_back(Event::fault);
   const ExitCode verdict = results.summary.exit_code();
-  const auto plan = next_round(campaign, results);
-  if (!plan) return verdict;
-  const std::string advice = submit_or_advise(campaign, results, *plan);
-  // Slurm reports any other code as a failed job, and work that is handed on is no failure.
-  if (advice.empty()) return verdict == ExitCode::incomplete ? ExitCode::holds : verdict;
-  print(fmt::format("\n{}\n", advice));
-  replace_file(dir / "report.txt", fmt::format("{}\n{}\n", report, advice));
+  Summary told = results.summary;
+  if (const auto plan = next_round(campaign, results)) {
+    const std::string advice = submit_or_advise(campaign, results, *plan, end);
+    if (advice.empty()) {
+      tell_user(campaign, events, told);
+      // Slurm reports any other code as a failed job, and work that is handed on is no failure.
+      return verdict == ExitCode::incomplete ? ExitCode::holds : verdict;
+    }
+    print(fmt::format("\n{}\n", advice));
+    replace_file(dir / "report.txt", fmt::format("{}\n{}\n", report, advice));
+    told.notes.push_back(advice);
+  }
+  std::filesystem::remove(campaign.active_mark());
+  events.push_back(Event::end);
+  tell_user(campaign, events, told);
   return verdict;
 }
 

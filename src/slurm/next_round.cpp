@@ -1,11 +1,12 @@
 #include "slurm/next_round.hpp"
 
 #include "ledger/history.hpp"
+#include "run/recheck.hpp"
 
 namespace everyn::slurm {
 namespace {
 
-// With any dispute in its part, a re-check this small runs nothing else.
+// A re-check this small runs the mismatches and disputes, and next to nothing else.
 constexpr const char* kDisputesOnly = "0.000001%";
 
 class Planner {
@@ -14,22 +15,20 @@ class Planner {
       : campaign_(campaign), results_(results), ledger_(ledger), consensus_(ledger.coverage) {}
 
   [[nodiscard]] std::optional<RoundPlan> plan() const {
-    RangeSet disputed;
-    for (const Dispute& dispute : consensus_.disputes()) {
-      if (!dispute.settled) disputed.add(dispute.indices);
-    }
+    const RangeSet& disputed = consensus_.in_open_dispute();
     const RangeSet gaps = results_.summary.extent.gaps.without(disputed);
-    if (!gaps.empty()) return is_plain() ? shards() : fill(gaps);
+    const bool has_failed_fast = campaign_.fail_fast && results_.summary.failures.count > 0;
+    if (!gaps.empty() && !has_failed_fast) return is_plain() ? shards() : fill(gaps);
     if (!disputed.empty()) return settle();
-    if (campaign_.recheck && results_.recheck_left > 0) return recheck(*campaign_.recheck);
-    return std::nullopt;
+    if (campaign_.recheck && results_.recheck_left > 0 && !has_failed_fast)
+      return recheck(*campaign_.recheck);
+    return confirm();
   }
 
  private:
   // Whether each shard's own ledger still knows all that it needs to.
   [[nodiscard]] bool is_plain() const {
-    return campaign_.last_series == 0 && consensus_.distrusted().empty() &&
-           consensus_.disputes().empty() && !std::filesystem::exists(campaign_.orders_ledger());
+    return consensus_.distrusted().empty() && consensus_.disputes().empty() && !results_.has_orders;
   }
 
   [[nodiscard]] RoundPlan later(RoundKind kind, u64 cut, Words options) const {
@@ -57,7 +56,7 @@ class Planner {
   [[nodiscard]] RoundPlan fill(const RangeSet& gaps) const {
     const RangeSet to_redo = gaps.within(ever_run(ledger_.legs));
     const bool redo = !to_redo.empty() && !consensus_.distrusted().empty();
-    // Tasks smaller than a tile would spread one tile over several hosts, and so blur the blame.
+    // A task smaller than a tile is not worth its place in the queue.
     RoundPlan plan =
         later(redo ? RoundKind::redo : RoundKind::gaps,
               tasks_for((redo ? to_redo : gaps).count() >> ledger_.level_of_tiles()), {});
@@ -65,19 +64,34 @@ class Planner {
       for (const std::string& host : plan.distrusted)
         plan.round.options.push_back("--redo-host=" + host);
     }
-    plan.tasks[{plan.distrusted}] = RangeSet({1, plan.round.cut});
+    Exclusions choices{plan.distrusted};
+    if (!consensus_.suspects().empty())
+      choices.insert(choices.begin(), distrusted_and(consensus_.suspects()));
+    plan.tasks[choices] = RangeSet({1, plan.round.cut});
     return plan;
   }
 
   [[nodiscard]] RoundPlan settle() const {
-    RoundPlan plan = later(RoundKind::dispute, campaign_.shards, {"--recheck", kDisputesOnly});
-    std::map<u64, std::vector<HostSet>> parties_by_task;
+    std::vector<Vote> open;
     for (const Dispute& dispute : consensus_.disputes()) {
-      if (dispute.settled) continue;
-      const RangeSet start({dispute.indices.first, dispute.indices.first});
+      if (!dispute.settled) open.push_back({.indices = dispute.indices, .others = dispute.barred});
+    }
+    return new_opinions(RoundKind::dispute, open);
+  }
 
+  [[nodiscard]] std::optional<RoundPlan> confirm() const {
+    std::vector<Vote> lone;
+    for (const Witness* witness : unconfirmed_witnesses(consensus_)) lone.push_back(witness->vote);
+    return lone.empty() ? std::nullopt : std::optional{new_opinions(RoundKind::confirm, lone)};
+  }
+
+  [[nodiscard]] RoundPlan new_opinions(RoundKind kind, const std::vector<Vote>& votes) const {
+    RoundPlan plan = later(kind, campaign_.shards, {"--recheck", kDisputesOnly});
+    std::map<u64, std::vector<HostSet>> parties_by_task;
+    for (const Vote& vote : votes) {
+      const RangeSet start({vote.indices.first, vote.indices.first});
       parties_by_task[shards_holding(start, ledger_.job.inputs.indices, plan.round.cut).at(0)]
-          .push_back(dispute.barred);
+          .push_back(vote.barred());
     }
     for (const auto& [task, parties] : parties_by_task) {
       HostSet all;
@@ -88,7 +102,7 @@ class Planner {
   }
 
   [[nodiscard]] RoundPlan recheck(const Recheck& asked) const {
-    // A task rounds its share up to whole tiles, so many small tasks would cost far more than it.
+    // A task that runs less is not worth its place in the queue.
     constexpr double kLeastTilesInTask = 4;
     const double tiles =
         static_cast<double>(consensus_.counted().size()) * recheck_share(asked.share);
@@ -114,8 +128,8 @@ class Planner {
   [[nodiscard]] Exclusions away_from_own_hosts(Shard task) const {
     const auto part = task.share_of(RangeSet(ledger_.job.inputs.indices));
     HostSet hosts;
-    for (const CountedTile& counted : consensus_.counted()) {
-      if (part && part->contains(counted.tile->block.first)) hosts.add(counted.tile->hosts);
+    for (const Tile* tile : consensus_.counted()) {
+      if (part && part->contains(tile->indices.first)) hosts.add(tile->hosts);
     }
     Exclusions choices{distrusted_and(hosts)};
     if (hosts.size() > 1)
@@ -133,13 +147,29 @@ class Planner {
 }  // namespace
 
 std::optional<RoundPlan> next_round(const Campaign& campaign, const Results& results) {
-  if (!results.ledger) {
-    return RoundPlan{.round = {.cut = campaign.shards},
-                     .tasks = {{Exclusions(1), results.unfinished_shards}}};
+  std::optional<RoundPlan> plan =
+      results.ledger ? Planner(campaign, results, *results.ledger).plan()
+                     : RoundPlan{.round = {.cut = campaign.shards},
+                                 .tasks = {{Exclusions(1), results.unfinished_shards}}};
+  if (!plan) return plan;
+  plan->round.work_before = results.work();
+  plan->distrusted = plan->distrusted + campaign.bad_nodes;
+  for (auto [choices, tasks] : std::exchange(plan->tasks, {})) {
+    Exclusions wider;
+    for (const Words& nodes : choices) wider.push_back(nodes + campaign.bad_nodes);
+    plan->tasks[wider] = tasks;
   }
-  std::optional<RoundPlan> plan = Planner(campaign, results, *results.ledger).plan();
-  if (plan) plan->round.work_before = results.work();
   return plan;
+}
+
+std::optional<std::string> reason_to_stop(const Campaign& campaign, const RoundEnd& end) {
+  if (end.cancelled || end.unaccounted) return "tasks were cancelled, or stopped by themselves";
+  if (end.deaths && !end.any_finished && end.had_bad_nodes)
+    return "tasks die on other nodes too, so see their logs";
+  if (!end.progress && !end.deaths) return "this round made no progress";
+  if (campaign.round.number >= campaign.max_rounds)
+    return fmt::format("that was round {} of {}", campaign.round.number, campaign.max_rounds);
+  return std::nullopt;
 }
 
 }  // namespace everyn::slurm

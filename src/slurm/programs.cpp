@@ -65,11 +65,21 @@ void install_program(const Path& from, const Path& to, Undo& undo) {
   }
 }
 
-// sbatch takes only a script, and runs a copy of it that cannot tell where it came from.
+// sbatch takes only a script, and runs a copy of it that cannot tell where it came from. The script
+// itself notes a task's node, as a broken node may not even start the kit.
 std::string job_script_text(const Path& kit) {
   std::string quoted;
   for (const char c : kit.string()) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
-  return fmt::format("#!/bin/sh\nexec '{}' \"$@\"\n", quoted);
+  return fmt::format(R"(#!/bin/sh
+if [ "$1" = --as-task ]; then
+  task=$(($3 + SLURM_ARRAY_TASK_ID))
+  echo "Task $task starts on $SLURMD_NODENAME." >&2
+  rm -f "$2/stopped/$task" "$2/preempted/$task"
+  echo "$SLURMD_NODENAME" >"$2/started/$task"
+fi
+exec '{}' "$@"
+)",
+                     quoted);
 }
 
 }  // namespace

@@ -18,8 +18,21 @@ struct Request {
   std::optional<u64> warn_seconds{};
   std::optional<std::string> recheck{};
   Words redo_hosts{};
+  std::optional<std::string> notify{};
+  std::string until{};  ///< As a date, because a task may start on another day.
+  bool fail_fast = false;
+  bool dry_run = false;
+  bool wait = false;
+  bool json = false;
   SbatchOptions sbatch{};
   Words sweep_options{};
+
+  /// Whether it only names the folder, and says how to answer.
+  [[nodiscard]] bool changes_nothing() const {
+    return !program && !shards && !max_rounds && !max_running && !warn_seconds && !recheck &&
+           !notify && !fail_fast && until.empty() && redo_hosts.empty() && sbatch.words.empty() &&
+           sweep_options.empty();
+  }
 };
 
 /// Throws BadInput.

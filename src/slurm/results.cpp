@@ -22,11 +22,6 @@ std::optional<Ledger> join_ledgers(const Campaign& campaign, const std::optional
   std::ranges::sort(paths);
   LedgerJoin join;
   for (const Path& path : paths) {
-    // Each ledger of a later round holds a copy of the whole job, and joining drops the copies.
-    if (constexpr std::size_t kMostInMemory = 256; join.sources().size() == kMostInMemory) {
-      Ledger so_far = std::exchange(join, {}).finish();
-      join.add(campaign.merged_ledger().string(), std::move(so_far));
-    }
     if (auto ledger = read_ledger_if_any(path, warn)) join.add(path.string(), std::move(*ledger));
   }
   if (orders) join.add(campaign.orders_ledger().string(), *orders);
@@ -65,6 +60,7 @@ Count Results::work() const {
 
 Results read_results(const Campaign& campaign, const std::optional<Ledger>& orders) {
   Results results{.ledger = join_ledgers(campaign, orders),
+                  .has_orders = orders || std::filesystem::exists(campaign.orders_ledger()),
                   .unfinished_shards = RangeSet({1, campaign.shards})};
   if (!results.ledger) return results;
   Ledger& ledger = *results.ledger;
@@ -79,6 +75,10 @@ Results read_results(const Campaign& campaign, const std::optional<Ledger>& orde
   auto& sweep = std::get<SweepEvidence>(results.summary.evidence);
   results.unfinished_shards = sweep.history.unfinished_shards;
   sweep.recheck_left = results.recheck_left;
+  if (!campaign.bad_nodes.empty()) {
+    results.summary.notes.push_back(fmt::format("Tasks died on {}, so later rounds kept off there.",
+                                                printable(joined(campaign.bad_nodes, ", "))));
+  }
   return results;
 }
 

@@ -11,6 +11,7 @@ namespace everyn::slurm {
 struct Results {
   std::optional<Ledger> ledger{};  ///< Nothing until a task has saved.
   Summary summary{};
+  bool has_orders = false;  ///< See Campaign::orders_ledger().
   RangeSet unfinished_shards{};
   RangeSet unfinished_recheck{};  ///< Its tasks, once it has started.
   Count recheck_left = 0;         ///< Values; an estimate for tasks that have not begun.

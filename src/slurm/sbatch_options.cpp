@@ -41,6 +41,29 @@ constexpr auto kKeptForMerge = std::to_array<OptionName>({
     kExclude,
 });
 
+// A site may refuse any job that does not ask for these.
+constexpr auto kDemandedBySites = std::to_array<OptionName>({
+    {"gres", 0, "SBATCH_GRES"},
+    {"gpus", 'G', "SBATCH_GPUS"},
+    {"gpus-per-node", 0, "SBATCH_GPUS_PER_NODE"},
+    {"gpus-per-task", 0, "SBATCH_GPUS_PER_TASK"},
+    {"mem", 0, "SBATCH_MEM_PER_NODE"},
+    {"mem-per-cpu", 0, "SBATCH_MEM_PER_CPU"},
+    {"mem-per-gpu", 0, "SBATCH_MEM_PER_GPU"},
+    {"licenses", 'L'},
+    {"exclusive", 0, "SBATCH_EXCLUSIVE"},
+});
+
+// They say when the campaign may start. Slurm even refuses to wait for a job that it has forgotten.
+constexpr auto kForStartOnly = std::to_array<OptionName>({
+    {"dependency", 'd', "SBATCH_DEPENDENCY"},
+    {"begin", 'b'},
+    {"hold", 'H'},
+});
+
+// With these, sbatch would not name the job, or not until it has ended.
+constexpr auto kIgnored = std::to_array<OptionName>({{"quiet", 'Q'}, {"wait", 'W', "SBATCH_WAIT"}});
+
 constexpr auto kSetByCampaign = std::to_array<OptionName>({
     {"array", 'a', "SBATCH_ARRAY_INX"},
     {"signal", 0, "SBATCH_SIGNAL"},
@@ -101,10 +124,28 @@ bool names_variable(std::span<const OptionName> options, const std::string& vari
   return std::ranges::count(options, variable, &OptionName::variable) > 0;
 }
 
+// Those that are among the `names`, or those that are not.
+SbatchOptions filtered(const SbatchOptions& all, std::span<const OptionName> names, bool among) {
+  SbatchOptions kept{.variables = all.variables};
+  std::erase_if(kept.variables,
+                [&](const auto& entry) { return names_variable(names, entry.first) != among; });
+  for (const TypedOption& option : typed_options(all.words)) {
+    if (option.is_among(names) == among) kept.words = std::move(kept.words) + option.words;
+  }
+  return kept;
+}
+
 }  // namespace
 
 SbatchOptions SbatchOptions::typed(Words words) {
   for (const TypedOption& option : typed_options(words)) {
+    const bool counts_nodes =
+        option.is({"nodes", 'N'}) && (!option.is_long() || option.words[0].starts_with("--nodes"));
+    if (counts_nodes && option.value() != "1" && option.value() != "1-1") {
+      throw BadInput(
+          "{}: each task runs on one node, so the others would idle; use --shards for more nodes",
+          printable(joined(option.words, " ")));
+    }
     if (option.is_among(kSetByCampaign))
       throw BadInput("{} is set by the campaign itself; leave it out", printable(option.words[0]));
   }
@@ -113,17 +154,19 @@ SbatchOptions SbatchOptions::typed(Words words) {
                 [](const auto& entry) { return names_variable(kSetByCampaign, entry.first); });
   for (const auto& [name, value] : variables_starting({"SLURM_CLUSTERS="}))
     variables.emplace(kClusters.variable, value);
-  return {std::move(words), std::move(variables)};
+  return filtered({std::move(words), std::move(variables)}, kIgnored, false);
 }
 
-SbatchOptions SbatchOptions::for_merge_job() const {
-  SbatchOptions kept{.variables = variables};
-  std::erase_if(kept.variables,
-                [](const auto& entry) { return !names_variable(kKeptForMerge, entry.first); });
-  for (const TypedOption& option : typed_options(words)) {
-    if (option.is_among(kKeptForMerge)) kept.words = std::move(kept.words) + option.words;
-  }
-  return kept;
+SbatchOptions SbatchOptions::for_later_rounds() const {
+  return filtered(*this, kForStartOnly, false);
+}
+
+SbatchOptions SbatchOptions::for_merge_job() const { return filtered(*this, kKeptForMerge, true); }
+
+SbatchOptions SbatchOptions::for_merge_job_with_resources() const {
+  std::vector<OptionName> names(kKeptForMerge.begin(), kKeptForMerge.end());
+  names.insert(names.end(), kDemandedBySites.begin(), kDemandedBySites.end());
+  return filtered(*this, names, true);
 }
 
 SbatchOptions SbatchOptions::excluding(const Words& nodes) const {

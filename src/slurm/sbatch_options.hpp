@@ -15,7 +15,11 @@ struct SbatchOptions {
   /// the campaign.
   static SbatchOptions typed(Words words);
 
+  [[nodiscard]] SbatchOptions for_later_rounds() const;
   [[nodiscard]] SbatchOptions for_merge_job() const;
+
+  /// The same with the tasks' GPUs and memory, for a site that refuses a job without them.
+  [[nodiscard]] SbatchOptions for_merge_job_with_resources() const;
 
   /// The same, with these nodes excluded as well as the user's own.
   [[nodiscard]] SbatchOptions excluding(const Words& nodes) const;

@@ -19,6 +19,10 @@ void take_settings(Campaign& campaign, const Request& request) {
   campaign.max_rounds = request.max_rounds.value_or(campaign.max_rounds);
   campaign.max_running = request.max_running.value_or(campaign.max_running);
   campaign.warn_seconds = request.warn_seconds.value_or(campaign.warn_seconds);
+  campaign.notify = request.notify.value_or(campaign.notify);
+  campaign.until = request.until;
+  // Sweep options that are typed again say whether it still applies.
+  campaign.fail_fast = request.fail_fast || (campaign.fail_fast && request.sweep_options.empty());
   if (!request.sbatch.words.empty()) campaign.sbatch = request.sbatch;
   for (const auto& [name, value] : request.sbatch.variables)
     campaign.sbatch.variables[name] = value;
@@ -51,6 +55,13 @@ ExitCode start_new(const Request& request) {
         "TEXT");
   print_estimate(campaign, program, job.inputs.indices.size(), 0);
 
+  const auto plan =
+      next_round(campaign, Results{.unfinished_shards = RangeSet({1, campaign.shards})})
+          .value_or(RoundPlan());
+  if (request.dry_run) {
+    print_round(campaign, plan);
+    return ExitCode::holds;
+  }
   Undo folder;
   folder.make_folder(campaign.dir);
   const auto lock = lock_campaign(campaign);
@@ -58,10 +69,7 @@ ExitCode start_new(const Request& request) {
     throw BadInput("another command has just made a campaign in {}", quote(campaign.dir.string()));
   Undo undo;
   install_programs(campaign, program, undo);
-  if (const auto plan =
-          next_round(campaign, Results{.unfinished_shards = RangeSet({1, campaign.shards})})) {
-    submit_round(campaign, *plan, undo);
-  }
+  submit_round(campaign, plan, undo);
   return ExitCode::holds;
 }
 
@@ -72,7 +80,7 @@ ExitCode complete_submission(Campaign& campaign, const std::vector<QueueEntry>& 
   Undo undo;
   protect_settings(campaign, undo);
   campaign.save();
-  const std::string merge = submit_merge_job(campaign, {arrays.begin(), arrays.end()}, {});
+  const std::string merge = submit_merge_job(campaign, {arrays.begin(), arrays.end()});
   undo.commit();
   print(fmt::format("Round {} was in the queue with no merge job; that is now job {}.\n",
                     campaign.round.number, merge));
@@ -160,13 +168,18 @@ void save_ledgers(const Campaign& campaign, const Results& results,
 }
 
 ExitCode go_on(const Request& request) {
-  const auto merged = lock_campaign({.dir = request.dir});
+  // A merge job holds the lock, and a command that only waits must not fail for that.
+  if (request.wait && request.changes_nothing()) {
+    const Campaign running = Campaign::load(request.dir);
+    if (!running.lacks_merge_job() && !running.queue().empty()) return ExitCode::holds;
+  }
+  const auto merged = request.dry_run ? nullptr : lock_campaign({.dir = request.dir});
   Campaign campaign = Campaign::load(request.dir);
   take_settings(campaign, request);
   const bool extends =
       !request.sweep_options.empty() && request.sweep_options != campaign.sweep_options;
-  if (const auto queue = queue_of(campaign.jobs); !queue.empty()) {
-    if (campaign.half_submitted() && !extends && request.redo_hosts.empty() &&
+  if (const auto queue = campaign.queue(); !queue.empty()) {
+    if (campaign.lacks_merge_job() && !request.dry_run && !extends && request.redo_hosts.empty() &&
         !std::filesystem::exists(campaign.cancel_mark())) {
       return complete_submission(campaign, queue);
     }
@@ -178,14 +191,23 @@ ExitCode go_on(const Request& request) {
   require_same_code(campaign, request, read_results(campaign).ledger);
   const std::optional<Ledger> orders = orders_of(campaign, request, extends);
   const Results results = read_results(campaign, orders);
+  campaign.bad_nodes.clear();  // they, or the program, may have been mended
+  const std::optional<RoundPlan> plan = next_round(campaign, results);
+  if (request.dry_run) {
+    plan ? print_round(campaign, *plan) : inform("nothing is left to submit");
+    return ExitCode::holds;
+  }
   Undo undo;
   save_ledgers(campaign, results, orders, *merged, undo);
-  const std::optional<RoundPlan> plan = next_round(campaign, results);
+  const auto show_verdict = [&] {
+    return request.wait ? results.summary.exit_code() : print_summary(results.summary, false);
+  };
   if (!plan) {
+    campaign.bad_nodes = Campaign::load(request.dir).bad_nodes;
     campaign.save();
     undo.commit();
     if (request.recheck) inform("that re-check is done; give another share to run one more");
-    return print_summary(results.summary, false);
+    return show_verdict();
   }
   const Path program = campaign.program();
   if (extends) {
@@ -196,10 +218,12 @@ ExitCode go_on(const Request& request) {
   undo.protect(campaign.cancel_mark());
   std::filesystem::remove(campaign.cancel_mark());
   try {
+    // The user knows of a mismatch that has been told, but these can happen anew.
+    for (const char* event : {"fault", "end"}) std::filesystem::remove(campaign.told_mark(event));
     submit_round(campaign, *plan, undo);
   } catch (const NoNodeLeft& advice) {
     if (orders) throw BadInput("{}", advice.what());
-    const ExitCode verdict = print_summary(results.summary, false);
+    const ExitCode verdict = show_verdict();
     print(fmt::format("\n{}\n", advice.what()));
     return verdict;
   }

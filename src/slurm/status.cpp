@@ -1,7 +1,12 @@
-// The two commands that act on a campaign while it runs: --status, which writes nothing, and
+// The commands that act on a campaign while it runs: --status and --wait, which write nothing, and
 // --cancel. Slurm says what runs and what waits; only the ledgers say what is done.
+#include <ranges>
+#include <thread>
+
 #include "os/console.hpp"
 #include "os/replace_file.hpp"
+#include "os/signals.hpp"
+#include "report/json_report.hpp"
 #include "report/text_report.hpp"
 #include "slurm/commands.hpp"
 #include "slurm/results.hpp"
@@ -31,7 +36,7 @@ TaskStates task_states(const Campaign& campaign, const Results& results,
   }
   // The merge job is about to submit these again.
   if (!queue.empty())
-    states.queued.add(campaign.tasks_with(Outcome::preempted).without(states.running));
+    states.queued.add(campaign.tasks_with(Outcome::handed_on).without(states.running));
   states.failed = all.without(states.done).without(states.running).without(states.queued);
   return states;
 }
@@ -79,18 +84,54 @@ void add_findings(TextTable& rows, const Campaign& campaign, const Results& resu
   if (!distrusted.empty()) rows.push_back({"not trusted", printable(joined(distrusted, ", "))});
 }
 
+Words bad_nodes_of(const Campaign& campaign, const TaskStates& states) {
+  std::set<std::string> nodes(campaign.bad_nodes.begin(), campaign.bad_nodes.end());
+  RangeSet busy = states.running;
+  busy.add(states.queued);
+  if (!std::filesystem::exists(campaign.cancel_mark()) &&
+      !std::filesystem::exists(campaign.fail_fast_mark())) {
+    for (const auto& [node, tasks] : campaign.deaths(busy)) nodes.insert(node);
+  }
+  return {nodes.begin(), nodes.end()};
+}
+
+// The report's fields, and one more for the campaign.
+std::string status_json(const Campaign& campaign, const Results& results, const TaskStates& states,
+                        bool is_active) {
+  Json json = results.ledger ? summary_json(results.summary)
+                             : Json{{"schema", kJsonSchema},
+                                    {"verdict", name_of(Verdict::incomplete)},
+                                    {"checked", "0"},
+                                    {"mismatches", "0"}};
+  json["campaign"] = {{"active", is_active},
+                      {"round", campaign.round.number},
+                      {"kind", name_of(campaign.round.kind)},
+                      {"done", array_text(states.done)},
+                      {"running", array_text(states.running)},
+                      {"queued", array_text(states.queued)},
+                      {"failed", array_text(states.failed)},
+                      {"bad_nodes", bad_nodes_of(campaign, states)}};
+  return json_document(json);
+}
+
 }  // namespace
 
-ExitCode show_status(const Campaign& campaign) {
+ExitCode show_status(const Campaign& campaign, bool json) {
   // The queue first: a task that ends in between is then done, and not taken for failed.
-  const std::vector<QueueEntry> queue = queue_of(campaign.jobs);
+  const std::vector<QueueEntry> queue = campaign.queue();
   const Results results = read_results(campaign);
   const History history = results.history();
   const TaskStates states = task_states(campaign, results, queue);
+  if (json) {
+    print(status_json(campaign, results, states, !queue.empty()));
+    return results.summary.exit_code();
+  }
   TextTable rows{{"done", count_and_list(states.done)},
                  {"running", count_and_list(states.running)},
                  {"queued", count_and_list(states.queued)},
                  {"failed", count_and_list(states.failed)}};
+  if (const Words nodes = bad_nodes_of(campaign, states); !nodes.empty())
+    rows.push_back({"tasks died on", printable(joined(nodes, ", "))});
   if (results.ledger) add_findings(rows, campaign, results, history);
   const bool complete = results.ledger && results.summary.extent.finished() &&
                         results.recheck_left == 0 && !history.has_open_dispute();
@@ -101,7 +142,7 @@ ExitCode show_status(const Campaign& campaign) {
                     round.tasks_text(round.kind == RoundKind::shards ? RangeSet({1, round.cut})
                                                                      : campaign.submitted_tasks()),
                     aligned_text(rows)));
-  if (!complete && (queue.empty() || campaign.half_submitted())) {
+  if (!complete && (queue.empty() || campaign.lacks_merge_job())) {
     print(fmt::format("\n{} To go on:\n  {}\n",
                       queue.empty() ? "Nothing is in the queue." : "The merge job is missing.",
                       campaign.command_text()));
@@ -109,13 +150,47 @@ ExitCode show_status(const Campaign& campaign) {
   return results.summary.exit_code();
 }
 
+void wait_for_end(const Path& dir) {
+  catch_stop_signals();
+  for (const Stopwatch watch; !stop_signal();) {
+    try {
+      // A merge job names the next round's jobs before it ends.
+      const Campaign campaign = Campaign::load(dir);
+      if (campaign.queue().empty() && Campaign::load(dir).queue().empty()) return;
+    } catch (const RunError& error) {
+      warn(error.what());
+    }
+    // Ever more rarely, as a controller serves the whole site.
+    const Seconds next =
+        watch.elapsed() + std::clamp(watch.elapsed() / 20, Seconds(1), Seconds(60));
+    while (watch.elapsed() < next && !stop_signal()) std::this_thread::sleep_for(Seconds(0.05));
+  }
+  inform("the campaign goes on; --cancel stops it");
+}
+
+ExitCode show_result(const Campaign& campaign, bool json) {
+  const Results results = read_results(campaign);
+  if (json || !results.ledger) return show_status(campaign, json);
+  const ExitCode verdict = print_summary(results.summary, false);
+  if (verdict == ExitCode::incomplete || verdict == ExitCode::error)
+    inform(
+        fmt::format("{} says what stopped it", shell_word((campaign.dir / "report.txt").string())));
+  return verdict;
+}
+
 ExitCode cancel_campaign(const Path& dir) {
   const Campaign campaign = Campaign::load(dir);
   replace_file(campaign.cancel_mark(), "");
   cancel_jobs(campaign.jobs);
-  // The merge job may have been submitting another round at that moment.
-  const std::vector<SlurmJob> now = Campaign::load(dir).jobs;
-  if (!std::ranges::equal(now, campaign.jobs, {}, &SlurmJob::id, &SlurmJob::id)) cancel_jobs(now);
+  // The merge job may have been submitting another round at that moment, or sbatch may have taken a
+  // job without saying so.
+  std::map<std::string, SlurmJob> others;
+  for (const QueueEntry& entry : Campaign::load(dir).queue()) {
+    if (std::ranges::count(campaign.jobs, entry.job_id, &SlurmJob::id) == 0)
+      others[entry.job_id] = {entry.job_id, entry.cluster};
+  }
+  for (const auto& [id, job] : others | std::views::reverse) cancel_jobs({job});
+  std::filesystem::remove(campaign.active_mark());
   return ExitCode::holds;
 }
 

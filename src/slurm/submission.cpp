@@ -1,6 +1,7 @@
 #include "slurm/submission.hpp"
 
 #include "os/console.hpp"
+#include "os/replace_file.hpp"
 #include "text/names.hpp"
 #include "text/text.hpp"
 
@@ -20,17 +21,18 @@ Words common_options(const Campaign& campaign, std::string_view log_name) {
 }
 
 // Nothing if none of the choices leaves a node.
-std::optional<SlurmJob> submit_avoiding(const SbatchOptions& options, const Exclusions& choices,
-                                        const Words& own) {
+std::optional<SlurmJob> submit_avoiding(Submitter& submitter, const SbatchOptions& options,
+                                        const Exclusions& choices, const Words& own,
+                                        const Words& arguments) {
   for (const Words& nodes : choices) {
     try {
-      return submit_job(options.excluding(nodes), own);
+      return submitter.submit(options.excluding(nodes), own, arguments);
     } catch (const JobRefused& refusal) {
       if (nodes.empty() || !refusal.for_want_of_nodes()) throw;
       if (!refusal.for_unknown_node()) continue;
       warn(fmt::format("cannot keep off {}, as Slurm does not know every such name",
                        printable(joined(nodes, ", "))));
-      if (&nodes == &choices.back()) return submit_job(options, own);
+      if (&nodes == &choices.back()) return submitter.submit(options, own, arguments);
     }
   }
   return std::nullopt;
@@ -52,16 +54,61 @@ Words array_options(const Campaign& campaign, u64 offset, const RangeSet& tasks)
   const u64 most = campaign.max_running;
   return common_options(campaign, "%A_%a.log") +
          Words{"--array=" + array_text(indices) + (most == 0 ? "" : fmt::format("%{}", most)),
-               "--requeue",
-               fmt::format("--signal=B:USR1@{}", campaign.warn_seconds),
-               campaign.job_script(),
-               "--as-task",
-               campaign.dir,
-               std::to_string(offset)};
+               "--nodes=1", "--requeue", fmt::format("--signal=B:USR1@{}", campaign.warn_seconds)};
+}
+
+Words task_arguments(const Campaign& campaign, u64 offset) {
+  return {"--as-task", campaign.dir, std::to_string(offset)};
+}
+
+Words merge_options(const Campaign& campaign, const Words& after) {
+  // With --time-min it also fits a partition whose limit is shorter.
+  Words own = common_options(campaign, "merge.log") +
+              Words{"--ntasks=1", "--cpus-per-task=1", "--time=15", "--time-min=5"};
+  // afterok would wait for ever once a task has found a mismatch.
+  if (!after.empty()) own.push_back("--dependency=afterany:" + joined(after, ":"));
+  return own;
+}
+
+std::string submit_merge(Submitter& submitter, Campaign& campaign, const Words& after,
+                         const Words& distrusted) {
+  // The last choice excludes nothing, so there is a job or a refusal.
+  const auto submit = [&](const SbatchOptions& options) {
+    return submit_avoiding(submitter, options, {distrusted, Words()},
+                           merge_options(campaign, after), {"--as-merge", campaign.dir})
+        .value_or(SlurmJob());
+  };
+  SlurmJob job;
+  try {
+    job = submit(campaign.sbatch.for_merge_job());
+  } catch (const JobRefused&) {
+    job = submit(campaign.sbatch.for_merge_job_with_resources());
+  }
+  job.role = JobRole::merge;
+  campaign.jobs.push_back(job);
+  campaign.save_jobs();
+  return job.id;
+}
+
+void reset_marks(const Campaign& campaign, Undo& undo) {
+  for (const Outcome outcome : kOutcomes) {
+    const RangeSet tasks = campaign.tasks_with(outcome);
+    for (const Range span : tasks.ranges())
+      for_each_value(span, [&](u64 task) { undo.protect(campaign.outcome_mark(outcome, task)); });
+    undo.make_folder(campaign.outcome_mark(outcome, 1).parent_path());
+  }
+  campaign.forget_outcomes();
+  undo.make_folder(campaign.told_mark("end").parent_path());
+  undo.protect(campaign.fail_fast_mark());
+  std::filesystem::remove(campaign.fail_fast_mark());
+  undo.protect(campaign.active_mark());
+  replace_file(campaign.active_mark(), "");
 }
 
 std::string advice_without_nodes(const Campaign& campaign, const RoundPlan& plan) {
   const std::string nodes = printable(joined(plan.tasks.begin()->first.back(), ", "));
+  if (plan.round.kind == RoundKind::confirm)
+    return fmt::format("Slurm has no node other than {} to confirm the mismatches on.", nodes);
   const std::string command = campaign.command_text();
   // Options of sbatch that are typed replace all the saved ones.
   Words again{command};
@@ -79,21 +126,16 @@ std::string advice_without_nodes(const Campaign& campaign, const RoundPlan& plan
 
 void protect_settings(const Campaign& campaign, Undo& undo) {
   for (const char* name : {"settings", "sweep-options", "sbatch-options", "sbatch-variables",
-                           "recheck", "round", "jobs"}) {
+                           "recheck", "round", "jobs", "notify", "until", "bad-nodes"}) {
     undo.protect(campaign.dir / name);
   }
 }
 
 void submit_round(Campaign& campaign, const RoundPlan& plan, Undo& undo) {
   const u64 size = largest_array(campaign.sbatch.clusters());
+  Submitter submitter(campaign.job_script(), campaign.sbatch.clusters());
   protect_settings(campaign, undo);
-  for (const Outcome outcome : {Outcome::finished, Outcome::preempted}) {
-    const RangeSet tasks = campaign.tasks_with(outcome);
-    for (const Range span : tasks.ranges())
-      for_each_value(span, [&](u64 task) { undo.protect(campaign.outcome_mark(outcome, task)); });
-    undo.make_folder(campaign.outcome_mark(outcome, 1).parent_path());
-  }
-  campaign.forget_outcomes();
+  reset_marks(campaign, undo);
   campaign.round = plan.round;
   campaign.last_series = std::max(campaign.last_series, plan.round.series);
   if (campaign.recheck && plan.round.kind == RoundKind::recheck)
@@ -104,7 +146,15 @@ void submit_round(Campaign& campaign, const RoundPlan& plan, Undo& undo) {
   Words arrays;
   for (const auto& [choices, tasks] : plan.tasks) {
     for (const auto& [offset, some] : arrays_of(tasks, size)) {
-      auto job = submit_avoiding(campaign.sbatch, choices, array_options(campaign, offset, some));
+      std::optional<SlurmJob> job;
+      try {
+        job = submit_avoiding(submitter, campaign.sbatch, choices,
+                              array_options(campaign, offset, some),
+                              task_arguments(campaign, offset));
+      } catch (const JobInDoubt&) {
+        undo.commit();  // if the job comes after all, it needs its folder
+        throw;
+      }
       if (!job) break;
       undo.commit();
       arrays.push_back(job->id);
@@ -113,25 +163,37 @@ void submit_round(Campaign& campaign, const RoundPlan& plan, Undo& undo) {
     }
   }
   if (arrays.empty()) throw NoNodeLeft(advice_without_nodes(campaign, plan));
-  const std::string merge = submit_merge_job(campaign, arrays, plan.distrusted);
+  const std::string merge = submit_merge(submitter, campaign, arrays, plan.distrusted);
   print(fmt::format("Round {}: {} as job {}, merged by job {}.\n", plan.round.number,
                     plan.round.tasks_text(campaign.submitted_tasks()), joined(arrays, " "), merge));
 }
 
-std::string submit_merge_job(Campaign& campaign, const Words& after, const Words& distrusted) {
-  // With --time-min it also fits a partition whose limit is shorter.
-  Words own = common_options(campaign, "merge.log") +
-              Words{"--ntasks=1", "--cpus-per-task=1", "--time=15", "--time-min=5"};
-  // afterok would wait for ever once a task has found a mismatch.
-  if (!after.empty()) own.push_back("--dependency=afterany:" + joined(after, ":"));
-  own = std::move(own) + Words{campaign.job_script(), "--as-merge", campaign.dir};
-  // The last choice excludes nothing, so there is a job or a refusal.
-  SlurmJob job = submit_avoiding(campaign.sbatch.for_merge_job(), {distrusted, Words()}, own)
-                     .value_or(SlurmJob());
-  job.role = JobRole::merge;
-  campaign.jobs.push_back(job);
-  campaign.save_jobs();
-  return job.id;
+std::string submit_merge_job(Campaign& campaign, const Words& after) {
+  Submitter submitter(campaign.job_script(), campaign.sbatch.clusters());
+  return submit_merge(submitter, campaign, after, {});
+}
+
+void print_round(const Campaign& campaign, const RoundPlan& plan) {
+  const auto print_job = [&](const Words& options, const Words& arguments) {
+    Words words = Words{"sbatch"} + options + Words{campaign.job_script()} + arguments;
+    std::ranges::transform(words, words.begin(), shell_word);
+    print(fmt::format("  {}\n", joined(words, " ")));
+  };
+  RangeSet all;
+  for (const auto& [choices, tasks] : plan.tasks) all.add(tasks);
+  const u64 size = largest_array(campaign.sbatch.clusters());
+  print(fmt::format("A dry run: nothing is submitted. The round would be {}:\n",
+                    plan.round.tasks_text(all)));
+  for (const auto& [choices, tasks] : plan.tasks) {
+    for (const auto& [offset, some] : arrays_of(tasks, size)) {
+      print_job(
+          campaign.sbatch.excluding(choices.front()).words + array_options(campaign, offset, some),
+          task_arguments(campaign, offset));
+    }
+  }
+  print_job(campaign.sbatch.for_merge_job().excluding(plan.distrusted).words +
+                merge_options(campaign, {"ARRAYS"}),
+            {"--as-merge", campaign.dir});
 }
 
 }  // namespace everyn::slurm

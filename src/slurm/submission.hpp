@@ -20,7 +20,10 @@ void protect_settings(const Campaign& campaign, Undo& undo);
 /// JobRefused and RunError.
 void submit_round(Campaign& campaign, const RoundPlan& plan, Undo& undo);
 
-/// Returns its id. It waits for the arrays in `after`, and keeps off the `distrusted` nodes.
-std::string submit_merge_job(Campaign& campaign, const Words& after, const Words& distrusted);
+/// Returns its id. It waits for the jobs in `after`.
+std::string submit_merge_job(Campaign& campaign, const Words& after);
+
+/// Prints the commands that submit_round() would try first.
+void print_round(const Campaign& campaign, const RoundPlan& plan);
 
 }  // namespace everyn::slurm

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <ranges>
 
 #include "ledger/file.hpp"
 #include "os/console.hpp"
@@ -69,6 +70,12 @@ ExitCode code_of(const TaskEnding& ending, const std::optional<Ledger>& ledger) 
   return unfounded ? ExitCode::error : std::min(code, ExitCode::error);
 }
 
+Count work_in(const Ledger& ledger) {
+  Count work = 0;
+  for (const Leg& leg : ledger.legs) work += leg.job_id == scheduler_job_id() ? leg.checked : 0;
+  return work;
+}
+
 // The exit code cannot tell: a mismatch or a dispute sets it, whether or not work is left.
 bool did_its_work(const Round& round, const Ledger& ledger, const std::string& job_id) {
   // A shard that was finished before writes no new leg.
@@ -77,6 +84,50 @@ bool did_its_work(const Round& round, const Ledger& ledger, const std::string& j
   return std::ranges::any_of(ledger.legs, [&](const Leg& leg) {
     return leg.job_id == job_id && leg.stopped_by == "finished";
   });
+}
+
+// As at its own time limit. A leg that was killed has no reason for its end.
+bool stopped_in_good_order(const TaskEnding& ending, const std::optional<Ledger>& ledger,
+                           const std::string& job_id) {
+  if (!WIFEXITED(ending.wait_status)) return false;
+  if (static_cast<ExitCode>(WEXITSTATUS(ending.wait_status)) == ExitCode::incomplete) return true;
+  if (!ledger) return false;
+  const auto legs = ledger->legs | std::views::reverse;
+  const auto newest = std::ranges::find(legs, job_id, &Leg::job_id);
+  return newest != legs.end() && !newest->stopped_by.empty() && newest->stopped_by != "an error";
+}
+
+Words sweep_command(const Campaign& campaign, u64 task, const Path& ledger) {
+  const Round& round = campaign.round;
+  Words command = Words{campaign.program(), "sweep"} + campaign.sweep_options + round.options +
+                  Words{"--shard", fmt::format("{}/{}", task, round.cut), "--ledger", ledger};
+  if (round.series != 0)
+    command = std::move(command) + Words{"--gaps-of", campaign.merged_ledger()};
+  if (campaign.fail_fast && round.finds_new_results()) command.emplace_back("--fail-fast");
+  if (!campaign.until.empty()) command = std::move(command) + Words{"--until", campaign.until};
+  if (!campaign.notify.empty()) {
+    ::setenv("EVERYN_KIT", campaign.kit().c_str(), 1);
+    ::setenv("EVERYN_CAMPAIGN", campaign.dir.c_str(), 1);
+    command.emplace_back(R"(--notify=exec "$EVERYN_KIT" --as-notify "$EVERYN_CAMPAIGN")");
+  }
+  return command;
+}
+
+// The merge job stays, and runs as soon as they have saved.
+void cancel_other_tasks(const Campaign& campaign) {
+  if (std::filesystem::exists(campaign.fail_fast_mark())) return;
+  replace_file(campaign.fail_fast_mark(), "");
+  // This task may have been quicker than the submission of the others.
+  std::vector<SlurmJob> arrays = Campaign::load(campaign.dir).jobs;
+  std::erase_if(arrays, [](const SlurmJob& job) { return job.role != JobRole::array; });
+  cancel_jobs(arrays);
+}
+
+// A task that gets nothing done, or that has had very many turns, leaves the rest to the merge job.
+bool may_requeue(const std::optional<Ledger>& ledger, Count work_before) {
+  constexpr Count kMostRequeues = 100;
+  return ledger && work_in(*ledger) > work_before &&
+         read_decimal(environment_variable("SLURM_RESTART_COUNT")).value_or(0) < kMostRequeues;
 }
 
 }  // namespace
@@ -89,25 +140,38 @@ ExitCode run_task(const Campaign& campaign, u64 offset) {
   const std::string job_id = scheduler_job_id();
   // The ledger then names hosts as --exclude does.
   ::setenv("EVERYN_HOST", environment_variable("SLURMD_NODENAME").c_str(), 1);
-  std::filesystem::remove(campaign.outcome_mark(Outcome::preempted, task));
+  const auto mark = [&](Outcome outcome) {
+    replace_file(campaign.outcome_mark(outcome, task), "");
+  };
+  const bool stops_at_mismatch = campaign.fail_fast && round.finds_new_results();
+  if (stops_at_mismatch && std::filesystem::exists(campaign.fail_fast_mark())) {
+    mark(Outcome::stopped);
+    return ExitCode::incomplete;
+  }
 
   const Path path = campaign.task_ledger(round.series, task);
-  Words command = Words{campaign.program(), "sweep"} + campaign.sweep_options + round.options +
-                  Words{"--shard", fmt::format("{}/{}", task, round.cut), "--ledger", path};
-  if (round.series != 0)
-    command = std::move(command) + Words{"--gaps-of", campaign.merged_ledger()};
-  const TaskEnding ending = run_with_signals(std::move(command));
-
+  const std::optional<Ledger> earlier = read_ledger_if_any(path, warn);
+  const TaskEnding ending = run_with_signals(sweep_command(campaign, task, path));
   const std::optional<Ledger> ledger = read_ledger_if_any(path, warn);
   const ExitCode code = code_of(ending, ledger);
-  if (code == ExitCode::bad_input) return code;
-  if (code == ExitCode::holds || (ledger && did_its_work(round, *ledger, job_id))) {
-    replace_file(campaign.outcome_mark(Outcome::finished, task), "");
+  if (code == ExitCode::holds ||
+      (code != ExitCode::bad_input && ledger && did_its_work(round, *ledger, job_id))) {
+    mark(Outcome::finished);
   } else if (was_preempted(job_id)) {
-    replace_file(campaign.outcome_mark(Outcome::preempted, task), "");
+    mark(Outcome::handed_on);
   } else if (ending.warned && !ending.ended) {
-    requeue(job_id);
+    const bool requeues = may_requeue(ledger, earlier ? work_in(*earlier) : 0);
+    mark(Outcome::handed_on);
+    if (requeues) requeue(job_id);
+  } else if (ending.ended || stopped_in_good_order(ending, ledger, job_id)) {
+    mark(Outcome::stopped);
+  } else {
+    const int status = ending.wait_status;
+    const process::Ending how{WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+                              WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+    inform(fmt::format("task {} died on {}: {}", task, host_name(), how.text()));
   }
+  if (stops_at_mismatch && code == ExitCode::fails) cancel_other_tasks(campaign);
   return code;
 }
 

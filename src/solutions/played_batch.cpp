@@ -64,6 +64,7 @@ void PlayedBatch::record(Coverage& finished, const Winners& answered,
       findings.mismatch(batch_.at(place), [&] {
         replay(place);
         Mismatch wrong{batch_.at(place), winners_.at(place), answered.at(place)};
+        wrong.index = indices_.first + place;
         if (const auto detail = details.find(place); detail != details.end())
           wrong.detail = detail->second;
         return wrong;
@@ -82,6 +83,7 @@ void PlayedBatch::record_one(Coverage& finished, std::size_t place,
   counter::add_sums(findings.tally, counter::Question::winner, mismatch.n, 1,
                     {.sum = winner, .louise_wins = winner});
   findings.mismatch(mismatch.n, [&] { return mismatch; });
+  findings.listed.locate([&](u64 /*n*/) { return indices_.first + place; });
   finished.add({indices_.first + place, 0}, findings.tally, findings.listed);
 }
 

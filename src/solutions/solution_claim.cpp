@@ -49,6 +49,7 @@ std::shared_ptr<const Claim> make_solution_claim(const Candidate& candidate,
   ClaimInfo info = counter::claim_info(counter::Question::winner);
   info.revision.clear();
   info.candidate = candidate;
+  info.runs_elsewhere = true;
   info.judged = {prepared->solution.judged};
   info.code = prepared->solution.runnable.code->files();
   return std::make_shared<SolutionClaim>(std::move(info), std::move(prepared), kernel);

@@ -2,10 +2,12 @@
 
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "base/clock.hpp"
 #include "base/contract.hpp"
 #include "inputs/input_text.hpp"
+#include "os/cores.hpp"
 
 namespace everyn {
 namespace {
@@ -13,18 +15,12 @@ namespace {
 // Long enough that the queue and the audit cost nothing, and short enough to lose to a stop.
 constexpr Seconds kAssignmentTime{0.05};
 
-[[noreturn]] void refuse_block(std::string_view where) {
-  throw AuditFailure(
-      "a replay by plain code disagrees {}; nothing of that piece of work was recorded. Suspect "
-      "the hardware, the compiler, or code whose answers vary",
-      where);
-}
-
 class AuditedWorker final : public Worker {
  public:
-  AuditedWorker(const AuditedClaim& claim, const Inputs& inputs)
+  AuditedWorker(const AuditedClaim& claim, const Inputs& inputs, AuditQueue& audits)
       : claim_(claim.info()),
         inputs_(inputs),
+        audits_(audits),
         checker_(claim.checker()),
         auditor_(claim.auditor()) {}
 
@@ -42,8 +38,13 @@ class AuditedWorker final : public Worker {
         check(block, sample, findings, stop);
         finished.add(block, findings.tally, findings.listed);
       });
+      if (const auto own = std::exchange(sample_, nullptr); !own->passed) {
+        leave_core(own->core);
+        audit(*own, stop);
+      }
       replay_mismatches(finished, stop);
     } catch (...) {
+      sample_ = nullptr;
       done.remarks = checker_->take_remarks();
       keep_mismatches(finished, findings, assignment.indices, done);
       throw;
@@ -76,59 +77,94 @@ class AuditedWorker final : public Worker {
     for_each_aligned_piece(
         indices, inputs_.keeps_pages_whole() ? kPageBits : kListBits, [&](Range piece) {
           stop.poll();
+          const Count mismatches = findings.tally.mismatches;
           if (inputs_.keeps_pages_whole()) {
             const u64 first = inputs_.at(piece.first);
             checker.check(Range{first, first + (piece.last - piece.first)}, findings, stop);
-            return;
+          } else {
+            std::array<u64, std::size_t{1} << kListBits> values;
+            for_each_value(piece,
+                           [&](u64 index) { values[index - piece.first] = inputs_.at(index); });
+            checker.check(std::span(values).first(static_cast<std::size_t>(piece.size())), findings,
+                          stop);
           }
-          std::array<u64, std::size_t{1} << kListBits> values;
-          for_each_value(piece,
-                         [&](u64 index) { values[index - piece.first] = inputs_.at(index); });
-          checker.check(std::span(values).first(static_cast<std::size_t>(piece.size())), findings,
-                        stop);
+          if (findings.tally.mismatches != mismatches)
+            findings.listed.locate([&](u64 n) { return inputs_.index_of(n, piece); });
         });
+  }
+
+  void check_fast(Range indices, Findings& findings, const StopToken& stop) {
+    for_each_aligned_piece(indices, kPageBits, [&](Range page) {
+      if (const auto other = audits_.empty() ? nullptr : audits_.take(inputs_, present_core()))
+        audit(*other, stop);
+      check_indices(page, *checker_, findings, stop);
+    });
+    if (findings.tally.mismatches > 0) core_of_mismatch_ = present_core();
   }
 
   void check(Block block, Block sample, Findings& findings, const StopToken& stop) {
     const Range whole = block.range();
     if (!whole.contains(sample.first)) {
-      check_indices(whole, *checker_, findings, stop);
+      check_fast(whole, findings, stop);
       return;
     }
     const Range part = sample.range();
     ensure(whole.contains(part), "an audit's sample lies in one block");
-    if (part.first != whole.first)
-      check_indices({whole.first, part.first - 1}, *checker_, findings, stop);
+    if (part.first != whole.first) check_fast({whole.first, part.first - 1}, findings, stop);
     check_sample(part, findings, stop);
-    if (part.last != whole.last)
-      check_indices({part.last + 1, whole.last}, *checker_, findings, stop);
+    if (part.last != whole.last) check_fast({part.last + 1, whole.last}, findings, stop);
   }
 
   // The sample is tallied apart, so the replay is compared with the very results that are recorded.
-  void check_sample(Range sample, Findings& findings, const StopToken& stop) {
-    Findings fast(findings.listed.capacity());
-    Findings plain(0);
-    fast.keeps_values = plain.keeps_values = true;
+  void check_sample(Range indices, Findings& findings, const StopToken& stop) {
+    sample_ = std::make_shared<AuditSample>(inputs_, indices, findings.listed.capacity());
+    Findings& fast = sample_->findings;
+    fast.keeps_values = true;
     try {
-      check_indices(sample, *checker_, fast, stop);
+      check_indices(indices, *checker_, fast, stop);
     } catch (...) {
       findings.listed.add(fast.listed);
       throw;
     }
     findings.tally += fast.tally;
     findings.listed.add(fast.listed);
-    check_indices(sample, *auditor_, plain, stop);
-    ensure(fast.values.size() == sample.size() && plain.values.size() == sample.size(),
+    if (fast.tally.mismatches > 0) core_of_mismatch_ = sample_->core;
+    // One value may be all the work there is, and then nobody else would be in time.
+    if (indices.size() > 1) audits_.offer(sample_);
+  }
+
+  void audit(AuditSample& sample, const StopToken& stop) {
+    const Findings& fast = sample.findings;
+    const Range indices = sample.indices;
+    Findings plain(0);
+    plain.keeps_values = true;
+    check_indices(indices, *auditor_, plain, stop);
+    ensure(fast.values.size() == indices.size() && plain.values.size() == indices.size(),
            "a checker gives one value for each N");
+    const bool replay_is_suspect = plain.tally.mismatches > fast.tally.mismatches;
     const auto differs = std::ranges::mismatch(fast.values, plain.values).in1;
     if (differs != fast.values.end()) {
       const auto offset = static_cast<u64>(differs - fast.values.begin());
-      refuse_block("at " + name_of_input(inputs_.at(sample.first + offset)));
+      refuse("at " + name_of_input(inputs_.at(indices.first + offset)), sample.core,
+             replay_is_suspect);
     }
     if (fast.tally != plain.tally) {
-      refuse_block(fmt::format("on {} values from {}", sample.size(),
-                               name_of_input(inputs_.at(sample.first))));
+      refuse(fmt::format("on {} values from {}", indices.size(),
+                         name_of_input(inputs_.at(indices.first))),
+             sample.core, replay_is_suspect);
     }
+    sample.passed = true;
+  }
+
+  [[noreturn]] void refuse(std::string_view where, unsigned core, bool replay_is_suspect) const {
+    const unsigned own = present_core();
+    AuditFailure failure(
+        "a replay by plain code disagrees {}{}; nothing of that piece of work was recorded. "
+        "Suspect the hardware, the compiler, or code whose answers vary",
+        where,
+        claim_.runs_elsewhere ? "" : fmt::format(" (run on core {}, replayed on {})", core, own));
+    failure.core = replay_is_suspect ? own : core;
+    throw AuditFailure(std::move(failure));
   }
 
   [[nodiscard]] std::string name_of_input(u64 n) const {
@@ -143,11 +179,12 @@ class AuditedWorker final : public Worker {
   }
 
   Findings replay(const Mismatch& mismatch, const StopToken& stop) {
+    leave_core(core_of_mismatch_);
     Findings plain(1);
     auditor_->check(Range{mismatch.n, mismatch.n}, plain, stop);
     const auto essence = [](const Mismatch& m) { return std::tie(m.expected, m.actual, m.kind); };
     if (plain.listed.items().empty() || essence(plain.listed.items().front()) != essence(mismatch))
-      refuse_block("at " + name_of_input(mismatch.n));
+      refuse("at " + name_of_input(mismatch.n), core_of_mismatch_, false);
     return plain;
   }
 
@@ -165,8 +202,10 @@ class AuditedWorker final : public Worker {
     for (const Mismatch& mismatch : in_hand.listed.items()) seen.emplace(mismatch.n, mismatch);
     const Stopwatch watch;
     for (const auto& [n, mismatch] : seen) {
-      const Findings alone = replay(mismatch, StopToken());
-      done.finished.add({inputs_.index_of(n, indices), 0}, alone.tally, alone.listed);
+      Findings alone = replay(mismatch, StopToken());
+      const u64 index = inputs_.index_of(n, indices);
+      alone.listed.locate([&](u64 /*n*/) { return index; });
+      done.finished.add({index, 0}, alone.tally, alone.listed);
       // Whoever stopped the run waits only briefly for this.
       if (done.finished.tiles().size() == kDefaultListed || watch.elapsed() > 3 * kAssignmentTime)
         break;
@@ -187,15 +226,18 @@ class AuditedWorker final : public Worker {
 
   const ClaimInfo& claim_;
   const Inputs& inputs_;
+  AuditQueue& audits_;
   std::unique_ptr<Checker> checker_;
   std::unique_ptr<Checker> auditor_;
+  std::shared_ptr<AuditSample> sample_;
+  unsigned core_of_mismatch_ = 0;
   Count size_ = 1;  // one value may take long, so it starts with one
 };
 
 }  // namespace
 
 std::unique_ptr<Worker> AuditedClaim::worker(const Inputs& inputs) const {
-  return std::make_unique<AuditedWorker>(*this, inputs);
+  return std::make_unique<AuditedWorker>(*this, inputs, audits_);
 }
 
 }  // namespace everyn

@@ -6,6 +6,7 @@
 
 #include "claim/checker.hpp"
 #include "claim/claim.hpp"
+#include "sweep/audit_queue.hpp"
 
 namespace everyn {
 
@@ -19,6 +20,9 @@ class AuditedClaim : public Claim {
   [[nodiscard]] virtual std::unique_ptr<Checker> auditor() const { return checker(); }
 
   [[nodiscard]] std::unique_ptr<Worker> worker(const Inputs& inputs) const final;
+
+ private:
+  mutable AuditQueue audits_;
 };
 
 }  // namespace everyn

@@ -19,7 +19,7 @@ std::atomic<bool> workers_left_behind{false};
 // sweep count an N that it never played.
 RangeSet unfinished_part(const Assignment& assignment, const Coverage& finished) {
   Count size = 0;
-  for (const Tile& tile : finished.tiles()) size += tile.block.range().size();
+  for (const Tile& tile : finished.tiles()) size += tile.indices.size();
   const RangeSet covered = finished.covered();
   ensure(covered.count() == size && RangeSet(assignment.indices).contains(covered),
          "a worker returns only what it was given, and each index once");
@@ -37,7 +37,9 @@ class Driver::State {
         options_(options),
         settings_(options.threads),
         slots_(settings_.threads()),
-        harvest_{Coverage(options.listed)} {}
+        harvest_{Coverage(options.listed)} {
+    options_.scale.job_size = inputs_->spec().indices.size();
+  }
 
   // The host thread joins the arena whenever there is work, and sleeps while there is none.
   void host() {
@@ -122,8 +124,7 @@ class Driver::State {
     if (!indices) return std::nullopt;
     slot.stop.reset();
     slot.working_at = indices->first;
-    return Assignment{*indices, tile_level(inputs_->spec().indices.size(),
-                                           options_.covered_before + finished_, options_.shards)};
+    return Assignment{*indices, options_.scale.host_level(finished_, finished_)};
   }
 
   void work_once(Slot& slot) {
@@ -155,7 +156,7 @@ class Driver::State {
 
   void record(WorkDone done) {
     for (const Tile& tile : done.finished.tiles()) {
-      if (options_.fail_fast && tile.tally.mismatches > 0) stop_above(tile.block.range().last);
+      if (options_.fail_fast && tile.tally.mismatches > 0) stop_above(tile.indices.last);
     }
     left_in_doubt_ |= done.left_in_doubt;
     std::ranges::move(done.remarks, std::back_inserter(harvest_.remarks));
@@ -171,7 +172,7 @@ class Driver::State {
 
   const std::shared_ptr<const Claim> claim_;
   const std::shared_ptr<const Inputs> inputs_;
-  const DriverOptions options_;
+  DriverOptions options_;
   const ThreadSettings settings_;
 
   std::mutex mutex_;  // guards all below
@@ -267,7 +268,7 @@ SweepResult run_to_end(Driver& driver, Count job_size, const std::function<bool(
       finished.add(std::move(harvest.finished));
     }
     if (finished.tiles().size() > most_tiles)
-      finished.consolidate(tile_level(job_size, finished.covered().count()));
+      finished.merge({[&](Count covered) { return tile_level(job_size, covered); }});
   };
   while (!driver.wait(Seconds(0.02))) {
     if (should_stop && should_stop()) {

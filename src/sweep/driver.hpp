@@ -20,9 +20,8 @@ struct DriverOptions {
   /// After a mismatch, start nothing above it. Work below it ends, so it is the first in order.
   bool fail_fast = false;
 
-  // With the job's size, these two set how large a finished block may be. See tile_level().
-  Count covered_before = 0;
-  u64 shards = 1;
+  /// Sets how large a finished block may be. The driver fills in the job's size.
+  TileScale scale{};
 };
 
 /// What the workers have produced since the owner last asked.
@@ -82,7 +81,7 @@ class Driver {
 
 /// All that a driver has produced, for a sweep that keeps no ledger.
 struct SweepResult {
-  Coverage finished;  ///< Consolidated.
+  Coverage finished;  ///< Merged into tiles.
   std::vector<std::string> remarks{};
   bool left_in_doubt = false;
   std::string given_up{};      ///< Why, if the claim ended the run.

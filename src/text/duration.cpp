@@ -95,6 +95,27 @@ std::optional<Date> read_date(const std::string& text) {
   return Date(Seconds(static_cast<double>(::timegm(&parts) - offset)));
 }
 
+Date parse_until(const std::string& text, std::string_view what, Date now) {
+  const bool has_offset = text.find_first_of("Z+-", std::size("2026-12-25")) != std::string::npos;
+  if (const auto date = has_offset ? read_date(text) : std::nullopt) return *date;
+  const auto start = static_cast<std::time_t>(now.time_since_epoch().count());
+  for (int days = 0;; ++days) {
+    std::tm parts{};
+    ::localtime_r(&start, &parts);
+    parts.tm_sec = 0;
+    const char* rest = ::strptime(text.c_str(), "%H:%M", &parts);
+    if (rest != nullptr && *rest == ':') rest = ::strptime(rest, ":%S", &parts);
+    if (rest == nullptr || *rest != '\0') {
+      throw BadInput("{} {}: not a time of day; write 07:00, 19:30 or 2026-12-25T07:00:00+01:00",
+                     what, quote(text));
+    }
+    parts.tm_mday += days;
+    parts.tm_isdst = -1;  // the clocks may change in the night
+    if (const std::time_t then = ::mktime(&parts); then > start)
+      return Date(Seconds(static_cast<double>(then)));
+  }
+}
+
 std::string duration_text(Seconds duration) {
   const double s = duration.count();
   if (s < 0.9995) return fmt::format("{:.3g} ms", s * 1000);

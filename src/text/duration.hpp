@@ -21,6 +21,10 @@ using Date = std::chrono::time_point<std::chrono::system_clock, Seconds>;
 /// "2026-12-25T06:41:16Z". Such texts sort by time.
 std::string date_text(Date date);
 
+/// The next moment after `now` at which the local clock shows "07:00" or "07:00:30". A date with
+/// its offset stands for itself. Throws BadInput, naming `what`.
+Date parse_until(const std::string& text, std::string_view what, Date now);
+
 /// Reads ISO 8601, down to the day or the second. A time without an offset is taken for UTC.
 std::optional<Date> read_date(const std::string& text);
 

@@ -1,6 +1,6 @@
-"""A private Slurm cluster of three nodes, all on this machine's loopback. Its own SLURM_CONF keeps every command off any real one.
+"""A private Slurm cluster of four nodes, all on this machine's loopback. Its own SLURM_CONF keeps every command off any real one.
 
-The partitions `low` and `high` share node1, so a job in `high` preempts. `wide` has all three nodes, and `pair` has two.
+The partitions `low` and `high` share node1, so a job in `high` preempts. `pair` has two nodes, `wide` three and `every` all.
 """
 
 import contextlib
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from harness import wait_for
 
-NODES = ("node1", "node2", "node3")
+NODES = ("node1", "node2", "node3", "node4")
 CONFIGURATION = """
 ClusterName=everyn-test
 SlurmctldHost={host}(127.0.0.1)
@@ -45,6 +45,8 @@ ReturnToService=2
 NodeName=node1 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[1]} CPUs=2
 NodeName=node2 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[2]} CPUs=2
 NodeName=node3 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[3]} CPUs=2
+NodeName=node4 NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[4]} CPUs=2
+PartitionName=every Nodes=node[1-4] PriorityTier=1
 PartitionName=low Nodes=node1 Default=YES PriorityTier=1
 PartitionName=high Nodes=node1 PriorityTier=2
 PartitionName=wide Nodes=node[1-3] PriorityTier=1

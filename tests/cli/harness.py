@@ -19,7 +19,14 @@ PATIENCE = 240
 
 def result_of(report):
     """The fields that no kernel, thread count, order, interruption or sharding may change."""
-    return {key: report[key] for key in ("checked", "mismatches", "first_mismatches", "totals", "digest")}
+    result = {key: report[key] for key in ("checked", "mismatches", "totals", "digest")}
+    return {**result, "first_mismatches": without_hosts(report["first_mismatches"])}
+
+
+def without_hosts(value):
+    if isinstance(value, list):
+        return [without_hosts(item) for item in value]
+    return {key: without_hosts(item) for key, item in value.items() if key != "hosts"} if isinstance(value, dict) else value
 
 
 def failing(report):

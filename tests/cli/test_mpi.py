@@ -157,6 +157,16 @@ class Sharing(MpiCase):
             done = self.execute(*self.launcher, "--bind-to", binding, "-n", "1", EVERYN_MPI, "sweep", "--to", "100")
             self.assertEqual("--bind-to none" in done.stderr, warned, done.stderr)
 
+    def test_processes_that_mpi_has_not_joined_are_refused(self):
+        done = self.execute(*self.command(["a OMPI_COMM_WORLD_SIZE=3"], EVERYN_MPI, "sweep", "--to", "99"), code=2)
+        self.assertIn("MPI has not joined them", done.stderr)
+
+    def test_a_launcher_that_recovers_from_errors_does_not_hide_a_mismatch(self):
+        if "self,vader" not in self.launcher:
+            self.skipTest("needs Open MPI 4")
+        done = self.execute(*self.launcher, "--enable-recovery", "-n", "2", SEAMS, "mpi", "--json", code=1)
+        self.assertEqual(failing(json.loads(done.stdout)), [77777])
+
     def test_plain_everyn_does_not_link_mpi(self):
         self.assertNotIn("libmpi", self.execute("ldd", EVERYN).stdout)
 

@@ -24,7 +24,9 @@ class Shards(Case):
                 job = [*JOB, "--inputs", inputs] + ["--samples", "5000"] * (inputs == "random")
                 names = self.run_shards(job, [3, 1, 2], 3, inputs)
                 whole = self.json("sweep", *job, code=None)
-                self.assert_fields(self.json("report", *names, code=None), scope=whole["scope"], **result_of(whole))
+                joined = self.json("report", *names, code=None)
+                self.assert_fields(joined, scope=whole["scope"], regions=whole["regions"])
+                self.assertEqual(result_of(joined), result_of(whole))
 
     def test_missing_shards_are_named_and_a_merged_file_fills_exactly_its_gaps(self):
         names = self.run_shards(JOB, [1, 3, 7], 8)
@@ -37,9 +39,12 @@ class Shards(Case):
     def test_what_is_left_can_be_cut_anew(self):
         self.everyn("merge", *self.run_shards(JOB, [2, 3, 6], 8), "-o", "all.ledger", code=3)
         names = self.run_shards(["--gaps-of", "all.ledger"], [1, 2, 3], 3, "new")
-        shares = [int(self.json("report", name, code=None)["checked"]) for name in names]
+        legs = [leg for name in names for leg in self.json("report", name, code=None)["legs"]]
+        shares = [int(leg["checked"]) for leg in legs if leg["shard"].endswith("/3")]
         self.assertLessEqual(max(shares) - min(shares), 1)
-        self.assert_fields(self.json("report", *names, code=1), double_checked="0", **result_of(self.json("sweep", *JOB, code=1)))
+        joined = self.json("report", *names, code=1)
+        self.assertEqual(joined["double_checked"], "0")
+        self.assertEqual(result_of(joined), result_of(self.json("sweep", *JOB, code=1)))
 
     def test_ledgers_left_from_another_cut_fill_the_gaps_and_repeat_nothing(self):
         names = self.run_shards(JOB, [1, 3], 4)

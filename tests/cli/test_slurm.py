@@ -2,12 +2,23 @@
 
 import json
 import re
+import shutil
 
 from cluster import start_cluster
 from harness import BUILD, EVERYN, SEAMS, Case, result_of, wait_for
 
 CAMPAIGN = "my run %j"
 FORMULA = "popcount(n-1) + (n == 77 && !(n<<1 > 999) | ~n * 0)"
+RECORD = 'echo "$EVERYN_EVENT" >> events'
+EVERY_OTHER_ANSWER_IS_LOST = """#!/bin/sh
+job=$({real} "$@") || exit
+if mkdir "$0.lost" 2>/dev/null; then
+  echo "sbatch: error: Batch job submission failed: Socket timed out on send/recv operation" >&2
+  exit 1
+fi
+rmdir "$0.lost"
+echo "$job"
+"""
 
 
 def job_of(count):
@@ -103,6 +114,26 @@ class Slurm(Case):
         self.assertEqual({tuple(dispute["outvoted"]) for dispute in report["disputes"]}, {("node2",)})
         self.assertRegex(self.kit("--status").stdout, "not trusted +node2")
         self.assertIn("holds", self.kit("--recheck", "5%").stdout)
+
+    def test_a_dying_node_a_lying_node_and_a_controller_that_times_out(self):
+        (self.dir / "tools").mkdir()
+        self.write("tools/sbatch", EVERY_OTHER_ANSWER_IS_LOST.format(real=shutil.which("sbatch"))).chmod(0o755)
+        self.env.update(PATH=f"{self.dir}/tools:{self.env['PATH']}", DYING_HOSTS="node2", SEEING_HOSTS="node1")
+        self.submit_library_program("--partition=every", "--shards", "3", "--recheck", "5%", "--notify", RECORD)
+        watch = self.start(EVERYN, "report", CAMPAIGN, "--watch", "--json")
+        report = json.loads(self.kit("--wait", "--json").stdout)
+        self.assertEqual(result_of(self.finish(watch, 0)), result_of(report))
+        self.assertEqual(report["campaign"]["bad_nodes"], ["node2"])
+        self.assertEqual({host["host"]: host["trusted"] for host in report["hosts"]}, {"node1": False, "node3": True, "node4": True})
+        self.assertEqual(result_of(report), self.clean_run())
+        self.assertEqual(sorted((self.dir / "events").read_text().split()), ["end", "fault", "mismatch"])
+        self.assertIn("died on node2: Killed", "".join(log.read_text() for log in (self.campaign / "logs").iterdir()))
+        self.assertEqual(self.execute("squeue", "-h").stdout, "")
+
+    def test_fail_fast_stops_every_shard_and_the_mismatch_is_confirmed(self):
+        done = self.kit("--partition=pair", "--exclusive", "--shards", "5", "--wait", "--json", "--",
+                        *job_of("1e15"), "--fail-fast", code=1)
+        self.assertEqual([(m["n"], m["hosts"]) for m in json.loads(done.stdout)["first_mismatches"]], [("77", ["node1", "node2"])])
 
     def test_a_dispute_with_no_third_node_stays_open_until_one_is_dropped(self):
         self.submit_library_program("--partition=pair", "--shards", "2", "--recheck", "5%", bad_hosts="node2")

@@ -5,9 +5,10 @@ The stand-in runs nothing by itself. A test runs the queued jobs in order when i
 
 import json
 import os
+import signal
 import sys
 
-from harness import BUILD, EVERYN, ROOT, SEAMS, Case
+from harness import BUILD, EVERYN, ROOT, SEAMS, Case, wait_for
 
 STAND_IN = '''
 import json, os, sys
@@ -17,26 +18,35 @@ tool, words, path = Path(sys.argv[0]).name, sys.argv[1:], Path(os.environ["STAND
 state = json.loads(path.read_text())
 options = dict(word.split("=", 1) for word in words if "=" in word)
 cluster = options.get("--clusters") or os.environ.get("SBATCH_CLUSTERS" if tool == "sbatch" else "SLURM_CLUSTERS", "home")
+print(state["noise"], end="", file=sys.stderr)
 if tool in state["busy"]:
     print(f"{tool}: error: Socket timed out", file=sys.stderr)
     sys.exit(state["busy"][tool])
 if tool == "sbatch":
     if state["accepts"] == 0:
         sys.exit("sbatch: error: QOSMaxSubmitJobPerUserLimit")
+    if not set(state["demands"]) <= set(options):
+        sys.exit("sbatch: error: this site wants more options")
     state["accepts"] -= 1
     state["last"] += 1
     cluster = cluster.split(",")[state["last"] % len(cluster.split(","))]
     variables = {name: value for name, value in os.environ.items() if name.startswith(("SBATCH_", "SLURM_"))}
     state["queue"].append({"id": str(state["last"]), "cluster": cluster, "words": words, "options": options, "variables": variables})
-    print(state["last"] if cluster == "home" else f"{state['last']};{cluster}")
+    path.write_text(json.dumps(state))
+    if state["answer"] == "timeout":
+        sys.exit("sbatch: error: Batch job submission failed: Socket timed out on send/recv operation")
+    print(state["answer"].format(state["last"] if cluster == "home" else f"{state['last']};{cluster}"))
 elif tool == "squeue" and "SQUEUE_PARTITION" not in os.environ:
     for job in state["queue"]:
         if job["cluster"] == cluster:
-            print(job["id"], "PENDING")
+            script = next((word for word in job.get("words", []) if word.endswith("/slurm-sweep")), "/other")
+            print(job["id"], "PENDING", "N/A", script)
 elif tool == "scancel" and "SCANCEL_PARTITION" not in os.environ:
     state["queue"] = [job for job in state["queue"] if job["cluster"] != cluster or job["id"] not in words]
 elif tool == "scontrol":
-    print(state["config"] if "config" in words else "PreemptTime=None")
+    state["requeued"] += "requeue" in words
+    preempted = "Ystday" if "SLURM_TIME_FORMAT" in os.environ else state["preempted"]
+    print(state["config"] if "config" in words else f"PreemptTime={preempted}")
 path.write_text(json.dumps(state))
 '''
 
@@ -52,7 +62,8 @@ class StandInCase(Case):
         (self.dir / "tools").mkdir()
         for tool in ("sbatch", "squeue", "scancel", "scontrol"):
             self.write(f"tools/{tool}", f"#!{sys.executable} -S{STAND_IN}").chmod(0o755)
-        self.state = self.write("state.json", json.dumps({"queue": [], "last": 100, "accepts": -1, "busy": {}, "config": "MaxArraySize = 1001"}))
+        self.state = self.write("state.json", json.dumps({"queue": [], "last": 100, "accepts": -1, "busy": {}, "config": "MaxArraySize = 1001",
+                                                          "answer": "{}", "noise": "", "demands": [], "preempted": "None", "requeued": 0}))
         self.env.update(STAND_IN=str(self.state), PATH=os.pathsep.join(map(str, (self.dir / "tools", BUILD, self.env["PATH"]))))
         self.campaign = self.dir / "it's a $run"
 
@@ -159,6 +170,39 @@ class Submission(StandInCase):
         self.assertIn("Round 2: shards 3-4 of 4", self.run_round().stdout)
         self.assertEqual(self.run_round().returncode, 0)
 
+    def test_a_job_that_sbatch_takes_without_naming_it_is_adopted(self):
+        for number, answer in enumerate(("timeout", "Submitted batch job {}", "")):
+            self.campaign = self.dir / f"run{number}"
+            self.slurm(answer=answer, queue=[{"id": "5", "cluster": "home"}])
+            self.submit()
+            _, array, merge = self.queue()
+            self.assertEqual(merge["options"]["--dependency"], f"afterany:{array['id']}")
+            self.kit("--cancel")
+            self.assertEqual([job["id"] for job in self.queue()], ["5"])
+
+    def test_a_job_that_the_campaign_never_noted_is_still_its_own(self):
+        self.submit()
+        (self.campaign / "jobs").write_text("")
+        self.assertIn("still has jobs", self.kit("--dry-run", code=2).stderr)
+        self.kit("--cancel")
+        self.assertEqual(self.queue(), [])
+
+    def test_a_harmless_error_and_a_demanding_site_stop_nothing(self):
+        self.slurm(noise="error: Ignoring ControlMachine since SlurmctldHost is set\n", demands=["--gres"])
+        self.submit("--gres=gpu:1", "--dependency=afterok:7", "--recheck", "50%")
+        self.assertEqual(self.queue()[0]["options"]["--dependency"], "afterok:7")
+        self.assertIn("Round 2", self.run_round().stdout)
+        self.assertNotIn("--dependency", self.queue()[0]["options"])
+
+    def test_a_dry_run_shows_the_commands_and_changes_nothing(self):
+        self.assertRegex(self.submit("--dry-run", "-c16").stdout, r"sbatch -c16 .*--array=1-2\b.*\n  sbatch .*--as-merge")
+        self.assertEqual((self.campaign.exists(), self.queue()), (False, []))
+        self.submit()
+        self.run_round(skipping=[1])
+        before = self.files()
+        self.assertIn("would be shards 1 of 2", self.kit("--dry-run").stdout)
+        self.assertTrue((self.files(), self.queue()) == (before, []))
+
     def test_arrays_keep_to_max_array_tasks(self):
         self.slurm(config="MaxArraySize = 1001\nSchedulerParameters = defer,max_array_tasks=2,bf_continue")
         self.submit(shards=5)
@@ -166,7 +210,7 @@ class Submission(StandInCase):
         self.assertEqual(self.run_round().returncode, 0)
 
     def test_the_merge_job_is_small_and_later_rounds_are_not(self):
-        large = ["--exclusive", "-t", "4:00:00", "--mem=90G", "-N2", "--gres", "gpu:4", "-G", "4", "-c16", "--nodelist=big", "--new-option=1"]
+        large = ["--exclusive", "-t", "4:00:00", "--mem=90G", "-N1", "--gres", "gpu:4", "-G", "4", "-c16", "--nodelist=big", "--new-option=1"]
         kept = ["-A", "maths", "--part", "long", "--qos=low", "-Cavx512", "--reservation", "night"]
         self.env.update(SBATCH_MEM_PER_NODE="90G", SBATCH_WCKEY="key")
         self.submit("--recheck", "5%", *large, *kept)
@@ -180,10 +224,10 @@ class Submission(StandInCase):
 
     def test_only_the_owner_reads_what_is_exported(self):
         self.env["SBATCH_EXPORT"] = "ALL,TOKEN=secret"
-        self.submit("--recheck", "5%", "--export=ALL,KEY=secret")
+        self.submit("--recheck", "5%", "--export=ALL,KEY=secret", "--notify", "true hook=secret")
         self.run_round()
         modes = {path.name: path.stat().st_mode & 0o777 for path, data in self.files().items() if data and b"=secret" in data}
-        self.assertEqual(modes, {"sbatch-options": 0o600, "sbatch-variables": 0o600})
+        self.assertEqual(modes, {"sbatch-options": 0o600, "sbatch-variables": 0o600, "notify": 0o600})
 
     def test_the_estimate_tells_the_campaign_from_one_shard(self):
         output = self.submit(shards=4).stdout
@@ -199,6 +243,46 @@ class Rounds(StandInCase):
         before = self.files()
         self.assertRegex(self.kit("--status", code=3).stdout, r"done +2 \(1,3\)\n +running +0\n +queued +0\n +failed +1 \(2\)")
         self.assertTrue(self.files() == before)
+
+    def test_status_as_json_has_the_report_and_the_tasks(self):
+        self.submit(shards=3)
+        self.assert_fields(json.loads(self.kit("--status", "--json", code=3).stdout)["campaign"], active=True, queued="1-3")
+        self.run_round(skipping=[2])
+        status = json.loads(self.kit("--status", "--json", code=3).stdout)
+        self.assert_fields(status, verdict="incomplete", checked="667")
+        self.assert_fields(status["campaign"], active=False, done="1,3", failed="2", bad_nodes=[])
+
+    def test_a_time_of_day_is_one_moment_for_all_tasks(self):
+        self.submit("--until", "2020-01-01T07:00:00Z")
+        self.assertIn("stopped by themselves", self.run_round().stdout)
+        self.kit()
+        self.assertEqual(self.run_round().returncode, 0)
+
+    def test_a_preemption_is_seen_whatever_the_users_format_of_times(self):
+        self.env["SLURM_TIME_FORMAT"] = "relative"
+        self.slurm(preempted="2026-01-01T00:00:00")
+        self.kit("--shards", "1", "--", "--to", "max", "--time-limit", "0.2")
+        self.assertIn("Round 2", self.run_round().stdout)
+
+    def test_a_task_requeues_itself_only_so_often(self):
+        for restarts, requeued in (("99", 1), ("100", 0)):
+            self.campaign = self.dir / restarts
+            self.slurm(queue=[], requeued=0)
+            self.kit("--shards", "1", "--", "--to", "max")
+            self.env.update(SLURM_RESTART_COUNT=restarts, SLURM_ARRAY_JOB_ID="101", SLURM_ARRAY_TASK_ID="1", SLURMD_NODENAME="a")
+            task = self.start(*self.queue()[0]["words"][-4:])
+            wait_for(lambda: self.saved(self.campaign / "shards" / "1.ledger"))
+            task.send_signal(signal.SIGUSR1)
+            task.communicate()
+            self.assertEqual(json.loads(self.state.read_text())["requeued"], requeued)
+
+    def test_a_program_that_dies_everywhere_stops_the_campaign(self):
+        self.env.update(SEAM="cluster", DYING_HOSTS="node1,node2")
+        self.kit("--everyn", SEAMS, "--shards", "2")
+        self.assertIn("shards 2 of 2 died on node2", self.run_round().stdout)
+        self.assertEqual(self.queue()[0]["options"]["--exclude"], "node1,node2")
+        self.assertIn("tasks die on other nodes too", self.run_round().stdout)
+        self.assertEqual(self.queue(), [])
 
     def test_a_recheck_keeps_off_each_shards_node_and_holds_the_verdict_open(self):
         self.submit("--recheck", "50%", "--exclude=broken", "--max-rounds", "1")

@@ -1,6 +1,7 @@
 """Finding a bad host, outvoting it and redoing its work, with a library program as the cluster's job."""
 
 import json
+import os
 import shlex
 import shutil
 
@@ -122,7 +123,26 @@ class SeenMismatches(TrustCase):
         self.on("a", "--to", "4901", "--shard", "1/2", "--ledger", "1.ledger", code=1)
         self.on("c", "--to", "4901", "--shard", "2/2", "--ledger", "2.ledger")
         self.json("merge", "1.ledger", "2.ledger", "-o", "all.ledger", code=1)
-        self.assertNotEqual(self.on("x", "--ledger", "all.ledger", "--redo-host", "c", code=None)["verdict"], "holds")
+        self.assertEqual(failing(self.on("x", "--ledger", "all.ledger", "--redo-host", "c", code=1)), [2450])
+
+    def test_a_recheck_confirms_one_with_a_single_value(self):
+        self.env["SEEING_HOSTS"] = "a,b"
+        for inputs in (["range"], ["spread"], ["random", "--samples", "50000", "--to", "4095"]):
+            with self.subTest(inputs[0]):
+                ledger = ["--ledger", inputs[0]]
+                (first,) = self.on("a", "--inputs", *inputs, *ledger, code=1)["first_mismatches"]
+                self.assertEqual(first["hosts"], ["a"])
+                again = self.on("b", *ledger, "--recheck", "0.00001%", code=1)
+                self.assertEqual(again["first_mismatches"][0]["hosts"], ["a", "b"])
+                self.assertLess(int(again["checked_now"]), 20)
+
+    def test_an_invented_one_gets_its_host_outvoted(self):
+        self.env["SEEING_HOSTS"] = "liar"
+        self.on("liar", "--ledger", "run.ledger", "--inputs", "spread", code=1)
+        disputed = self.on("a", "--ledger", "run.ledger", "--recheck", "1%", code=4)
+        self.assertIn("A mismatch at 2450 was seen by host 'liar'", "".join(disputed["notes"]))
+        redone = self.obey("a", self.obey("b", disputed, 3), 0)
+        self.assertEqual(result_of(redone), result_of(self.on("a")))
 
     def test_that_of_a_dropped_host_stands_until_two_others_have_run_it(self):
         self.env["SEEING_HOSTS"] = "a"
@@ -149,6 +169,36 @@ class SeenMismatches(TrustCase):
         self.on("bad", "--to", "99", "--ledger", "run.ledger")
         self.on("p", "--ledger", "run.ledger", "--recheck", "100%", code=4)
         self.assert_fields(self.on("q", "--ledger", "run.ledger", "--recheck", "1%"), cross_checked="2")
+
+
+class ManyHosts(TrustCase):
+    def test_a_small_recheck_visits_each_and_a_smaller_one_names_the_rest(self):
+        self.campaign(*(f"node{number}" for number in range(120)))
+        for task in range(1, 121):
+            self.on("other", "--gaps-of", "all.ledger", "--shard", f"{task}/120", "--recheck", "5%", "--ledger", f"again{task}")
+        self.assertLess((self.dir / "again7").stat().st_size, (self.dir / "all.ledger").stat().st_size / 20)
+        report = self.json("report", "all.ledger", *(f"again{task}" for task in range(1, 121)))
+        self.assertEqual(report["unchecked_hosts"], [])
+        self.assertTrue(0.05 <= int(report["cross_checked"]) / 2**22 < 0.06)
+        left_out = self.on("other", "--ledger", "all.ledger", "--recheck", "1%")["unchecked_hosts"]
+        self.assertTrue(0 < len(left_out) < 120)
+        self.assertRegex(self.everyn("report", "all.ledger").stdout, f"not visited +{left_out[0]}")
+
+
+class BadCore(TrustCase):
+    def test_its_errors_are_a_fault_and_never_a_result(self):
+        cores = sorted(os.sched_getaffinity(0))[:2]
+        if len(cores) < 2:
+            self.skipTest("needs two cores")
+        for variable in ("BAD_CORE", "BLIND_CORE"):
+            for threads in (1, 2):
+                with self.subTest(variable, threads=threads):
+                    done = self.execute("env", f"{variable}={cores[1]}", "taskset", "-c", f"{cores[0]},{cores[1]}",
+                                        SEAMS, "--threads", threads, "--json", code=4)
+                    report = json.loads(done.stdout)
+                    self.assertEqual(report["mismatches"], "0")
+                    self.assertIn(cores[1] if variable == "BAD_CORE" else report["faults"][0]["core"],
+                                  {fault["core"] for fault in report["faults"]} & set(cores))
 
 
 class History(TrustCase):

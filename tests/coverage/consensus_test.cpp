@@ -32,8 +32,8 @@ TEST(Consensus, ARerunOnTheSameHostIsNoSecondVote) {
                 run_on("bad", kFirstTile, spoils_everything()), run_on("b", kFirstTile)});
   EXPECT_FALSE(Consensus(ledger.coverage).disputes().at(0).settled);
   const Ledger twice = join_all({run_on("a", kFirstTile), run_on("a", kFirstTile)});
-  EXPECT_TRUE(twice.coverage.double_checked().count() == 64 &&
-              twice.coverage.cross_checked().empty());
+  const Consensus consensus(twice.coverage);
+  EXPECT_TRUE(consensus.double_checked().count() == 64 && consensus.cross_checked().empty());
 }
 
 TEST(Consensus, AThirdHostOutvotesAndTheLosersOtherWorkStopsCounting) {
@@ -70,14 +70,28 @@ TEST(Consensus, TwoAgainstTwoIsOpenAgain) {
   EXPECT_TRUE(consensus.outvoted().empty() && consensus.covered().empty());
 }
 
-TEST(Consensus, AHostThatSharedATileIsBlamedOnlyIfNoOtherExplainsIt) {
-  std::vector ledgers{run_on("innocent", {0, 9}), run_on("bad", {10, 127}, spoils_everything()),
+TEST(Consensus, ANeighbourOfABadHostIsNeverBlamed) {
+  const Spoiling bad{RangeSet({20, 20})};
+  std::vector ledgers{run_on("good", {0, 15}), run_on("bad", {16, 63}, bad),
                       run_on("b", kFirstTile), run_on("c", kFirstTile)};
-  const Ledger shared_only = join_all(ledgers);
-  EXPECT_THAT(Consensus(shared_only.coverage).outvoted().names(), ElementsAre("bad", "innocent"));
-  for (const char* host : {"b", "c"}) ledgers.push_back(run_on(host, {64, 127}));
-  const Ledger also_alone = join_all(ledgers);
-  EXPECT_THAT(Consensus(also_alone.coverage).outvoted().names(), ElementsAre("bad"));
+  const Ledger only_sums = join_all(ledgers);
+  EXPECT_TRUE(Consensus(only_sums.coverage).outvoted().empty());
+  EXPECT_FALSE(Consensus(only_sums.coverage).covered().contains(20));
+  for (const char* host : {"b", "c"}) ledgers.push_back(run_on(host, {16, 63}));
+  const Ledger in_pieces = join_all(ledgers);
+  EXPECT_THAT(Consensus(in_pieces.coverage).outvoted().names(), ElementsAre("bad"));
+  EXPECT_EQ(Consensus(in_pieces.coverage).covered(), RangeSet(kFirstTile));
+}
+
+TEST(Consensus, ThoseWhoSharedALosingTileOfAnOldLedgerNeedAnotherHostsAgreement) {
+  Ledger ledger =
+      join_all({run_on("a", {64, 191}), run_on("b", {0, 127}), run_on("c", kFirstTile)});
+  Tile shared = run_on("a", kFirstTile, spoils_everything()).coverage.tiles().front();
+  shared.hosts.add(Host("bad"));
+  ledger.coverage.add(shared);
+  const Consensus consensus(ledger.coverage);
+  EXPECT_TRUE(consensus.outvoted().empty());
+  EXPECT_EQ(consensus.covered(), RangeSet({0, 127}));
 }
 
 TEST(Consensus, DroppedWorkDoesNotComeBackWithAnOldCopy) {
@@ -106,9 +120,9 @@ TEST(Consensus, OnlyAThirdHostOverrulesADroppedHostsMismatch) {
       join_all({run_on("blind", kFirstTile), run_on("b", kFirstTile, {.mismatches = {5}})});
   ledger.coverage.drop_host(Host("b"));
   add_leg(ledger, RangeSet(kFirstTile), "blind");
-  EXPECT_FALSE(Consensus(ledger.coverage).disputes().at(0).settled);
+  EXPECT_FALSE(Consensus(ledger.coverage).covered().contains(5));
   add_leg(ledger, RangeSet(kFirstTile), "c");
-  EXPECT_TRUE(Consensus(ledger.coverage).disputes().at(0).settled);
+  EXPECT_TRUE(Consensus(ledger.coverage).covered().contains(5));
 }
 
 TEST(Consensus, AMismatchInsideACleanTileIsSettledByAThirdRunOfThatTile) {

@@ -23,8 +23,11 @@ TEST(Tiles, AJobThatHasCoveredLittleKeepsFinerOnesAndAShardItsShare) {
   EXPECT_EQ(tile_level(kWhole, kWhole), 53);
   EXPECT_EQ(tile_level(kWhole, Count{1} << 40U), 29);
   EXPECT_EQ(tile_level(kWhole, 1000), kPageBits);
-  EXPECT_EQ(tile_level(kWhole, Count{1} << 40U, 64), 35);
-  EXPECT_EQ(tile_level(kWhole, kWhole / 10, 10), 53);
+  EXPECT_EQ((TileScale{.shards = 64}.job_level(Count{1} << 40U)), 35);
+  EXPECT_EQ((TileScale{.shards = 10}.job_level(kWhole / 10)), 53);
+  EXPECT_EQ((TileScale{.shards = 1024, .work_of_host = kWhole >> 10U}.host_level(kWhole >> 10U,
+                                                                                 kWhole >> 10U)),
+            49);
 }
 
 TEST(Coverage, AnyOverlappingPiecesInAnyOrderCountAsTheUnbrokenRun) {
@@ -45,10 +48,8 @@ TEST(Coverage, AnyOverlappingPiecesInAnyOrderCountAsTheUnbrokenRun) {
     const Consensus consensus(joined.coverage);
     RC_ASSERT(consensus.disputes().empty());
     RC_ASSERT(failing_n(consensus.mismatches()) == failures.mismatches);
-    RC_ASSERT(std::ranges::equal(
-        consensus.counted(), whole.coverage.tiles(), [](CountedTile counted, const Tile& tile) {
-          return counted.tile->block == tile.block && counted.tile->tally == tile.tally;
-        }));
+    RC_ASSERT(
+        bool(consensus.covered() == RangeSet(job) && consensus.tally() == whole.coverage.sum()));
     std::ranges::reverse(pieces);
     RC_ASSERT(same_tiles(join_all(pieces).coverage, joined.coverage));
   }));
@@ -62,8 +63,8 @@ TEST(Coverage, WhatIsCalledDoubleCheckedWouldHaveShownADifference) {
     const Range again{first, any_in(first, job.last)};
     const u64 n = any_in(again.first, again.last);
     const Ledger whole = made_up_ledger(job, job, "a");
-    const RangeSet compared =
-        join_all({whole, made_up_ledger(job, again, "b")}).coverage.cross_checked();
+    const Ledger both = join_all({whole, made_up_ledger(job, again, "b")});
+    const RangeSet compared = Consensus(both.coverage).cross_checked();
     RC_ASSERT(bool(RangeSet(again).contains(compared) && compared.count() + 32 > again.size()));
     const Ledger spoilt = join_all({whole, made_up_ledger(job, again, "b", {RangeSet({n, n})})});
     RC_ASSERT(Consensus(spoilt.coverage).disputes().size() == (compared.contains(n) ? 1U : 0U));
@@ -85,11 +86,13 @@ TEST(Coverage, OldCopiesOfARunningShardLeaveNothingBehind) {
   Ledger merged = shard;
   for (u64 step = 0; step < 50; ++step) {
     add_leg(shard, RangeSet({step * 987'654'321 + 1, (step + 1) * 987'654'321}), "a");
-    shard.consolidate();
+    shard.coverage.merge({[](Count /*covered*/) { return 40U; }});
     merged = join_all({merged, shard});
   }
-  EXPECT_TRUE(same_tiles(merged.coverage, shard.coverage));
-  EXPECT_TRUE(merged.coverage.double_checked().empty());
+  const Consensus consensus(merged.coverage);
+  EXPECT_EQ(consensus.counted().size(), merged.coverage.tiles().size());
+  EXPECT_EQ(consensus.tally(), shard.coverage.sum());
+  EXPECT_TRUE(consensus.double_checked().empty());
 }
 
 }  // namespace

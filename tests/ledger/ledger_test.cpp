@@ -13,12 +13,12 @@ Ledger small_ledger(const std::string& host) {
   Ledger ledger = made_up_ledger({1, 1000}, {699, 702}, host, {.mismatches = {700}});
   ledger.job.claim.tolerance = Tolerance{ErrorUnit::relative, 1e-3};
   ledger.job.claim.axes = {{ValueFormat::float64, 64, ledger.job.claim.domain}};
-  Tile tile{.block = {8, 0}, .hosts = HostSet(Host("other"))};
+  Tile tile{.indices = {8, 10}, .hosts = HostSet(Host("other"))};
   tile.tally.offer_maximum({INFINITY, 8});
   tile.tally.count_in_bucket(1);
   ledger.coverage.add(tile);
   ledger.coverage.drop_host(Host("gone"));
-  ledger.faults.insert({"2026-01-01T00:00:00Z", host, "a\nfault"});
+  ledger.faults.insert({"2026-01-01T00:00:00Z", host, "a\nfault", false, 7});
   ledger.remarks.insert("a remark");
   ledger.recheck = {0.05, RangeSet({1, 9})};
   ledger.consolidate();
@@ -47,7 +47,7 @@ TEST(LedgerFormat, AnySetOfHostsRoundTrips) {
   EXPECT_TRUE(rc::check([] {
     Ledger ledger{.job = made_up_job({0, 9})};
     for (u64 index = 0; index < 3; ++index) {
-      Tile tile{.block = {index, 0}};
+      Tile tile{.indices = {index, index}};
       for (u64 count = any_in(0, 60); count > 0; --count)
         tile.hosts.add(Host(std::to_string(any_in(0, 99))));
       ledger.coverage.add(tile);
@@ -74,7 +74,7 @@ TEST(LedgerFormat, CarriesANewRecordAlongUnlessItIsMarkedAsNeeded) {
   EXPECT_THAT(
       ledger_text(join_all({small_ledger("a"), parse_ledger(sealed(body + "later {1}\n"), "f")})),
       HasSubstr("\nlater {1}\n"));
-  for (const std::string& later : {body + "!later {1}\n", std::string("everyn ledger 3\n")})
+  for (const std::string& later : {body + "!later {1}\n", std::string("everyn ledger 4\n")})
     EXPECT_THAT(refusal_of([&] { parse_ledger(sealed(later), "f"); }),
                 HasSubstr("use a newer one"));
 }

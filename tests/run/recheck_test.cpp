@@ -9,8 +9,9 @@ namespace {
 constexpr Range kRecheckJob{0, 131'071};
 
 RangeSet chosen(const Ledger& ledger, const std::string& host, double share) {
-  return RangeSet::of(choose_recheck(ledger.coverage, Consensus(ledger.coverage), kRecheckJob,
-                                     HostSet(Host(host)), share));
+  return choose_recheck(ledger.coverage, Consensus(ledger.coverage), kRecheckJob,
+                        HostSet(Host(host)), share)
+      .indices();
 }
 
 Ledger large_and_small_host() {
@@ -38,7 +39,7 @@ TEST(Recheck, RunsNoTileTwiceWhileOthersWait) {
       ledger.consolidate();
     }
     EXPECT_EQ(all, RangeSet(kRecheckJob));
-    EXPECT_EQ(ledger.coverage.double_checked(), all);
+    EXPECT_EQ(Consensus(ledger.coverage).double_checked(), all);
   }
 }
 
@@ -48,6 +49,15 @@ TEST(Recheck, TakesADisputeFirstButNotOnAHostThatIsPartyToIt) {
       {large_and_small_host(), made_up_ledger(kRecheckJob, kTile, "bad", {RangeSet(kTile)})});
   EXPECT_EQ(chosen(ledger, "third", 1e-9), RangeSet(kTile));
   EXPECT_FALSE(chosen(ledger, "bad", 1).overlaps(kTile));
+}
+
+TEST(Recheck, RunsEachLoneMismatchFirstAndAlone) {
+  const Spoiling real{.mismatches = {70, 75, 9000}};
+  const Ledger ledger = join_all({made_up_ledger(kRecheckJob, kRecheckJob, "a", real),
+                                  made_up_ledger(kRecheckJob, {75, 75}, "b", real)});
+  const WorkList work = choose_recheck(ledger.coverage, Consensus(ledger.coverage), kRecheckJob,
+                                       HostSet(Host("c")), 1e-9);
+  EXPECT_THAT(work.ranges(), ElementsAre(Range{70, 70}, Range{9000, 9000}));
 }
 
 // docs/trust.md gives the chance 1 - (1 - f)^k, for k of the host's tiles.

@@ -22,7 +22,7 @@ inline Job made_up_job(Range range) {
 
 /// Adds one leg's work on `parts` to the ledger, without consolidating it.
 inline void add_leg(Ledger& ledger, const RangeSet& parts, const std::string& host,
-                    const Spoiling& spoiling = {}) {
+                    const Spoiling& spoiling = {}, unsigned most_level = 64) {
   Leg& leg = ledger.legs.emplace_back(start_leg("avx2", 128));
   leg.origin.host = host;
   leg.indices = parts;
@@ -30,7 +30,7 @@ inline void add_leg(Ledger& ledger, const RangeSet& parts, const std::string& ho
   leg.seconds = Seconds(1);
   leg.stopped_by = "finished";
   Coverage coverage;
-  const unsigned level = level_for_tiles(ledger.job.inputs.indices.size());
+  const unsigned level = std::min(level_for_tiles(ledger.job.inputs.indices.size()), most_level);
   for (const Range part : parts.ranges()) {
     for_each_block(part, level, [&](Block block) {
       const Range range = block.range();
@@ -41,6 +41,7 @@ inline void add_leg(Ledger& ledger, const RangeSet& parts, const std::string& ho
       for (const u64 n : spoiling.mismatches) {
         if (range.contains(n)) findings.wrong(n, 0, 1);
       }
+      findings.listed.locate([](u64 n) { return n; });
       coverage.add(block, findings.tally, findings.listed);
     });
   }

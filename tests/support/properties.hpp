@@ -65,7 +65,7 @@ inline std::vector<u64> failing_n(const Coverage& coverage) { return failing_n(l
 /// Whether they have the same blocks with the same results, whoever worked on them.
 inline bool same_tiles(const Coverage& a, const Coverage& b) {
   return std::ranges::equal(a.tiles(), b.tiles(), [](const Tile& x, const Tile& y) {
-    return x.block == y.block && x.tally == y.tally && x.agrees_with(y);
+    return x.indices == y.indices && x.tally == y.tally && x.agrees_with(y);
   });
 }
 

@@ -1,8 +1,10 @@
 // everyn-seams SEAM [sweep options]: the real run loop around claims that misbehave on purpose.
+#include <csignal>
 #include <thread>
 
 #include "counter/claim.hpp"
 #include "everyn/mpi.hpp"
+#include "os/cores.hpp"
 #include "os/environment.hpp"
 #include "run/program.hpp"
 #include "run/sweep_run.hpp"
@@ -33,22 +35,32 @@ counter::Kernel miscounting_kernel() {
 
 u64 identity(u64 n) { return n; }
 
-// Stands in for a cluster with bad machines. On a host named in $BAD_HOSTS both functions are wrong
-// alike, so only another host can tell. On one in $FLAKY_HOSTS the candidate is wrong once, and one
-// in $SLOW_HOSTS is slow. Those in $SEEING_HOSTS find a mismatch at 2450. Each N takes
-// $NANOSECONDS.
+// Stands in for a cluster with bad machines. Each variable names hosts:
+//   BAD_HOSTS     both functions are wrong alike, so only another host can tell
+//   FLAKY_HOSTS   the candidate is wrong once
+//   SLOW_HOSTS    each N takes four times $NANOSECONDS
+//   SEEING_HOSTS  there is a mismatch at 2450
+//   DYING_HOSTS   the program is killed
+// On the core $BAD_CORE the candidate is wrong, and on $BLIND_CORE both functions are.
 Check cluster_check() {
   const auto named_in = [](const char* variable) {
     return std::ranges::count(split(environment_variable(variable), ','), host_name()) > 0;
   };
-  const auto value = [bad = named_in("BAD_HOSTS")](u64 n) {
-    return bad && n % 97 == 0 ? n + 1 : n;
+  const auto core_in = [](const char* variable) {
+    return [core = read_decimal(environment_variable(variable))] {
+      return core && core == present_core();
+    };
+  };
+  if (named_in("DYING_HOSTS")) std::raise(SIGKILL);
+  const auto value = [bad = named_in("BAD_HOSTS"), blind = core_in("BLIND_CORE")](u64 n) {
+    return (bad && n % 97 == 0) || blind() ? n + 1 : n;
   };
   const u64 pause = parse_number("0" + environment_variable("NANOSECONDS"), "NANOSECONDS") *
                     (named_in("SLOW_HOSTS") ? 4 : 1);
   static std::atomic<bool> flaky{named_in("FLAKY_HOSTS")};
-  const auto candidate = [value, pause, sees = named_in("SEEING_HOSTS")](u64 n) -> u64 {
-    if (sees && n == 2450) return 0;
+  const auto candidate = [value, pause, sees = named_in("SEEING_HOSTS"),
+                          on_bad_core = core_in("BAD_CORE")](u64 n) -> u64 {
+    if ((sees && n == 2450) || (n % 1000 == 7 && on_bad_core())) return 0;
     if (n % 1024 == 0 && pause > 0)
       std::this_thread::sleep_for(std::chrono::nanoseconds(1024 * pause));
     return n % 4096 == 4000 && flaky.exchange(false) ? 0 : value(n);

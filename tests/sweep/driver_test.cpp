@@ -68,7 +68,7 @@ TEST(Driver, TheTilesAreTheSameForAnySplitAndThreadCount) {
       if (last == range.last) break;
       first = last + 1;
     }
-    pieces.consolidate(level_for_tiles(range.size()));
+    pieces.merge({[&](Count covered) { return level_for_tiles(covered); }});
     RC_ASSERT(bool(whole.covered() == RangeSet(range) && same_tiles(pieces, whole)));
     RC_ASSERT(bool(listed(pieces) == listed(whole)));
   }));
