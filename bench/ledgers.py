@@ -25,6 +25,16 @@ def write_shards(everyn: Path, folder: Path, count: int) -> None:
         list(pool.map(run, range(1, count + 1)))
 
 
+def write_rechecks(everyn: Path, base: Path, folder: Path, count: int) -> None:
+    def run(shard: int) -> None:
+        output_of(["env", f"EVERYN_HOST=node{(shard + 500) % 1000}", everyn, "sweep", "--gaps-of", base, "--recheck", "5%",
+                   "--shard", f"{shard}/{count}", "--threads", "1", "--ledger", folder / f"{shard}.ledger"])
+
+    folder.mkdir()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(run, range(1, count + 1)))
+
+
 def size_row(title: str, ledger: Path) -> list[str]:
     return [title, f"{ledger.stat().st_size / 1024:,.0f} KiB"]
 
@@ -48,6 +58,8 @@ def measure_ledgers(build: Path) -> list[Table]:
             write_shards(everyn, folder / str(count), count)
             merged = folder / f"{count}.ledger"
             merges.append(row(f"`merge` of {count:,} shards' ledgers", [everyn, "merge", folder / str(count), "-o", merged]))
+        write_rechecks(everyn, folder / "1000.ledger", folder / "again", 1000)
+        merges.append(row("`merge` of 1,000 shards of a 5% re-check", [everyn, "merge", folder / "again", "-o", folder / "again.ledger"]))
         output_of([everyn, "sweep", "--ledger", folder / "clean.ledger"])
         output_of([everyn, "sweep", "--formula", "popcount(n-1) + (n % 9973 == 0)", "--ledger", folder / "failing.ledger"], (1,))
         shares = [recheck_share(everyn, folder, number) for number in range(ROUNDS)]
