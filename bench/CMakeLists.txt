@@ -8,6 +8,9 @@ target_compile_definitions(everyn-bench PRIVATE
 add_executable(everyn-fixed-work fixed_work.cpp)
 target_link_libraries(everyn-fixed-work PRIVATE everyn_tools)
 
+add_executable(everyn-gpu gpu.cpp)
+target_link_libraries(everyn-gpu PRIVATE everyn_tools)
+
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
   add_executable(everyn-openmp-expf openmp_expf.cpp)

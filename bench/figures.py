@@ -9,6 +9,7 @@ from code_proofs import measure_code_proofs
 from commands import measure_commands
 from equal import measure_equal
 from gate_trial import measure_gate
+from gpu import measure_gpu
 from ledgers import measure_ledgers
 from races import measure_races
 from running import Table
@@ -28,6 +29,7 @@ def main(build: Path, docs: Path, wanted: list[str]) -> None:
         "commands": lambda: measure_commands(build),
         "equal": lambda: measure_equal(build),
         "proofs": lambda: measure_code_proofs(build),
+        "gpu": lambda: measure_gpu(build),
         "ledgers": lambda: measure_ledgers(build),
         "gate": lambda: measure_gate(build),
         "trends": lambda: measure_trends(build),

@@ -49,7 +49,7 @@ add_executable(everyn-plant support/plant.cpp)
 target_link_libraries(everyn-plant PRIVATE everyn_tools)
 
 # These run the real programs. Those labelled `outside` test other tools' view of a plain build.
-set(outside old_cpus instructions slurm package limits library_builds own_build manual)
+set(outside old_cpus instructions slurm package limits library_builds own_build manual gpu)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
 foreach(script IN LISTS scripts)
   string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${script})

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 namespace everyn {
@@ -43,6 +44,8 @@ class AuditFailure : public RunError {
 
   /// The core that did the work in doubt: that which throws, unless the thrower knows better.
   std::optional<unsigned> core = static_cast<unsigned>(::sched_getcpu());
+
+  std::string device{};  ///< If one did that work, and no core.
 };
 
 /// A user's code was killed by a signal that it does not cause itself, as when memory runs out.

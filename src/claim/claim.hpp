@@ -58,6 +58,19 @@ class Claim {
   /// The claim and the inputs outlive the worker.
   [[nodiscard]] virtual std::unique_ptr<Worker> worker(const Inputs& inputs) const = 0;
 
+  /// How many devices, such as GPUs, share the work. Each is fed by a thread of its own.
+  [[nodiscard]] virtual unsigned devices() const { return 0; }
+  [[nodiscard]] virtual bool uses_cpu() const { return true; }
+  [[nodiscard]] virtual std::unique_ptr<Worker> device_worker(const Inputs& inputs,
+                                                              unsigned /*device*/) const {
+    return worker(inputs);
+  }
+
+  /// The threads of a sweep that may use so many on the CPU.
+  [[nodiscard]] unsigned threads_with(unsigned on_cpu) const {
+    return devices() + (uses_cpu() ? on_cpu : 0);
+  }
+
   /// A few milliseconds of known answers. Throws AuditFailure.
   virtual void self_check() const {}
 
@@ -75,7 +88,9 @@ struct ClaimRequest {
   Parameters parameters{};
   Candidate candidate{};
   std::string kernel = "auto";
-  std::optional<Seconds> hang_limit{};  ///< For one call of a function in this process.
+  std::optional<Seconds> hang_limit{};   ///< For one call of a function in this process.
+  std::optional<std::string> devices{};  ///< --device, as typed.
+  InputKind inputs = InputKind::range;   ///< Those that it is to be swept on.
 };
 
 /// Throws BadInput.

@@ -3,7 +3,10 @@
 
 #include "cli/bench_report.hpp"
 #include "cli/benchmark_options.hpp"
+#include "cli/claims.hpp"
 #include "cli/commands.hpp"
+#include "counter/kernel.hpp"
+#include "options/sweep_options.hpp"
 #include "os/console.hpp"
 #include "os/resources.hpp"
 #include "text/number.hpp"
@@ -19,8 +22,9 @@ constexpr std::size_t kMaxThreadCounts = 32;
 constexpr double kCoreThreshold = 0.1;
 
 // Ascending, and each once.
-std::vector<unsigned> read_thread_counts(const Arguments& arguments) {
-  std::set<unsigned> counts{1, usable_threads()};
+std::vector<unsigned> read_thread_counts(const Arguments& arguments, const Claim& claim) {
+  if (!claim.uses_cpu()) return {claim.devices()};
+  std::set<unsigned> counts{claim.devices() > 0 ? usable_threads() : 1, usable_threads()};
   if (const auto list = arguments.text("--threads")) {
     counts.clear();
     for (const std::string_view count : split(*list, ',')) {
@@ -37,6 +41,7 @@ std::vector<unsigned> read_thread_counts(const Arguments& arguments) {
 
 ExitCode run_bench(const Arguments& arguments) {
   arguments.at_most_one_of({"--each-core", "--threads"});
+  arguments.at_most_one_of({"--each-core", "--device"});
   const counter::Kernel& kernel = counter::find_kernel(arguments.text("--kernel").value_or("auto"));
   const Seconds time = arguments.duration("--time-limit").value_or(kBenchTime);
   const auto threshold = read_percentage(arguments, "--threshold");
@@ -48,9 +53,11 @@ ExitCode run_bench(const Arguments& arguments) {
     return cores.exit_code();
   }
   if (threshold) throw BadInput("--threshold applies to cores; add --each-core");
+  const auto claim = make_claim(
+      {.kernel = std::string(kernel.name), .devices = arguments.text("--device").value_or("cpu")});
   const counter::NodeSpeed node =
-      counter::measure_node(kernel, read_thread_counts(arguments), time);
-  print((json ? node_json : node_text)(node, kernel.name));
+      counter::measure_node(claim, read_thread_counts(arguments, *claim), time);
+  print((json ? node_json : node_text)(node, claim->kernel()));
   return ExitCode::holds;
 }
 
@@ -65,6 +72,7 @@ Command bench_command() {
        {"--each-core", "", "Measure every core alone, and check its answers"},
        {"--threshold", "PERCENT", "With --each-core: the least slowness that counts (default: 10)"},
        {"--kernel", "NAME", "As for sweep"},
+       device_option(),
        {"--time-limit", "DURATION", "Measure for about this long (default: 10s)"},
        json_option()},
       {"everyn bench", "everyn bench --threads 1,8,64 --json > node.json",

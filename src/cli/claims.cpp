@@ -2,6 +2,12 @@
 
 #include "counter/claim.hpp"
 #include "formula/formula.hpp"
+#include "gpu/choice.hpp"
+#include "gpu/device_claim.hpp"
+#include "gpu/opencl_device.hpp"
+#include "options/device_list.hpp"
+#include "os/console.hpp"
+#include "os/environment.hpp"
 #include "proofs/provers.hpp"
 #include "solutions/solution_claim.hpp"
 #include "text/names.hpp"
@@ -44,6 +50,32 @@ std::shared_ptr<const games::GameClaim> make_game_claim(const ClaimRequest& requ
   return std::make_shared<games::GameClaim>(std::move(game), parameters, std::move(user_formula));
 }
 
+// A campaign cannot know whether its sweep has a GPU kernel, so it only says that it has GPUs.
+gpu::DeviceChoice devices_for(const ClaimRequest& request) {
+  if (request.devices) return gpu::choose_devices(*request.devices);
+  try {
+    if (!environment_variable("EVERYN_PREFER_GPU").empty()) return gpu::choose_devices("gpu");
+  } catch (const BadInput& reason) {
+    warn(fmt::format("the job's GPUs stay idle: {}", reason.what()));
+  }
+  return {};
+}
+
+// It stays on the CPU if it has no GPU kernel.
+std::shared_ptr<const Claim> on_devices(std::shared_ptr<const AuditedClaim> claim,
+                                        const ClaimRequest& request) {
+  const auto question = counter::question_named(name_in(request));
+  if (!question || !has_gpu_kernel({claim->info(), {.kind = request.inputs}})) return claim;
+  const gpu::DeviceChoice choice = devices_for(request);
+  if (choice.devices.empty()) return claim;
+  gpu::KernelRequest kernel{*question};
+  if (request.candidate.kind == CandidateKind::formula)
+    kernel.formula = formula::Formula(request.candidate.text).expression();
+  std::vector<std::shared_ptr<gpu::Device>> devices;
+  for (const auto& info : choice.devices) devices.push_back(gpu::opencl_device(info, kernel));
+  return gpu::device_claim(std::move(claim), std::move(devices), choice.uses_cpu);
+}
+
 }  // namespace
 
 u64 read_open_size(games::ParameterReader& parameters) {
@@ -69,7 +101,7 @@ std::shared_ptr<const Claim> make_claim(const ClaimRequest& request) {
                    quote(request.name));
   }
   if (kind != CandidateKind::code && kind != CandidateKind::program)
-    return make_built_in_claim(request);
+    return on_devices(make_built_in_claim(request), request);
   require_winner_claim(request);
   return solutions::make_solution_claim(request.candidate, counter::find_kernel(request.kernel));
 }

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "counter/kernel.hpp"
 #include "games/catalog.hpp"
+#include "gpu/choice.hpp"
 #include "os/console.hpp"
 #include "proofs/provers.hpp"
 #include "report/text_report.hpp"
@@ -59,6 +60,31 @@ std::vector<std::string> kernel_names() {
   return names;
 }
 
+struct DeviceListing {
+  std::vector<gpu::cl::DeviceInfo> devices{};
+  std::string missing{};  ///< Why there is none.
+};
+
+DeviceListing list_devices() {
+  try {
+    return {gpu::installed_devices()};
+  } catch (const std::runtime_error& error) {
+    return {.missing = error.what()};
+  }
+}
+
+std::string devices_text() {
+  const auto [devices, missing] = list_devices();
+  TextTable rows;
+  for (const gpu::cl::DeviceInfo& device : devices) {
+    rows.push_back({fmt::format("opencl:{}", device.number), device.name,
+                    device.is_gpu ? "a GPU" : "not a GPU",
+                    counted(device.compute_units, "compute unit")});
+  }
+  return devices.empty() ? fmt::format("No devices: {}\n", missing)
+                         : "Devices:\n" + aligned_text(rows);
+}
+
 Json parameters_json(const std::vector<games::ParameterHelp>& help) {
   Json parameters = Json::array();
   for (const games::ParameterHelp& parameter : help) {
@@ -84,6 +110,12 @@ std::string list_json(const std::vector<std::string>& names) {
                               {"rules", listing.entry.rules}});
   }
   json["kernels"] = kernel_names();
+  Json& devices = json["devices"] = Json::array();
+  for (const DeviceListing all = list_devices(); const gpu::cl::DeviceInfo& device : all.devices) {
+    devices.push_back({{"device", fmt::format("opencl:{}", device.number)},
+                       {"name", device.name},
+                       {"gpu", device.is_gpu}});
+  }
   return json_document(json);
 }
 
@@ -103,8 +135,8 @@ std::string catalog_text() {
   }
   return fmt::format(
       "{}\n`everyn list CLAIM` gives a claim's rules, parameters and source.\n"
-      "Kernels on this CPU: {} (auto is the last)\n",
-      text, joined(kernel_names(), ", "));
+      "Kernels on this CPU: {} (auto is the last)\n{}",
+      text, joined(kernel_names(), ", "), devices_text());
 }
 
 std::string indented_paragraph(std::string_view prose) {
@@ -167,7 +199,7 @@ ExitCode run_list(const Arguments& arguments) {
 
 Command list_command() {
   return {"list",
-          "List the claims and this CPU's kernels, or describe one claim",
+          "List the claims, this CPU's kernels and the GPUs, or describe one claim",
           {{"CLAIM", "", "Give its rules, parameters and source"}, json_option()},
           {"everyn list", "everyn list wythoff"},
           run_list};

@@ -2,6 +2,7 @@
 // the machine falls on all of them alike.
 #pragma once
 
+#include "counter/kernel.hpp"
 #include "counter/node_speed.hpp"
 
 namespace everyn::counter {

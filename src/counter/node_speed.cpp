@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "counter/claim.hpp"
 #include "os/resources.hpp"
 #include "sweep/driver.hpp"
 
@@ -28,9 +27,12 @@ TimedSweep timed_sweep(const std::shared_ptr<const Claim>& claim, u64 values, un
   const Range range{kTypicalN, kTypicalN + (values - 1)};
   const Stopwatch watch;
   const Seconds cpu_before = process_cpu_time();
-  Driver driver(claim, std::make_shared<Inputs>(Inputs::range(range)), {.threads = threads});
-  if (driver.threads() < threads)
-    throw RunError("only {} of {} threads could start", driver.threads(), threads);
+  // A device is measured as in the middle of a long job. At its start the tiles are still tiny.
+  const TileScale scale{.covered_before = claim->devices() > 0 ? values : 0};
+  Driver driver(claim, std::make_shared<Inputs>(Inputs::range(range)),
+                {.threads = threads, .scale = scale});
+  if (const unsigned wanted = claim->threads_with(threads); driver.threads() < wanted)
+    throw RunError("only {} of {} threads could start", driver.threads(), wanted);
   driver.feed({range});
   driver.close();
   const SweepResult result = run_to_end(driver, range.size());
@@ -49,7 +51,7 @@ TimedSweep timed_sweep(const std::shared_ptr<const Claim>& claim, u64 values, un
 u64 values_for(const std::shared_ptr<const Claim>& claim, unsigned threads, Seconds time) {
   for (u64 pages = threads;; pages *= 4) {
     const auto [wall, cpu] = timed_sweep(claim, pages << kPageBits, threads).took;
-    const Seconds took = std::min(wall, cpu);
+    const Seconds took = claim->devices() > 0 ? wall : std::min(wall, cpu);
     if (took > time / 4)
       return static_cast<u64>(std::ceil(static_cast<double>(pages) * (time / took))) << kPageBits;
   }
@@ -64,15 +66,16 @@ void require_signature(u64 digest) {
       kSignature);
 }
 
-NodeSpeed measure_node(const Kernel& kernel, const std::vector<unsigned>& threads, Seconds time) {
-  const Stopwatch watch;
-  const auto claim = make_claim(Question::moves, kernel);
+NodeSpeed measure_node(const std::shared_ptr<const Claim>& claim,
+                       const std::vector<unsigned>& threads, Seconds time) {
   claim->self_check();
+  const Stopwatch watch;
   NodeSpeed node{timed_sweep(claim, static_cast<u64>(kSignatureRange.size()), 1).digest.value()};
   require_signature(node.signature);
 
   const Seconds share = std::clamp(time / static_cast<double>(kUsualRounds * threads.size()),
-                                   kShortestRepetition, kLongestRepetition);
+                                   claim->devices() > 0 ? kLongestRepetition : kShortestRepetition,
+                                   kLongestRepetition);
   for (const unsigned count : threads)
     node.speeds.push_back({count, values_for(claim, count, share)});
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/clock.hpp"
-#include "counter/kernel.hpp"
+#include "claim/claim.hpp"
 
 namespace everyn::counter {
 
@@ -35,6 +35,7 @@ struct NodeSpeed {
 
 /// Takes about `time`, but makes at least six repetitions. Throws AuditFailure for a wrong
 /// signature, a mismatch, or two repetitions that disagree.
-NodeSpeed measure_node(const Kernel& kernel, const std::vector<unsigned>& threads, Seconds time);
+NodeSpeed measure_node(const std::shared_ptr<const Claim>& claim,
+                       const std::vector<unsigned>& threads, Seconds time);
 
 }  // namespace everyn::counter

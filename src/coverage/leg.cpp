@@ -18,8 +18,9 @@ std::vector<HostWork> Leg::work_by_host() const {
 }
 
 HostFault HostFault::of(const AuditFailure& failure, std::string host) {
-  return {utc_now(), std::move(host), failure.what(),
-          dynamic_cast<const OutsideKill*>(&failure) != nullptr, failure.core};
+  return {utc_now(),      std::move(host),
+          failure.what(), dynamic_cast<const OutsideKill*>(&failure) != nullptr,
+          failure.core,   failure.device};
 }
 
 bool Leg::seems_to_run() const {

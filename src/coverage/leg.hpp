@@ -77,6 +77,7 @@ struct HostFault {
   std::string message;
   bool from_outside = false;  ///< It was an OutsideKill.
   std::optional<unsigned> core{};
+  std::string device{};
 
   /// One that has just happened.
   static HostFault of(const AuditFailure& failure, std::string host);

@@ -97,6 +97,13 @@ u64 Inputs::spread_at(u64 index) const {
   return page << kPageBits | (index & low_mask(kPageBits));
 }
 
+PageWalk Inputs::walk_from(u64 index) const {
+  const u64 page = at(index) >> kPageBits;
+  const bool is_scattered = spec_.kind == InputKind::spread && page - first_page_ < pages_;
+  return is_scattered ? PageWalk{first_page_, pages_, stride_ % pages_, page - first_page_}
+                      : PageWalk{.position = page};
+}
+
 u64 Inputs::random_at(u64 index) const {
   const u64 bits = mix(mix(spec_.seed) + index);
   return spec_.by_type ? typed_draw(axes_, spec_.range, bits) : draw_by_length(spec_.range, bits);

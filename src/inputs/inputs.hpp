@@ -11,6 +11,14 @@
 
 namespace everyn {
 
+/// A series of pages. Number j of them is first_page + (position + j * stride) % pages.
+struct PageWalk {
+  u64 first_page = 0;
+  u64 pages = u64{1} << (64 - kPageBits);
+  u64 stride = 1;
+  u64 position = 0;
+};
+
 class Inputs {
  public:
   static Inputs range(Range values);
@@ -41,6 +49,9 @@ class Inputs {
   [[nodiscard]] bool keeps_pages_whole() const {
     return spec_.kind == InputKind::range || spec_.kind == InputKind::spread;
   }
+
+  /// For such inputs: the pages of N from that of `index` on, for as long as they are whole.
+  [[nodiscard]] PageWalk walk_from(u64 index) const;
 
   /// The first of `indices` that stands for N, which one of them must.
   [[nodiscard]] u64 index_of(u64 n, Range indices) const;

@@ -289,6 +289,7 @@ Leg read_leg(const Json& record) {
 Json fault_record(const HostFault& fault) {
   Json record{{"host", fault.host}, {"time", fault.time}, {"message", fault.message}};
   if (fault.core) record["core"] = decimal(*fault.core);
+  if (!fault.device.empty()) record["device"] = fault.device;
   if (fault.from_outside) record["from_outside"] = true;
   return record;
 }
@@ -300,6 +301,7 @@ HostFault read_fault(const Json& record) {
   fault.message = stored::text(record.at("message"));
   if (record.contains("core"))
     fault.core = static_cast<unsigned>(stored::number_in(record.at("core"), UINT32_MAX));
+  fault.device = record.value("device", "");
   fault.from_outside = record.contains("from_outside");
   return fault;
 }

@@ -11,6 +11,7 @@
 #include "mpi/world.hpp"
 #include "os/console.hpp"
 #include "os/environment.hpp"
+#include "os/exit.hpp"
 #include "os/resources.hpp"
 #include "os/signals.hpp"
 #include "run/program.hpp"
@@ -104,7 +105,7 @@ int run_rank(Program program, const Words& words, const World& world,
   program.commands.front().run = [&](const Arguments& typed) {
     const ExitCode code = sweep(with_threads(typed, words, world));
     // run_program() then ends the process, which a launcher would take for a crash.
-    if (Driver::left_workers_behind()) leave(static_cast<int>(code));
+    if (is_clean_up_forbidden()) leave(static_cast<int>(code));
     return code;
   };
   const int code = run_program(program, words);

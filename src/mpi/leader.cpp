@@ -171,7 +171,12 @@ void Leader::take_in(const Message& message, LegRecorder& leg) {
       case Tag::request: rank.wanted = message.numbers.at(0); [[fallthrough]];
       case Tag::results: record(rank, message.text, leg); break;
       case Tag::refusal: note_refusal(rank, message.text); break;
-      case Tag::fault: leg.record_fault(read_fault(rank.host, message)); [[fallthrough]];
+      case Tag::fault: {
+        const HostFault fault = fault_from(rank.host, message);
+        leg.record_fault(fault);
+        note_failure(rank, fault.message);
+        break;
+      }
       case Tag::failed: note_failure(rank, message.text); break;
       case Tag::interrupted:
         rank.stage = Stage::idle;

@@ -1,6 +1,7 @@
 #include "mpi/messages.hpp"
 
 #include "ledger/format.hpp"
+#include "ledger/records.hpp"
 #include "text/text.hpp"
 
 namespace everyn::mpi {
@@ -30,15 +31,12 @@ Briefing Briefing::from(const Message& message) {
 }
 
 Message fault_message(const AuditFailure& failure) {
-  const HostFault fault = HostFault::of(failure, "");
-  Message message{Tag::fault, {static_cast<u64>(fault.from_outside)}, fault.message};
-  if (fault.core) message.numbers.push_back(*fault.core);
-  return message;
+  return {.tag = Tag::fault, .text = json_line(fault_record(HostFault::of(failure, "")))};
 }
 
-HostFault read_fault(Host host, const Message& message) {
-  HostFault fault{utc_now(), host.name(), message.text, message.numbers.at(0) != 0};
-  if (message.numbers.size() > 1) fault.core = static_cast<unsigned>(message.numbers[1]);
+HostFault fault_from(Host host, const Message& message) {
+  HostFault fault = read_fault(Json::parse(message.text));
+  fault.host = host.name();
   return fault;
 }
 

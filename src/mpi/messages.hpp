@@ -71,6 +71,6 @@ std::string harvest_text(const Job& job, Harvest harvest);
 Harvest read_harvest(const std::string& text);
 
 Message fault_message(const AuditFailure& failure);
-HostFault read_fault(Host host, const Message& message);
+HostFault fault_from(Host host, const Message& message);
 
 }  // namespace everyn::mpi

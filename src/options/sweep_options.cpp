@@ -85,6 +85,10 @@ Option max_listed_option() {
 Option threads_option() {
   return {"--threads", "T", "Worker threads (default: all that the job may use)"};
 }
+Option device_option() {
+  return {"--device", "LIST",
+          "cpu, gpu, or opencl:I from `everyn list`; several as gpu,cpu (default: cpu)"};
+}
 Option parameter_option() {
   return {"-p,--parameter", "KEY=VALUE", "A parameter of the claim; see `everyn list`", true};
 }
@@ -106,6 +110,7 @@ std::vector<Option> common_sweep_options() {
           {"--samples", "K", "Number of random inputs (default: 1e6)"},
           {"--seed", "S", "Seed of the random inputs (default: 1)"},
           threads_option(),
+          device_option(),
           max_listed_option(),
           {"--fail-fast", "", "Stop at the first mismatch"},
           {"--estimate", "", "Measure briefly and print the time that the job needs"},
@@ -164,7 +169,8 @@ ClaimRequest read_claim_request(const Arguments& arguments) {
   ClaimRequest request{.name = arguments.text("CLAIM").value_or(""),
                        .parameters = read_parameters(arguments),
                        .kernel = arguments.text("--kernel").value_or("auto"),
-                       .hang_limit = arguments.duration("--hang-limit")};
+                       .hang_limit = arguments.duration("--hang-limit"),
+                       .devices = arguments.text("--device")};
   for (const CandidateKind kind :
        {CandidateKind::formula, CandidateKind::code, CandidateKind::program}) {
     if (auto text = arguments.text(fmt::format("--{}", name_of(kind))))

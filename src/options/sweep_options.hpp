@@ -58,6 +58,7 @@ struct SweepOptions {
 Option json_option();
 Option max_listed_option();
 Option threads_option();
+Option device_option();
 Option parameter_option();
 std::vector<Option> bound_options();
 

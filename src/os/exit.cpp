@@ -22,6 +22,8 @@
 namespace everyn {
 namespace {
 
+std::atomic<bool> clean_up_forbidden{false};
+
 // The C library's or a sanitizer's. It is looked up early, because a handler must not do that.
 const auto next_exit = reinterpret_cast<void (*)(int)>(::dlsym(RTLD_NEXT, "_exit"));
 
@@ -64,6 +66,9 @@ void exit_at_once(int status) {
   if (next_exit != nullptr) next_exit(status);
   for (;;) ::syscall(SYS_exit_group, status);
 }
+
+void forbid_clean_up() { clean_up_forbidden = true; }
+bool is_clean_up_forbidden() { return clean_up_forbidden; }
 
 void exit_when_out_of_memory() {
   std::set_new_handler([] {

@@ -8,6 +8,11 @@ namespace everyn {
 /// Ends the process with no clean-up. everyn's own code uses this, and never _exit().
 [[noreturn]] void exit_at_once(int status);
 
+/// Says that the process must end with exit_at_once(), as a thread that cannot be stopped may still
+/// use what the destructors would free.
+void forbid_clean_up();
+bool is_clean_up_forbidden();
+
 /// From now on, an allocation that fails ends the process with exit 4. This is for commands that
 /// parse large JSON and have nothing to save: freeing a document allocates, so unwinding would
 /// abort.

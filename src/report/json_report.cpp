@@ -145,6 +145,7 @@ void add_trust(Json& json, const History& history) {
   for (const HostFault& fault : history.faults) {
     faults.push_back({{"host", fault.host},
                       {"core", fault.core ? Json(*fault.core) : Json()},
+                      {"device", fault.device.empty() ? Json() : Json(fault.device)},
                       {"time", fault.time},
                       {"message", fault.message}});
   }

@@ -84,13 +84,13 @@ std::string redo_options(const HostSet& hosts) {
 void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledger,
                       const Consensus& consensus, const Resumption& resumption) {
   const History& history = sweep.history;
-  HostSet parties;
   std::vector<const Dispute*> open;
   for (const Dispute& dispute : history.disputes) {
-    if (dispute.settled) continue;
-    open.push_back(&dispute);
-    parties.add(dispute.hosts);
+    if (!dispute.settled) open.push_back(&dispute);
   }
+  const RangeSet gaps = summary.extent.gaps.without(consensus.in_open_dispute());
+  const Count to_redo =
+      consensus.distrusted().empty() ? 0 : gaps.within(ever_run(ledger.legs)).count();
   std::string options;
   if (!open.empty()) {
     summary.error = fmt::format(
@@ -98,13 +98,15 @@ void add_trust_advice(Summary& summary, SweepEvidence& sweep, const Ledger& ledg
         hosts_text(open.front()->hosts),
         open.size() > 1 ? fmt::format(" ({} are disputed in all)", counted(open.size(), "tile"))
                         : "");
-    summary.notes.push_back(fmt::format(
-        "A run on a machine other than {} settles that by majority.", hosts_text(parties)));
-    options = "--recheck 1%";
-  } else if (const Count to_redo = consensus.distrusted().empty()
-                                       ? 0
-                                       : summary.extent.gaps.within(ever_run(ledger.legs)).count();
-             to_redo > 0) {
+    HostSet barred = open.front()->barred;
+    barred.add(consensus.distrusted());
+    summary.notes.push_back(
+        barred.empty() ? "One more run settles that."
+                       : fmt::format("A run on a machine other than {} settles that by majority.",
+                                     hosts_text(barred)));
+    // A redo runs the disputes too, where a re-check would only nibble at the rest.
+    options = to_redo > 0 ? redo_options(consensus.distrusted()) : "--recheck 1%";
+  } else if (to_redo > 0) {
     summary.notes.push_back(
         fmt::format("The work of {} does not count until another machine has done it again: {}.",
                     hosts_text(consensus.distrusted()), counted(to_redo, "value")));

@@ -52,9 +52,10 @@ ExitCode print_estimate(const Plan& plan, const Deadline& deadline, bool json) {
   const double rate =
       to_do == 0 ? 0 : static_cast<double>(measured.values) / measured.seconds.count();
   const Seconds needed(to_do == 0 ? 0 : static_cast<double>(to_do) / rate);
-  const unsigned threads = plan.driver.threads;
-  const double core_hours = needed.count() * threads / 3600;
   const Claim& claim = *plan.work.claim;
+  const unsigned threads = claim.threads_with(plan.driver.threads);
+  const double core_hours = needed.count() * threads / 3600;
+  const double gpu_hours = needed.count() * claim.devices() / 3600;
   if (json) {
     Json result{{"schema", kJsonSchema},
                 {"claim", claim.info().name},
@@ -67,17 +68,24 @@ ExitCode print_estimate(const Plan& plan, const Deadline& deadline, bool json) {
                 {"per_second", rate},
                 {"threads", threads},
                 {"kernel", claim.kernel()}};
+    if (claim.devices() > 0)
+      result.update({{"devices", claim.devices()}, {"estimated_gpu_hours", gpu_hours}});
     add_origin(result, current_origin());
     print(json_document(result));
   } else {
     print(fmt::format(
         "{}: an estimate, not a verdict\n\n{}", claim_title(claim.info()),
-        aligned_text({{"to check", counted(to_do, "value")},
-                      {"measured", fmt::format("{} N/s for {}, kernel {}", rate_text(rate),
-                                               duration_text(measured.seconds), claim.kernel())},
-                      {"time", fmt::format("about {} on {}", duration_text(needed),
-                                           counted(threads, "thread"))},
-                      {"cost", fmt::format("about {} core-hours", rounded_text(core_hours))}})));
+        aligned_text(
+            {{"to check", counted(to_do, "value")},
+             {"measured", fmt::format("{} N/s for {}, kernel {}", rate_text(rate),
+                                      duration_text(measured.seconds), claim.kernel())},
+             {"time", fmt::format("about {} on {}", duration_text(needed),
+                                  claim.devices() > 0 ? counted(claim.devices(), "device")
+                                                      : counted(threads, "thread"))},
+             {"cost",
+              fmt::format("about {}{} core-hours",
+                          claim.devices() > 0 ? rounded_text(gpu_hours) + " GPU-hours and " : "",
+                          rounded_text(core_hours))}})));
   }
   if (measured.mismatches == 0) return ExitCode::holds;
   warn(fmt::format("the measurement met {}; run without --estimate to list them",

@@ -4,6 +4,7 @@
 #include "ledger/file.hpp"
 #include "ledger/history.hpp"
 #include "ledger/join.hpp"
+#include "options/device_list.hpp"
 #include "os/console.hpp"
 #include "run/recheck.hpp"
 #include "text/names.hpp"
@@ -34,7 +35,9 @@ HostSet trusted_among(const HostSet& hosts, const Consensus& consensus) {
 }
 
 ClaimRequest request_from(const ClaimInfo& held, const ClaimRequest& typed) {
-  ClaimRequest request{held.name, held.parameters, typed.candidate, typed.kernel, typed.hang_limit};
+  ClaimRequest request = typed;
+  request.name = held.name;
+  request.parameters = held.parameters;
   if (typed.candidate.kind != CandidateKind::built_in) return request;
   // A ledger may come from anyone, so it must never choose what runs.
   if (held.candidate.kind == CandidateKind::code || held.candidate.kind == CandidateKind::program) {
@@ -237,7 +240,11 @@ Job Work::job() const {
 
 Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, const Job* held) {
   const bool is_held = held != nullptr && !options.describes_job;
-  auto claim = make_claim(is_held ? request_from(held->claim, options.claim) : options.claim);
+  ClaimRequest request = is_held ? request_from(held->claim, options.claim) : options.claim;
+  request.inputs = is_held ? held->inputs.kind : options.inputs;
+  auto claim = make_claim(request);
+  read_device_list(request.devices.value_or("cpu"))
+      .require_kernel_for({claim->info(), {.kind = request.inputs}});
   if (options.revision) require_revisable(claim->info(), *options.revision);
   auto inputs = std::make_shared<Inputs>(is_held ? Inputs::of(*held)
                                                  : plan_inputs(options, claim->info(), held));

@@ -1,9 +1,9 @@
 #include "run/program.hpp"
 
+#include "base/stop.hpp"
 #include "os/console.hpp"
 #include "os/exit.hpp"
 #include "os/signals.hpp"
-#include "sweep/driver.hpp"
 #include "text/text.hpp"
 
 namespace everyn {
@@ -36,7 +36,7 @@ int run_guarded(const std::function<ExitCode()>& command) {
   reserve_standard_descriptors();
   survive_failed_writes();
   const auto code = static_cast<int>(outcome_of(command));
-  if (Driver::left_workers_behind()) exit_at_once(code);
+  if (is_clean_up_forbidden()) exit_at_once(code);
   return code;
 }
 

@@ -119,9 +119,10 @@ class SweepRun {
   void play() {
     const Claim& claim = *plan_.work.claim;
     Driver driver(plan_.work.claim, plan_.work.inputs, plan_.driver);
-    if (driver.threads() < plan_.driver.threads) {
+    if (const unsigned wanted = claim.threads_with(plan_.driver.threads);
+        driver.threads() < wanted) {
       warn(fmt::format("using {} and not {}, as the limits on this process allow no more",
-                       counted(driver.threads(), "thread"), plan_.driver.threads));
+                       counted(driver.threads(), "thread"), wanted));
     }
     const Origin origin = current_origin();
     leg_.add_threads(origin.host, origin.cpu, claim.kernel(), driver.threads());

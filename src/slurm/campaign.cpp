@@ -130,6 +130,7 @@ Campaign Campaign::load(const Path& dir) {
     campaign.sbatch.variables[variables[i]] = variables[i + 1];
   campaign.notify = text_if_any(dir / "notify");
   campaign.until = text_if_any(dir / "until");
+  campaign.gave_up = std::filesystem::exists(campaign.gave_up_mark());
   campaign.bad_nodes = load_words(dir / "bad-nodes");
   load_settings(campaign);
   load_round(campaign);

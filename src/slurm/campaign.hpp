@@ -61,7 +61,8 @@ struct Campaign {
   std::string notify{};  ///< The user's command, if there is one.
   std::string until{};   ///< A date, if there is one.
   bool fail_fast = false;
-  Words bad_nodes{};  ///< Tasks have died on them since the user last typed a command.
+  bool gave_up = false;  ///< See gave_up_mark().
+  Words bad_nodes{};     ///< Tasks have died on them since the user last typed a command.
   std::optional<Recheck> recheck{};
   u64 last_series = 0;
   Round round{};
@@ -85,6 +86,9 @@ struct Campaign {
 
   /// It is there once a task has cancelled the others of its round for --fail-fast.
   [[nodiscard]] Path fail_fast_mark() const { return dir / "failed-fast"; }
+
+  /// It is there while a sweep's mismatches stand that were so many crashes that it gave up.
+  [[nodiscard]] Path gave_up_mark() const { return dir / "gave-up"; }
 
   /// It is there once the user has been told of that event.
   [[nodiscard]] Path told_mark(std::string_view event) const { return dir / "told" / event; }

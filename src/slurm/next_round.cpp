@@ -17,8 +17,10 @@ class Planner {
   [[nodiscard]] std::optional<RoundPlan> plan() const {
     const RangeSet& disputed = consensus_.in_open_dispute();
     const RangeSet gaps = results_.summary.extent.gaps.without(disputed);
-    const bool has_failed_fast = campaign_.fail_fast && results_.summary.failures.count > 0;
-    if (!gaps.empty() && !has_failed_fast) return is_plain() ? shards() : fill(gaps);
+    const bool has_failed_fast =
+        (campaign_.fail_fast || campaign_.gave_up) && results_.summary.failures.count > 0;
+    if (!gaps.empty() && !has_failed_fast && !(campaign_.gave_up && !disputed.empty()))
+      return is_plain() ? shards() : fill(gaps);
     if (!disputed.empty()) return settle();
     if (campaign_.recheck && results_.recheck_left > 0 && !has_failed_fast)
       return recheck(*campaign_.recheck);

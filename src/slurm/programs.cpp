@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "ledger/file.hpp"
+#include "options/device_list.hpp"
 #include "os/console.hpp"
 #include "os/replace_file.hpp"
 #include "report/text_report.hpp"
@@ -22,11 +23,30 @@ Answer run_sweep_in(const Path& folder, const Path& program, const Words& option
                     options);
 }
 
+struct TrialOptions {
+  Words rest{};
+  std::string devices = "cpu";
+};
+
+// The submitting machine may have no GPU.
+TrialOptions trial_options(const Campaign& campaign) {
+  TrialOptions trial;
+  const Words& all = campaign.sweep_options;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (all[i] == "--device" && i + 1 < all.size()) {
+      trial.devices = all[++i];
+    } else if (all[i].starts_with("--device=")) {
+      trial.devices = all[i].substr(all[i].find('=') + 1);
+    } else if (all[i] != "--json") {
+      trial.rest.push_back(all[i]);
+    }
+  }
+  return trial;
+}
+
 // Throws unless it ended with a verdict or with none yet.
 Answer try_sweep(const Campaign& campaign, const Path& program, const Words& more) {
-  Words options = campaign.sweep_options;
-  std::erase(options, "--json");
-  Answer answer = run_sweep_in(campaign.work_dir, program, options + more);
+  Answer answer = run_sweep_in(campaign.work_dir, program, trial_options(campaign).rest + more);
   const auto code = static_cast<ExitCode>(answer.ending.status);
   if (answer.ending.signal == 0 && code != ExitCode::bad_input && code < ExitCode::error)
     return answer;
@@ -35,6 +55,21 @@ Answer try_sweep(const Campaign& campaign, const Path& program, const Words& mor
     throw BadInput("the sweep was refused, so nothing was submitted");
   throw RunError("a trial of {} ended with {}, so nothing was submitted", quote(program.string()),
                  answer.ending.text());
+}
+
+// On the tasks' kind of device. It has no output if this machine has none.
+Answer measure_here(const Campaign& campaign, const Path& program, const Job& job) {
+  auto [options, devices] = trial_options(campaign);
+  if (options == campaign.sweep_options && campaign.sbatch.asks_for_gpus() && has_gpu_kernel(job))
+    devices = "gpu";
+  if (devices == "cpu") return try_sweep(campaign, program, {"--estimate", "--json"});
+  Answer answer = run_sweep_in(campaign.work_dir, program,
+                               options + Words{"--device", devices, "--estimate", "--json"});
+  if (answer.output.empty())
+    answer.errors =
+        "everyn: this machine lacks the tasks' devices; use `sweep --estimate` on one that has "
+        "them\n";
+  return answer;
 }
 
 void install_file(const Path& file, std::string_view bytes, Undo& undo) {
@@ -98,15 +133,19 @@ Job job_of(const Campaign& campaign, const Path& program) {
   const Path path = scratch.path() / "trial.ledger";
   const Answer answer =
       try_sweep(campaign, program, {"--shard", fmt::format("{0}/{0}", kMaxU64), "--ledger", path});
-  if (const auto ledger = read_ledger_if_any(path, warn)) return ledger->job;
+  if (const auto ledger = read_ledger_if_any(path, warn)) {
+    read_device_list(trial_options(campaign).devices).require_kernel_for(ledger->job);
+    return ledger->job;
+  }
   throw BadInput(
       "{} wrote no ledger ({}); --everyn takes everyn or a program made with its library, and one "
       "with several checks needs -- --only NAME",
       quote(program.string()), answer.complaint());
 }
 
-void print_estimate(const Campaign& campaign, const Path& program, Count values, Count done) {
-  const Answer answer = try_sweep(campaign, program, {"--estimate", "--json"});
+void print_estimate(const Campaign& campaign, const Path& program, const Job& job, Count done) {
+  const Count values = job.inputs.indices.size();
+  const Answer answer = measure_here(campaign, program, job);
   print_error(answer.errors);
   const Json measured = Json::parse(answer.output, nullptr, false);
   const double rate = measured.is_object() ? measured.value("per_second", 0.0) : 0;
@@ -114,20 +153,22 @@ void print_estimate(const Campaign& campaign, const Path& program, Count values,
     warn("the sweep's rate could not be measured, so there is no estimate");
     return;
   }
-  const unsigned threads = measured.value("threads", 1U);
+  const bool on_gpus = measured.contains("devices");
+  const unsigned threads = measured.value(on_gpus ? "devices" : "threads", 1U);
+  const std::string workers = counted(threads, on_gpus ? "device" : "thread");
   const auto time = [&](Count count) { return Seconds(static_cast<double>(count) / rate); };
   const auto cost = [&](Count count) {
-    return fmt::format("{}, about {} core-hours", counted(count, "value"),
-                       rounded_text(time(count).count() * threads / 3600));
+    return fmt::format("{}, about {} {}-hours", counted(count, "value"),
+                       rounded_text(time(count).count() * threads / 3600),
+                       on_gpus ? "GPU" : "core");
   };
-  TextTable rows{{"measured", fmt::format("{} N/s on {} of this machine", rate_text(rate),
-                                          counted(threads, "thread"))},
-                 {"whole campaign", cost(values)}};
+  TextTable rows{
+      {"measured", fmt::format("{} N/s on {} of this machine", rate_text(rate), workers)},
+      {"whole campaign", cost(values)}};
   if (done > 0) rows.push_back({"still to run", cost(values - done)});
   const Count share = (values - done + campaign.shards - 1) / campaign.shards;
-  rows.push_back(
-      {"one shard", fmt::format("{}, about {} on {}", counted(share, "value"),
-                                duration_text(time(share)), counted(threads, "thread"))});
+  rows.push_back({"one shard", fmt::format("{}, about {} on {}", counted(share, "value"),
+                                           duration_text(time(share)), workers)});
   if (campaign.recheck) {
     const double again = static_cast<double>(values) * recheck_share(campaign.recheck->share);
     rows.push_back({"re-check", cost(static_cast<Count>(std::ceil(again))) + " more"});

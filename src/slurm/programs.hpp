@@ -15,8 +15,8 @@ Path default_program();
 /// The job that the campaign's sweep options describe to that program. Throws BadInput.
 Job job_of(const Campaign& campaign, const Path& program);
 
-/// Measures briefly, and prints the cost of the job's `values`, in all and for one shard.
-void print_estimate(const Campaign& campaign, const Path& program, Count values, Count done);
+/// Measures briefly, and prints the cost of the job, in all and for one shard.
+void print_estimate(const Campaign& campaign, const Path& program, const Job& job, Count done);
 
 /// Makes the folders, and copies in the program, the kit and the libraries that they carry.
 void install_programs(const Campaign& campaign, const Path& program, Undo& undo);

@@ -177,6 +177,15 @@ SbatchOptions SbatchOptions::excluding(const Words& nodes) const {
   return {words + Words{"--exclude=" + joined(words_of(own) + nodes, ",")}, variables};
 }
 
+bool SbatchOptions::asks_for_gpus() const {
+  return std::ranges::any_of(kDemandedBySites, [&](const OptionName& option) {
+    const std::string value = last_value(*this, option);
+    if (value.empty() || value == "0" || value.ends_with(":0")) return false;
+    return option.name.starts_with("gpus") ||
+           (option.name == "gres" && value.find("gpu") != std::string::npos);
+  });
+}
+
 bool SbatchOptions::exports() const { return !last_value(*this, kExport).empty(); }
 
 Words SbatchOptions::clusters() const { return words_of(last_value(*this, kClusters), ","); }

@@ -27,6 +27,8 @@ struct SbatchOptions {
   /// None for the local one.
   [[nodiscard]] Words clusters() const;
 
+  [[nodiscard]] bool asks_for_gpus() const;
+
   /// Whether they have --export, whose values can be secrets.
   [[nodiscard]] bool exports() const;
 };

@@ -53,7 +53,7 @@ ExitCode start_new(const Request& request) {
     throw BadInput(
         "everyn cannot tell if a command changes, so a campaign of --program needs --revision "
         "TEXT");
-  print_estimate(campaign, program, job.inputs.indices.size(), 0);
+  print_estimate(campaign, program, job, 0);
 
   const auto plan =
       next_round(campaign, Results{.unfinished_shards = RangeSet({1, campaign.shards})})
@@ -192,6 +192,7 @@ ExitCode go_on(const Request& request) {
   const std::optional<Ledger> orders = orders_of(campaign, request, extends);
   const Results results = read_results(campaign, orders);
   campaign.bad_nodes.clear();  // they, or the program, may have been mended
+  campaign.gave_up = false;
   const std::optional<RoundPlan> plan = next_round(campaign, results);
   if (request.dry_run) {
     plan ? print_round(campaign, *plan) : inform("nothing is left to submit");
@@ -211,8 +212,7 @@ ExitCode go_on(const Request& request) {
   }
   const Path program = campaign.program();
   if (extends) {
-    print_estimate(campaign, program, job_of(campaign, program).inputs.indices.size(),
-                   results.summary.extent.checked);
+    print_estimate(campaign, program, job_of(campaign, program), results.summary.extent.checked);
   }
   install_programs(campaign, program, undo);
   undo.protect(campaign.cancel_mark());

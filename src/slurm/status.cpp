@@ -31,8 +31,10 @@ TaskStates task_states(const Campaign& campaign, const Results& results,
   states.done =
       plain ? all.without(results.unfinished_shards) : campaign.tasks_with(Outcome::finished);
   for (const QueueEntry& entry : queue) {
+    // Of a submission that broke off, it is not known which tasks a job has.
+    const RangeSet& tasks = entry.tasks.empty() && campaign.lacks_merge_job() ? all : entry.tasks;
     const bool runs = entry.state == "RUNNING" || entry.state == "COMPLETING";
-    (runs ? states.running : states.queued).add(entry.tasks.without(states.done));
+    (runs ? states.running : states.queued).add(tasks.without(states.done));
   }
   // The merge job is about to submit these again.
   if (!queue.empty())

@@ -101,6 +101,8 @@ void reset_marks(const Campaign& campaign, Undo& undo) {
   undo.make_folder(campaign.told_mark("end").parent_path());
   undo.protect(campaign.fail_fast_mark());
   std::filesystem::remove(campaign.fail_fast_mark());
+  undo.protect(campaign.gave_up_mark());
+  if (campaign.round.finds_new_results()) std::filesystem::remove(campaign.gave_up_mark());
   undo.protect(campaign.active_mark());
   replace_file(campaign.active_mark(), "");
 }
@@ -135,8 +137,8 @@ void submit_round(Campaign& campaign, const RoundPlan& plan, Undo& undo) {
   const u64 size = largest_array(campaign.sbatch.clusters());
   Submitter submitter(campaign.job_script(), campaign.sbatch.clusters());
   protect_settings(campaign, undo);
-  reset_marks(campaign, undo);
   campaign.round = plan.round;
+  reset_marks(campaign, undo);
   campaign.last_series = std::max(campaign.last_series, plan.round.series);
   if (campaign.recheck && plan.round.kind == RoundKind::recheck)
     campaign.recheck = Recheck{campaign.recheck->share, plan.round.series, plan.round.cut};

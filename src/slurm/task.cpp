@@ -86,15 +86,13 @@ bool did_its_work(const Round& round, const Ledger& ledger, const std::string& j
   });
 }
 
-// As at its own time limit. A leg that was killed has no reason for its end.
-bool stopped_in_good_order(const TaskEnding& ending, const std::optional<Ledger>& ledger,
-                           const std::string& job_id) {
-  if (!WIFEXITED(ending.wait_status)) return false;
-  if (static_cast<ExitCode>(WEXITSTATUS(ending.wait_status)) == ExitCode::incomplete) return true;
-  if (!ledger) return false;
+// Empty if the sweep did not stop in good order: a leg that was killed has no reason for its end.
+std::string reason_for_stop(const TaskEnding& ending, const std::optional<Ledger>& ledger,
+                            const std::string& job_id) {
+  if (!WIFEXITED(ending.wait_status) || !ledger) return "";
   const auto legs = ledger->legs | std::views::reverse;
   const auto newest = std::ranges::find(legs, job_id, &Leg::job_id);
-  return newest != legs.end() && !newest->stopped_by.empty() && newest->stopped_by != "an error";
+  return newest == legs.end() || newest->stopped_by == "an error" ? "" : newest->stopped_by;
 }
 
 Words sweep_command(const Campaign& campaign, u64 task, const Path& ledger) {
@@ -104,6 +102,7 @@ Words sweep_command(const Campaign& campaign, u64 task, const Path& ledger) {
   if (round.series != 0)
     command = std::move(command) + Words{"--gaps-of", campaign.merged_ledger()};
   if (campaign.fail_fast && round.finds_new_results()) command.emplace_back("--fail-fast");
+  if (campaign.sbatch.asks_for_gpus()) ::setenv("EVERYN_PREFER_GPU", "1", 1);
   if (!campaign.until.empty()) command = std::move(command) + Words{"--until", campaign.until};
   if (!campaign.notify.empty()) {
     ::setenv("EVERYN_KIT", campaign.kit().c_str(), 1);
@@ -154,6 +153,7 @@ ExitCode run_task(const Campaign& campaign, u64 offset) {
   const TaskEnding ending = run_with_signals(sweep_command(campaign, task, path));
   const std::optional<Ledger> ledger = read_ledger_if_any(path, warn);
   const ExitCode code = code_of(ending, ledger);
+  const std::string reason = reason_for_stop(ending, ledger, job_id);
   if (code == ExitCode::holds ||
       (code != ExitCode::bad_input && ledger && did_its_work(round, *ledger, job_id))) {
     mark(Outcome::finished);
@@ -163,7 +163,12 @@ ExitCode run_task(const Campaign& campaign, u64 offset) {
     const bool requeues = may_requeue(ledger, earlier ? work_in(*earlier) : 0);
     mark(Outcome::handed_on);
     if (requeues) requeue(job_id);
-  } else if (ending.ended || stopped_in_good_order(ending, ledger, job_id)) {
+  } else if (!ending.ended && code == ExitCode::fails && !reason.empty() &&
+             !reason.starts_with("the time limit")) {
+    // The node may be to blame, so its mismatches must still be tried on another.
+    replace_file(campaign.gave_up_mark(), "");
+    mark(Outcome::handed_on);
+  } else if (ending.ended || code == ExitCode::incomplete || !reason.empty()) {
     mark(Outcome::stopped);
   } else {
     const int status = ending.wait_status;

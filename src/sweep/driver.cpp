@@ -7,13 +7,12 @@
 #include <mutex>
 
 #include "base/contract.hpp"
+#include "os/exit.hpp"
 #include "sweep/thread_settings.hpp"
 #include "sweep/work_queue.hpp"
 
 namespace everyn {
 namespace {
-
-std::atomic<bool> workers_left_behind{false};
 
 // What the assignment still lacks. A worker that returned other indices, or one twice, would let a
 // sweep count an N that it never played.
@@ -35,7 +34,7 @@ class Driver::State {
       : claim_(std::move(claim)),
         inputs_(std::move(inputs)),
         options_(options),
-        settings_(options.threads),
+        settings_(claim_->threads_with(options.threads)),
         slots_(settings_.threads()),
         harvest_{Coverage(options.listed)} {
     options_.scale.job_size = inputs_->spec().indices.size();
@@ -116,7 +115,9 @@ class Driver::State {
     std::unique_lock lock(mutex_);
     if (has_work() && !slot.worker) {
       lock.unlock();  // making one can take a while
-      slot.worker = claim_->worker(*inputs_);
+      const auto number = static_cast<unsigned>(&slot - slots_.data());
+      slot.worker = number < claim_->devices() ? claim_->device_worker(*inputs_, number)
+                                               : claim_->worker(*inputs_);
       lock.lock();
     }
     if (!has_work()) return std::nullopt;
@@ -234,12 +235,10 @@ void Driver::stop_or_leave_behind() {
   if (wait(Seconds(0.5))) {
     host_.join();
   } else {
-    workers_left_behind = true;
+    forbid_clean_up();
     host_.detach();
   }
 }
-
-bool Driver::left_workers_behind() { return workers_left_behind; }
 
 Harvest Driver::harvest() {
   const std::scoped_lock lock(state_->mutex_);

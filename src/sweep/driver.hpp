@@ -14,7 +14,7 @@
 namespace everyn {
 
 struct DriverOptions {
-  unsigned threads = 1;
+  unsigned threads = 1;  ///< For work on the CPU.
   std::size_t listed = kDefaultListed;
 
   /// After a mismatch, start nothing above it. Work below it ends, so it is the first in order.
@@ -63,7 +63,6 @@ class Driver {
   /// The same for a process that is about to end: a worker that is stuck in a user's code is left
   /// behind. The process must then end without running destructors.
   void stop_or_leave_behind();
-  static bool left_workers_behind();
 
   Harvest harvest();
 

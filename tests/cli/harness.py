@@ -95,4 +95,8 @@ class Case(unittest.TestCase):
         return int(json.loads(done.stdout)["checked"]) if done.stdout else 0
 
     def assert_fields(self, report, **expected):
-        self.assertEqual({key: report.get(key.rstrip("_")) for key in expected}, expected)
+        """Leaves out who saw each mismatch, which a proof does not say."""
+        found = {key: report.get(key.rstrip("_")) for key in expected}
+        for fields in (found, expected):
+            fields.update({key: without_hosts(fields[key]) for key in ("first_mismatches", "regions") if key in fields})
+        self.assertEqual(found, expected)

@@ -6,7 +6,7 @@ class Games(Case):
         job = ["sweep", "subtraction", "-p", "moves=1,2", "--formula", "(n+1) % 3"]
         self.assert_fields(self.json(*job, "--from", "1000", "--to", "1999", code=3), scope="consistency", mismatches="0")
         first = self.json(*job, "--to", "1999", code=1)["first_mismatches"][0]
-        self.assertEqual(first, {"n": "0", "expected": "0", "actual": "1", "kind": "inconsistent", "solved": "0"})
+        self.assertEqual(first, {"n": "0", "expected": "0", "actual": "1", "kind": "inconsistent", "solved": "0", "hosts": first["hosts"]})
 
     def test_nothing_one_move_deep_is_called_settled_unless_no_move_leaves_it(self):
         job = ["subtraction", "-p", "moves=1", "--formula", "(n+1) % 2", "--from", "1", "--to", "999"]

@@ -7,7 +7,7 @@ class Library(Case):
     def test_the_examples(self):
         self.assertIn("divide-by-10: holds", self.execute(BUILD / "example-divide", "--from", "2^32-1e7").stdout)
         report = json.loads(self.execute(BUILD / "example-round", "sweep", "--from", "0.498", "--count", "1e6", "--json", code=1).stdout)
-        self.assertEqual(report["first_mismatches"], [{"n": "3204448255", "input": "0x1.fffffep-2", "expected": "0", "actual": "1", "kind": "wrong"}])
+        self.assert_fields(report, first_mismatches=[{"n": "3204448255", "input": "0x1.fffffep-2", "expected": "0", "actual": "1", "kind": "wrong"}])
 
     def test_with_no_bounds_the_job_is_the_declared_domain(self):
         report = json.loads(self.execute(SEAMS, "stuck", "--time-limit", "0.1", "--json", code=3).stdout)

@@ -56,7 +56,7 @@ class Slurm(Case):
         return self.kit("--everyn", SEAMS, "--exclusive", *arguments)
 
     def clean_run(self, *job):
-        self.env.update(BAD_HOSTS="", NANOSECONDS="0")
+        self.env.update(BAD_HOSTS="", CRASHING_HOSTS="", NANOSECONDS="0")
         return result_of(json.loads(self.execute(SEAMS, *job, "--json").stdout))
 
     def legs(self, shard):
@@ -129,6 +129,11 @@ class Slurm(Case):
         self.assertEqual(sorted((self.dir / "events").read_text().split()), ["end", "fault", "mismatch"])
         self.assertIn("died on node2: Killed", "".join(log.read_text() for log in (self.campaign / "logs").iterdir()))
         self.assertEqual(self.execute("squeue", "-h").stdout, "")
+
+    def test_a_node_on_which_the_code_crashes_is_outvoted(self):
+        self.env["CRASHING_HOSTS"] = "node1"
+        done = self.submit_library_program("--partition=wide", "--shards", "3", "--wait", "--json")
+        self.assertEqual(result_of(json.loads(done.stdout)), self.clean_run())
 
     def test_fail_fast_stops_every_shard_and_the_mismatch_is_confirmed(self):
         done = self.kit("--partition=pair", "--exclusive", "--shards", "5", "--wait", "--json", "--",

@@ -144,6 +144,13 @@ class SeenMismatches(TrustCase):
         redone = self.obey("a", self.obey("b", disputed, 3), 0)
         self.assertEqual(result_of(redone), result_of(self.on("a")))
 
+    def test_the_advice_is_a_short_way_even_past_very_many_invented_ones(self):
+        self.env["LYING_HOSTS"] = "x"
+        self.on("x", "--ledger", "run.ledger", code=1)
+        report = self.on("a", "--ledger", "run.ledger", "--recheck", "1%", code=4)
+        for host, code in (("b", 3), ("a", 4), ("b", 0)):
+            report = self.obey(host, report, code)
+
     def test_that_of_a_dropped_host_stands_until_two_others_have_run_it(self):
         self.env["SEEING_HOSTS"] = "a"
         self.on("a", "--to", "9999", "--ledger", "run.ledger", code=1)

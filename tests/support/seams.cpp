@@ -40,6 +40,8 @@ u64 identity(u64 n) { return n; }
 //   FLAKY_HOSTS   the candidate is wrong once
 //   SLOW_HOSTS    each N takes four times $NANOSECONDS
 //   SEEING_HOSTS  there is a mismatch at 2450
+//   CRASHING_HOSTS  the candidate crashes at every hundredth N
+//   LYING_HOSTS  there is a mismatch at every hundredth N
 //   DYING_HOSTS   the program is killed
 // On the core $BAD_CORE the candidate is wrong, and on $BLIND_CORE both functions are.
 Check cluster_check() {
@@ -59,7 +61,10 @@ Check cluster_check() {
                     (named_in("SLOW_HOSTS") ? 4 : 1);
   static std::atomic<bool> flaky{named_in("FLAKY_HOSTS")};
   const auto candidate = [value, pause, sees = named_in("SEEING_HOSTS"),
-                          on_bad_core = core_in("BAD_CORE")](u64 n) -> u64 {
+                          on_bad_core = core_in("BAD_CORE"), crashes = named_in("CRASHING_HOSTS"),
+                          lies = named_in("LYING_HOSTS")](u64 n) -> u64 {
+    if (crashes && n % 100 == 0) std::abort();
+    if (lies && n % 100 == 1) return 0;
     if ((sees && n == 2450) || (n % 1000 == 7 && on_bad_core())) return 0;
     if (n % 1024 == 0 && pause > 0)
       std::this_thread::sleep_for(std::chrono::nanoseconds(1024 * pause));
