@@ -2,6 +2,7 @@
 #pragma once
 
 #include "claim/checker.hpp"
+#include "counter/kernel.hpp"
 #include "counter/node_speed.hpp"
 #include "coverage/tally.hpp"
 #include "sweep/driver.hpp"

@@ -246,8 +246,12 @@ TEST(NodeSpeed, RefusesAKernelThatGivesAnotherSignature) {
       ++scan.sum;
     return scan;
   };
-  EXPECT_THAT([&] { counter::measure_node(astray, {1}, Seconds(0.01)); },
-              testing::ThrowsMessage<AuditFailure>(HasSubstr("the signature is")));
+  EXPECT_THAT(
+      [&] {
+        counter::measure_node(counter::make_claim(counter::Question::moves, astray), {1},
+                              Seconds(0.01));
+      },
+      testing::ThrowsMessage<AuditFailure>(HasSubstr("the signature is")));
 }
 
 }  // namespace
