@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from accuracy import measure_floats, measure_search
 from code_proofs import measure_code_proofs
 from commands import measure_commands
 from equal import measure_equal
@@ -28,6 +29,8 @@ def main(build: Path, docs: Path, wanted: list[str]) -> None:
         "races": lambda: measure_races(build),
         "commands": lambda: measure_commands(build),
         "equal": lambda: measure_equal(build),
+        "search": lambda: measure_search(build),
+        "floats": lambda: measure_floats(build),
         "proofs": lambda: measure_code_proofs(build),
         "gpu": lambda: measure_gpu(build),
         "ledgers": lambda: measure_ledgers(build),

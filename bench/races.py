@@ -22,7 +22,7 @@ def cpu_seconds(subject: Command, baseline: Command) -> list[float]:
     seconds: list[float] = []
     for run in runs:
         _, run.returncode, usage = os.wait4(run.pid, 0)
-        if run.returncode != 0:
+        if run.returncode not in (0, 1):  # a sweep that finds mismatches has still done its work
             raise RuntimeError(f"{run.args!r} failed")
         seconds.append(usage.ru_utime + usage.ru_stime)
     return seconds
@@ -57,10 +57,6 @@ def measure_races(build: Path) -> list[Table]:
              row("The whole process against its bare kernel", [race(sweep, [fixed, "counter", COUNT]) for _ in range(ROUNDS)]),
              row("`--inputs spread` against the range", [race([*sweep, "--inputs", "spread"], sweep) for _ in range(ROUNDS)]),
              row("Ledger, tiles and audit against the bare checker", saving)]
-    if (build / "everyn-openmp-expf").exists():
-        # Each side takes most of a minute, which evens out the noise as rounds would.
-        table.append(row("`expf` on all floats against a plain OpenMP loop",
-                         [race([build / "example-expf", "--quiet"], [build / "everyn-openmp-expf"])]))
     if not (build / "everyn-mpi").exists():
         return [table]
 

@@ -45,7 +45,8 @@ constexpr auto between(First first, Last last) {
   return values;
 }
 
-/// One domain for each argument, and every combination of their values: at most 2^64.
+/// One domain for each argument, and every combination of their values. More than 2^64 can be
+/// sampled and searched, but not swept.
 template <class... Domains>
 constexpr auto product(const Domains&... domains) {
   constexpr bool kTyped = sizeof...(Domains) > 0 && (detail::kIsValues<Domains> && ...);
@@ -77,6 +78,10 @@ auto batched(Function function) {
   }
 }
 
+/// As a reference: the function of <math.h> with this name, such as "exp", worked out exactly.
+/// MPFR is loaded when the check runs, so a program need not link it.
+inline detail::Mpfr mpfr(std::string name) { return {std::move(name)}; }
+
 class Check;
 
 /// A claim that the predicate, which returns a bool, is true for every input of the domain.
@@ -105,16 +110,26 @@ class Check {
         functions_(detail::functions_on_n(reference, candidate)) {}
 
   /// Allows an error of up to this many units in the last place of the candidate's type.
-  Check& within_ulps(double limit) {
-    relative_.reset();
-    ulps_ = limit;
+  Check& within_ulps(double limit) { return within(detail::Unit::ulp, limit); }
+
+  /// Allows an error of up to this share of the reference.
+  Check& within_relative(double limit) { return within(detail::Unit::relative, limit); }
+
+  /// Allows a result to be up to this far from the reference.
+  Check& within_absolute(double limit) { return within(detail::Unit::absolute, limit); }
+
+  /// Also compares some of "nans,flags,errno": whether a NaN is quiet, the floating-point exception
+  /// flags, and errno.
+  Check& also(std::string list) {
+    also_ = std::move(list);
     return *this;
   }
 
-  /// Allows an error of up to this share of the reference.
-  Check& within_relative(double limit) {
-    ulps_.reset();
-    relative_ = limit;
+  /// Only the inputs for which the predicate is true count. Its parameters have the domain's types.
+  template <class Predicate>
+  Check& where(Predicate predicate) {
+    condition_ = detail::condition_of(predicate,
+                                      decltype(detail::parameters_of(std::function(predicate))){});
     return *this;
   }
 
@@ -137,12 +152,18 @@ class Check {
   template <class Values, class Predicate>
   friend Check property(std::string name, const Values& domain, Predicate predicate);
 
+  Check& within(detail::Unit unit, double limit) {
+    tolerance_ = {unit, limit};
+    return *this;
+  }
+
   std::string name_;
   std::vector<detail::Interval> intervals_;  // empty for a plain domain
   Domain domain_;
   detail::Functions functions_;
-  std::optional<double> ulps_;
-  std::optional<double> relative_;
+  std::optional<detail::Function> condition_;
+  std::optional<std::pair<detail::Unit, double>> tolerance_;
+  std::optional<std::string> also_;
   std::optional<int> rounding_;
   std::optional<std::string> revision_;
   bool is_property_ = false;
@@ -164,6 +185,7 @@ struct Options {
   unsigned threads = 0;  ///< 0 for all that the process may use.
   std::size_t max_listed = 20;
   bool fail_fast = false;
+  std::uint64_t search = 0;  ///< Do not sweep, but search for the largest error with so many calls.
 };
 
 struct Failure {
@@ -174,12 +196,21 @@ struct Failure {
   std::string exception;  ///< Empty unless one of the functions threw or crashed.
 };
 
+struct Error {
+  double value = 0;   ///< In the unit of the tolerance.
+  std::string input;  ///< As a line for --inputs-from.
+};
+
 struct Result {
   bool holds = false;  ///< Every input asked for was checked, and none failed.
   std::uint64_t checked = 0;
   std::uint64_t mismatches = 0;
   std::vector<Failure> first_mismatches;  ///< The smallest, ascending.
   std::string report;                     ///< What the command line would print.
+
+  // For a check with a tolerance. After a search they are lower bounds.
+  double max_error = 0;
+  std::vector<Error> worst;  ///< The largest first.
 
   explicit operator bool() const { return holds; }
 };

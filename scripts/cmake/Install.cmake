@@ -53,6 +53,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Linking the library needs these, and `check`, `equal` and `prove --code` the compilers.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, libfmt-dev, g++, pkg-config, python3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, libfmt-dev, g++, pkg-config, python3, libmpfr6")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, valgrind, cvc5, z3")
 include(CPack)

@@ -8,6 +8,7 @@
 #include "base/clock.hpp"
 #include "base/errors.hpp"
 #include "base/stop.hpp"
+#include "claim/function_request.hpp"
 #include "coverage/coverage.hpp"
 #include "inputs/inputs.hpp"
 
@@ -91,6 +92,7 @@ struct ClaimRequest {
   std::optional<Seconds> hang_limit{};   ///< For one call of a function in this process.
   std::optional<std::string> devices{};  ///< --device, as typed.
   InputKind inputs = InputKind::range;   ///< Those that it is to be swept on.
+  FunctionRequest functions{};
 };
 
 /// Throws BadInput.

@@ -1,55 +1,17 @@
-// `everyn equal`: chooses the strongest method that fits two functions and the options.
-#include <charconv>
-#include <cmath>
-
-#include "base/stop.hpp"
+// `everyn equal`: from what was typed to the checks of two functions.
 #include "cli/commands.hpp"
-#include "code_proofs/findings.hpp"
-#include "equal/proof.hpp"
-#include "functions/pair_claim.hpp"
-#include "options/sweep_options.hpp"
-#include "os/console.hpp"
+#include "cli/output_file.hpp"
+#include "equal/method.hpp"
+#include "html/html_report.hpp"
+#include "library/suite.hpp"
+#include "options/function_options.hpp"
 #include "os/replace_file.hpp"
 #include "report/suite_report.hpp"
-#include "report/text_report.hpp"
 #include "run/output_path.hpp"
-#include "run/sweep_run.hpp"
 #include "text/names.hpp"
 
 namespace everyn::cli {
 namespace {
-
-// A sweep cannot stand in for a proof that found undefined behaviour, as it would not see that.
-bool has_failures_to_count(const Summary& summary) {
-  const auto& evidence = std::get<CodeEvidence>(summary.evidence);
-  return summary.verdict() == Verdict::fails &&
-         (evidence.is_sample || !evidence.counts_are_exact) &&
-         std::ranges::none_of(evidence.causes, [](const FailureCause& cause) {
-           return cause.first.kind == MismatchKind::undefined;
-         });
-}
-
-enum class EqualMethod : std::uint8_t { automatic, sweep, proof };
-
-constexpr auto names_of(EqualMethod /*tag*/) {
-  return std::to_array<std::string_view>({"auto", "sweep", "proof"});
-}
-
-// A sweep of this many takes minutes, so a larger one must be asked for.
-constexpr Count kLargestUnaskedSweep = Count{1} << 36U;
-constexpr Seconds kUnaskedProofTime{60};
-
-std::optional<Tolerance> read_tolerance(const Arguments& arguments) {
-  arguments.at_most_one_of({"--ulps", "--relative"});
-  const std::string name = arguments.has("--ulps") ? "--ulps" : "--relative";
-  const auto text = arguments.text(name);
-  if (!text) return std::nullopt;
-  double limit = -1;
-  const auto read = std::from_chars(text->data(), text->data() + text->size(), limit);
-  if (read.ptr != text->data() + text->size() || !std::isfinite(limit) || limit < 0)
-    throw BadInput("{} {}: write a number from 0 up, such as 0.5 or 1e-6", name, quote(*text));
-  return Tolerance{name == "--ulps" ? ErrorUnit::ulp : ErrorUnit::relative, limit};
-}
 
 Words named_code(const Arguments& arguments) {
   return arguments.all("FILE") + arguments.all("REFERENCE") + arguments.all("CANDIDATE");
@@ -62,172 +24,125 @@ equal::FunctionName read_side(const Arguments& arguments, std::size_t side) {
   return {words.front(), words[side + 1], !toolchain::language_of(words.front())};
 }
 
+// A bare name is of the reference's file, or of the candidate's if the reference has no source.
+std::optional<equal::FunctionName> read_condition(const Arguments& arguments) {
+  const auto typed = arguments.text("--where");
+  if (!typed) return std::nullopt;
+  if (typed->find(':') != typed->find("::")) return equal::FunctionName::parse(*typed);
+  const Path reference = read_side(arguments, 0).where;
+  const Path candidate = read_side(arguments, 1).where;
+  const bool is_the_candidates = !toolchain::language_of(reference) &&
+                                 (reference == "mpfr" || toolchain::language_of(candidate));
+  return {{is_the_candidates ? candidate : reference, *typed, !arguments.has("CANDIDATE")}};
+}
+
 // For a report that says how to go on.
 std::string command_text(const Arguments& arguments) {
   std::string command = "everyn equal";
   for (const std::string& word : named_code(arguments)) command += ' ' + shell_word(word);
-  for (const std::string name : {"--ulps", "--relative"}) {
-    if (const auto limit = arguments.text(name)) command += fmt::format(" {} {}", name, *limit);
-  }
+  if (const auto condition = arguments.text("--where"))
+    command += " --where " + shell_word(*condition);
   return command;
 }
 
-class Equal {
- public:
-  explicit Equal(const Arguments& arguments)
-      : arguments_(arguments),
-        method_(parse_name<EqualMethod>(arguments.text("--method").value_or("auto"), "--method")),
-        options_(read_sweep_options(arguments)),
-        smt_file_(output_path(arguments, "--smt2")),
-        deadline_(options_.time_limit),
-        pair_(read_side(arguments, 0), read_side(arguments, 1), read_tolerance(arguments)) {
-    options_.command = command_text(arguments);
-    const ClaimInfo& claim = pair_.claim();
-    if (domain_of(claim.axes)) range_ = options_.bounds.resolve(claim, claim.domain);
-    const auto asked_by = sweep_asked_by();
-    if (!asked_by) return;
-    if (method_ == EqualMethod::proof)
-      throw BadInput("{} is for a sweep; leave it out, or leave out --method proof", *asked_by);
-    if (!range_) {
-      throw BadInput(
-          "{} is for a sweep, which takes at most 2^64 inputs, and these functions have "
-          "more; wrap them in functions with narrower parameters",
-          *asked_by);
-    }
-    if (smt_file_) throw BadInput("--smt2 is for a proof, and {} for a sweep", *asked_by);
-    method_ = EqualMethod::sweep;
+// Some options only a sweep or a sample can honour.
+equal::Method read_method(const Arguments& arguments, std::size_t parameters) {
+  const auto typed =
+      parse_name<equal::Method>(arguments.text("--method").value_or("auto"), "--method");
+  Words asking{"--inputs",   "--inputs-from", "--samples",  "--seed",   "--device",
+               "--estimate", "--ledger",      "--revision", "--notify", "--shard",
+               "--gaps-of",  "--recheck",     "--redo-host"};
+  if (parameters > 1) asking = Words{"--from", "--to", "--count"} + asking;
+  const auto found =
+      std::ranges::find_if(asking, [&](const std::string& name) { return arguments.has(name); });
+  if (found == asking.end() && typed != equal::Method::sweep) return typed;
+  const std::string asked_by = typed == equal::Method::sweep ? "--method sweep" : *found;
+  if (typed == equal::Method::proof)
+    throw BadInput("{} is for a sweep; leave it out, or leave out --method proof", asked_by);
+  if (arguments.has("--smt2"))
+    throw BadInput("--smt2 is for a proof, and {} for a sweep", asked_by);
+  return equal::Method::sweep;
+}
+
+std::vector<equal::BuiltPair> build_results(equal::NamedPair& pair, const Arguments& arguments,
+                                            const SweepOptions& options) {
+  const FunctionRequest& request = options.claim.functions;
+  const bool sets_rounding =
+      options.all_roundings || request.rounding.value_or(Rounding::nearest) != Rounding::nearest;
+  const auto only = arguments.number("--result", {1, pair.results()});
+  std::vector<equal::BuiltPair> built;
+  for (std::size_t result = 0; result < pair.results(); ++result) {
+    if (only.value_or(result + 1) == result + 1)
+      built.push_back(pair.build(result, request, sets_rounding));
   }
-
-  ExitCode estimate() { return run_sweep(options_, claim_factory()); }
-
-  Summary run() {
-    if (method_ == EqualMethod::sweep) return sweep();
-    Summary summary = proof();
-    const bool may_go_on = method_ == EqualMethod::automatic && !deadline_.reached();
-    const bool uncounted = has_failures_to_count(summary);
-    if (may_go_on && (summary.verdict() == Verdict::incomplete || uncounted) && range_ &&
-        range_->size() <= kLargestUnaskedSweep) {
-      for (const std::string& note : summary.notes) inform(note);
-      // A sweep counts the failures. What was seen before stands if it finds none.
-      if (Summary swept = sweep(); !uncounted || swept.verdict() == Verdict::fails) return swept;
-    } else if (may_go_on && summary.verdict() == Verdict::incomplete) {
-      equal::sample_pair(pair_.functions(), range_, limits(), summary);
-      summary.notes.emplace_back(
-          range_ ? "The inputs are too many to sweep unasked, so this is a sample. --from and --to "
-                   "narrow them, and --method sweep takes any number."
-                 : "The inputs are too many for a sweep, so this is a sample.");
-    }
-    summary.seconds = deadline_.elapsed();
-    return summary;
-  }
-
- private:
-  // The first thing typed that only a sweep can honour.
-  [[nodiscard]] std::optional<std::string> sweep_asked_by() const {
-    if (method_ == EqualMethod::sweep) return "--method sweep";
-    for (const Option& option : function_sweep_options()) {
-      const std::string name = option.long_name();
-      const bool is_bound = name == "--from" || name == "--to" || name == "--count";
-      const bool suits_all = name == "--json" || name == "--quiet" || name == "--threads" ||
-                             name == "--max-listed" || name == "--time-limit" ||
-                             name == "--until" || name == "--fail-fast" || name == "--junit" ||
-                             name == "--hang-limit";
-      if (arguments_.has(name) && !suits_all && !(is_bound && pair_.claim().axes.size() == 1))
-        return is_bound ? name + ", with several arguments," : name;
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] ClaimFactory claim_factory() const {
-    return [this](const ClaimRequest& request) {
-      return pair_claim(pair_.functions(), request.hang_limit);
-    };
-  }
-
-  [[nodiscard]] equal::TrialLimits limits() const {
-    return {Seconds::max(), options_.max_listed, options_.claim.hang_limit};
-  }
-
-  [[nodiscard]] Summary sweep() const {
-    RemoteWorkers none;
-    Summary summary = sweep_to_summary(options_, claim_factory(), none, deadline_);
-    summary.notes.emplace_back(
-        "This is a sweep. It notices undefined behaviour only by a crash, a wrong result or a "
-        "sanitizer's report.");
-    return summary;
-  }
-
-  [[nodiscard]] Summary proof() const {
-    const bool is_asked = method_ == EqualMethod::proof;
-    if (const auto missing = code_proofs::missing_for_proofs(); missing && is_asked)
-      throw BadInput("{}", *missing);
-    Summary summary = code_proofs::open_summary(pair_.claim(), range_);
-    if (arguments_.has("CANDIDATE"))
-      summary.job.claim.candidate = {CandidateKind::code, named_code(arguments_).front()};
-    try {
-      // Unless it was asked for, it leaves time for the method after it.
-      const Seconds limit = is_asked && options_.time_limit
-                                ? deadline_.left()
-                                : std::min(kUnaskedProofTime, deadline_.left() / 2);
-      equal::prove_pair(pair_, range_, {limit, is_asked, smt_file_}, limits(), summary);
-    } catch (const Abandoned&) {
-      summary.notes.push_back(
-          fmt::format("No proof: stopped by {}.", deadline_.reached().value_or("a signal")));
-    }
-    if (is_asked && summary.verdict() == Verdict::incomplete)
-      summary.notes.emplace_back("Without --method proof, the functions are run instead.");
-    return summary;
-  }
-
-  const Arguments& arguments_;
-  EqualMethod method_;
-  SweepOptions options_;
-  std::optional<Path> smt_file_;
-  Deadline deadline_;
-  equal::NamedPair pair_;
-  std::optional<Range> range_;
-};
-
-void write_junit(const Path& file, const Summary& summary) {
-  replace_file(file, junit_report("everyn equal", {&summary, 1}));
+  return built;
 }
 
 ExitCode run_equal(const Arguments& arguments) {
   arguments.at_most_one_of({"--junit", "--estimate"});
+  arguments.at_most_one_of({"--html", "--estimate"});
   const auto junit = output_path(arguments, "--junit");
   // If this run dies, an earlier file must not stand in for its result.
   if (junit && !is_stream(*junit)) {
     Summary unfinished;
     unfinished.job.claim = {.name = "equal", .candidate = {CandidateKind::function}};
-    write_junit(*junit, unfinished);
+    replace_file(*junit, junit_report("everyn equal", {&unfinished, 1}));
   }
-  Equal equal(arguments);
-  if (arguments.has("--estimate")) return equal.estimate();
-  const Summary summary = equal.run();
-  const ExitCode code = print_summary(summary, arguments.has("--json"));
-  if (junit) write_junit(*junit, summary);
-  return code;
+  SweepOptions options = read_sweep_options(arguments);
+  options.command = command_text(arguments);
+  const auto smt_file = output_path(arguments, "--smt2");
+  const auto page = output_path(arguments, "--html");
+  const Deadline deadline(options.time_limit);
+  equal::NamedPair pair(read_side(arguments, 0), read_side(arguments, 1),
+                        read_condition(arguments));
+  const std::vector<equal::BuiltPair> results = build_results(pair, arguments, options);
+  const equal::Comparison how{
+      read_method(arguments, results.front().functions.info.axes.size()), smt_file,
+      arguments.has("CANDIDATE") ? arguments.text("FILE") : std::nullopt, pair.scratch(), deadline};
+
+  std::vector<SuiteCheck> checks;
+  for (const equal::BuiltPair& built : results) {
+    const Parameters& parameters = built.functions.info.parameters;
+    const std::string number = parameters.contains("result") ? parameters.at("result") : "";
+    checks.push_back({"result" + number, number.empty() ? "" : " --result " + number,
+                      std::bind_front(&equal::BuiltPair::completed_for, &built),
+                      [&](const SweepOptions& own) { return compare(built, own, how); }});
+  }
+  RemoteWorkers none;
+  Suite suite("everyn equal", checks, options, junit, none);
+  if (suite.has_several() && (page || smt_file))
+    throw BadInput(
+        "{} is for one check; name one mode with --rounding, and one result with --result",
+        page ? "--html" : "--smt2");
+  if (options.estimate) return suite.estimate();
+  const std::vector<Summary> summaries = suite.run(deadline);
+  if (page) replace_file(*page, html_report(summaries.front()));
+  return exit_code_of(suite_verdict(summaries));
 }
 
 }  // namespace
 
 Command equal_command() {
   std::vector<Option> options{
-      {"FILE", "", "A file with both functions, or the reference as WHERE:FUNCTION", false, true},
+      {"FILE", "", "A file with both functions, or the reference as WHERE:FUNCTION or mpfr:NAME",
+       false, true},
       {"REFERENCE", "", "The function that says what is right, or the candidate as WHERE:FUNCTION",
        false, true},
       {"CANDIDATE", "", "After a file and a reference: the function to check"},
       {"--method", "NAME", "auto, proof or sweep (default: auto, the strongest that fits)"},
-      {"--ulps", "X", "Allow an error of X units in the last place"},
-      {"--relative", "X", "Allow a relative error of X"},
-      {"--smt2", "FILE", "Also write the question as SMT-LIB"}};
+      {"--where", "FUNCTION",
+       "Only inputs for which this function of the reference's file is true"},
+      {"--result", "K", "Compare only the K-th result, where some come through pointers"},
+      {"--smt2", "FILE", "Also write the question as SMT-LIB"},
+      html_option()};
   std::ranges::copy(function_sweep_options(), std::back_inserter(options));
   return {"equal",
           "Find out whether two functions, in source or compiled, agree on every input",
           std::move(options),
           {"everyn equal tricks.c popcount_plain popcount",
            "everyn equal old/hash.c:mix new/libhash.so:mix",
-           "everyn equal maths.c exp my_expf --ulps 1 --ledger exp.ledger"},
+           "everyn equal maths.c exp my_expf --ulps 1 --ledger exp.ledger",
+           "everyn equal mpfr:cosh libm.so.6:cosh --ulps 1 --html cosh.html"},
           run_equal};
 }
 

@@ -52,7 +52,7 @@ void watch_until_idle(const Arguments& arguments, const std::optional<Path>& pag
     idle = runs || names_active_campaign(arguments) ? 0 : idle + 1;
     if (joined && idle == 0) {
       const Summary& summary = joined->summary;
-      if (page) replace_file(*page, html_report(summary, joined->ledger.coverage, true));
+      if (page) replace_file(*page, html_report(summary, &joined->ledger.coverage, true));
       const bool is_due =
           redraws || printed != summary.verdict() || since_print.elapsed() > kLogEvery;
       if (is_due && !arguments.has("--json")) {
@@ -85,7 +85,7 @@ Command report_command() {
             const auto page = output_path(arguments, "--html");
             if (arguments.has("--watch")) watch_until_idle(arguments, page);
             const auto [ledger, summary] = join_named_ledgers(arguments);
-            if (page) replace_file(*page, html_report(summary, ledger.coverage));
+            if (page) replace_file(*page, html_report(summary, &ledger.coverage));
             return print_summary(summary, arguments.has("--json"));
           }};
 }

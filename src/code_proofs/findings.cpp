@@ -20,7 +20,7 @@ Mismatch mismatch_of(const FailingInput& input, const ClaimInfo& claim) {
     mismatch.expected = input.expected;
     mismatch.actual = input.actual;
   }
-  return claim.axes.empty() ? mismatch : placed_at(input.keys, mismatch, claim);
+  return claim.axes.empty() ? mismatch : placed_at(keys_of(input.keys), mismatch, claim);
 }
 
 std::vector<Statement> statements_of(const Answer& answer, Subject subject, bool has_source) {
@@ -52,7 +52,7 @@ std::vector<Statement> statements_of(const Answer& answer, Subject subject, bool
 
 void enter_trial(Summary& summary, const Trial& trial, std::size_t max_listed) {
   summary.scope = Scope::sample;
-  summary.evidence = CodeEvidence{.is_sample = true};
+  summary.evidence = SampleEvidence();
   summary.extent.checked = trial.tried;
   summary.failures.count = trial.failed.size() + trial.unlisted;
   for (const FailingInput& input :
@@ -70,20 +70,6 @@ Summary open_summary(const ClaimInfo& claim, std::optional<Range> range) {
           .origin = current_origin()};
 }
 
-Mismatch placed_at(const std::vector<u64>& input, Mismatch mismatch, const ClaimInfo& claim) {
-  if (has_numbered_inputs(claim)) {
-    Keys keys{};
-    std::ranges::copy(input, keys.begin());
-    mismatch.n = n_at(claim.axes, keys);
-    return mismatch;
-  }
-  std::vector<std::string> texts;
-  for (const Axis& axis : claim.axes)
-    texts.push_back(exact_text(axis.bits_at(input[texts.size()]), axis.format));
-  mismatch.annotations.push_back({std::string(kArgumentsKey), std::move(texts), true, ""});
-  return mismatch;
-}
-
 void enter_decision(Summary& summary, const Decision& decision, const Question& question,
                     const std::vector<Code>& code) {
   const Answer& answer = decision.answer;
@@ -94,6 +80,7 @@ void enter_decision(Summary& summary, const Decision& decision, const Question& 
   }
   bool has_source = false;
   for (const auto& [build, recipe] : code) {
+    if (build.is_condition) continue;
     has_source |= recipe.has_value();
     if (!recipe)
       summary.notes.push_back(
@@ -108,6 +95,7 @@ void enter_decision(Summary& summary, const Decision& decision, const Question& 
   auto& evidence = std::get<CodeEvidence>(summary.evidence);
   evidence.statements = statements_of(answer, question.subject, has_source);
   evidence.replayed = answer.holds() ? decision.trial.tried : 0;
+  summary.excluded = answer.excluded;
   evidence.solver = decision.solver;
   evidence.counts_are_exact = answer.exact;
   for (const Cause& cause : answer.causes) {

@@ -10,9 +10,6 @@ namespace everyn::code_proofs {
 /// many inputs to number.
 Summary open_summary(const ClaimInfo& claim, std::optional<Range> range);
 
-/// The mismatch, with the keys of its arguments in the form that the claim's reports take.
-Mismatch placed_at(const std::vector<u64>& input, Mismatch mismatch, const ClaimInfo& claim);
-
 /// Enters what is known. That is the failures of the trial, as a sample, if the proof decided
 /// nothing.
 void enter_decision(Summary& summary, const Decision& decision, const Question& question,

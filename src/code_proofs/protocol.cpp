@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mailbox, bytes, settings, arguments, answered
 namespace code_proofs {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, executable, environment, mailbox, title, opens_library,
-                                   is_checked)
+                                   is_checked, is_condition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Question, subject, builds, parameters, max_listed, max_nodes,
                                    as_smt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailingInput, keys, kind, detail, expected, actual, game,
@@ -25,7 +25,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailingInput, keys, kind, detail, expected, a
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cause, what, file, line, count, first)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FailingRegion, last, count, first)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, decided, obstacle, too_large, exact, causes, smallest,
-                                   regions, reads_n_as_signed, to_run, smt, smt_of_paths)
+                                   regions, excluded, reads_n_as_signed, to_run, smt, smt_of_paths)
 
 namespace {
 

@@ -16,6 +16,13 @@ namespace everyn::code_proofs {
 /// One key for each argument of a function, or each game of a program.
 using Input = std::vector<u64>;
 
+/// For the arguments of a function.
+inline Keys keys_of(const Input& input) {
+  Keys keys{};
+  std::ranges::copy(input, keys.begin());
+  return keys;
+}
+
 struct Build {
   std::string executable;
   std::map<std::string, std::string> environment{};
@@ -23,6 +30,8 @@ struct Build {
   std::string title{};           ///< What its faults call it, where there are two functions.
   bool opens_library = false;    ///< Its constructors call dlopen, and so must really run.
   bool is_checked = false;       ///< It has sanitizers, and only its undefined behaviour counts.
+  bool is_condition =
+      false;  ///< It comes first, and the others get only the inputs where it is not 0.
 };
 
 enum class Subject : std::uint8_t {
@@ -87,6 +96,7 @@ struct Answer {
   std::vector<Cause> causes{};
   std::vector<FailingInput> smallest{};
   std::vector<FailingRegion> regions{};  ///< Only for one game.
+  std::string excluded{};  ///< By the condition, if there is one and the count is known.
   bool reads_n_as_signed = false;
 
   /// For the real build: one input for each branch if it holds, and else one for each obstacle.

@@ -9,6 +9,16 @@
 
 namespace everyn {
 
+Mismatch placed_at(const Keys& input, Mismatch mismatch, const ClaimInfo& claim) {
+  if (claim.has_numbered_inputs()) {
+    mismatch.n = n_at(claim.axes, input);
+  } else {
+    mismatch.annotations.push_back(
+        {std::string(kArgumentsKey), argument_texts(input, claim), true, ""});
+  }
+  return mismatch;
+}
+
 std::string incident_text(const Mismatch& mismatch, const ClaimInfo& claim) {
   return fmt::format("At input {}, {}.", input_text(mismatch.n, claim), mismatch.detail);
 }

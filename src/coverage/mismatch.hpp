@@ -56,6 +56,12 @@ struct Mismatch {
   }
 };
 
+/// The annotation that stands in for N where inputs have no numbers.
+inline constexpr std::string_view kArgumentsKey = "arguments";
+
+/// A mismatch at an input that may have no N.
+Mismatch placed_at(const Keys& input, Mismatch mismatch, const ClaimInfo& claim);
+
 /// One sentence on a crash or a hang, which a report has even if the mismatch is too large to list.
 std::string incident_text(const Mismatch& mismatch, const ClaimInfo& claim);
 

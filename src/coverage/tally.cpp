@@ -8,10 +8,7 @@ namespace everyn {
 
 void Tally::offer_maximum(Maximum offered) {
   ensure(!std::isnan(offered.value), "a maximum is a number");
-  if (!maximum || offered.value > maximum->value ||
-      (offered.value == maximum->value && offered.n < maximum->n)) {
-    maximum = offered;
-  }
+  keep_if_worst(worst, offered, has_only_maximum ? 1 : kWorstKept);
 }
 
 void Tally::count_in_bucket(std::size_t bucket, Count times) {
@@ -30,14 +27,17 @@ Tally& Tally::operator+=(const Tally& other) {
                                 std::max(failing.largest, other.failing.largest),
                                 failing.checksum + other.failing.checksum}
                 : FailingValues{.known = false};
-  if (other.maximum) offer_maximum(*other.maximum);
+  candidate_digest += other.candidate_digest;
+  has_only_maximum |= other.has_only_maximum;
+  for (const Maximum& error : other.worst) offer_maximum(error);
   for (std::size_t i = 0; i < other.histogram.size(); ++i) count_in_bucket(i, other.histogram[i]);
   return *this;
 }
 
 bool Tally::agrees_with(const Tally& other) const {
   return mismatches == other.mismatches && totals == other.totals && digest == other.digest &&
-         maximum == other.maximum && histogram == other.histogram &&
+         worst == other.worst && candidate_digest == other.candidate_digest &&
+         histogram == other.histogram &&
          (!failing.known || !other.failing.known || failing == other.failing);
 }
 
@@ -50,7 +50,8 @@ bool Tally::has_room_for(u64 n) const {
 bool Tally::can_contain(const Tally& part) const {
   if (part.mismatches > mismatches) return false;
   if (!std::ranges::equal(part.totals, totals, std::ranges::less_equal())) return false;
-  if (part.maximum && (!maximum || part.maximum->value > maximum->value)) return false;
+  if (!part.worst.empty() && (worst.empty() || part.worst.front().value > worst.front().value))
+    return false;
   if (!failing.known || !part.failing.known) return true;
   if (part.mismatches == mismatches) return part.failing == failing;
   return failing.smallest <= part.failing.smallest && part.failing.largest <= failing.largest;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/mix.hpp"
+#include "inputs/axes.hpp"
 #include "inputs/block.hpp"
 
 namespace everyn {
@@ -64,13 +65,41 @@ struct FailingValues {
   friend constexpr bool operator==(const FailingValues&, const FailingValues&) = default;
 };
 
-/// The largest measure seen, and the smallest N that has it.
+/// One of the largest errors, and its N.
 struct Maximum {
   double value = 0;
   u64 n = 0;
 
   friend constexpr bool operator==(const Maximum&, const Maximum&) = default;
 };
+
+/// The same for an input that need have no N.
+struct Peak {
+  double value = 0;
+  Keys input{};
+
+  friend constexpr bool operator==(const Peak&, const Peak&) = default;
+};
+
+/// Larger errors come first, and of equal ones that of the smaller input.
+constexpr bool is_worse(const Maximum& a, const Maximum& b) {
+  return a.value != b.value ? a.value > b.value : a.n < b.n;
+}
+constexpr bool is_worse(const Peak& a, const Peak& b) {
+  return a.value != b.value ? a.value > b.value : a.input < b.input;
+}
+
+inline constexpr std::size_t kWorstKept = 10;
+
+/// Keeps a list in that order, without repeats, and no longer than `most`.
+template <class Error>
+void keep_if_worst(std::vector<Error>& worst, const Error& error, std::size_t most = kWorstKept) {
+  if (worst.size() >= most && !is_worse(error, worst.back())) return;
+  const auto place =
+      std::ranges::find_if_not(worst, [&](const Error& e) { return is_worse(e, error); });
+  if (place == worst.end() || *place != error) worst.insert(place, error);
+  if (worst.size() > most) worst.pop_back();
+}
 
 inline constexpr std::size_t kMaxTotals = 4;
 inline constexpr std::size_t kMaxBuckets = 64;
@@ -80,8 +109,16 @@ struct Tally {
   std::array<u128, kMaxTotals> totals{};  ///< In the order of ClaimInfo::totals.
   Digest digest{};
   FailingValues failing{};
-  std::optional<Maximum> maximum{};  ///< Of the errors, if the claim has a tolerance.
-  std::vector<Count> histogram{};    ///< In the order of error_bounds(), to the last used.
+
+  // For a claim with a tolerance.
+  std::vector<Maximum> worst{};
+  std::vector<Count> histogram{};  ///< In the order of error_bounds(), to the last used.
+  Digest candidate_digest{};
+  bool has_only_maximum = false;  ///< Older ledgers kept one error and no candidate's digest.
+
+  [[nodiscard]] std::optional<Maximum> maximum() const {
+    return worst.empty() ? std::nullopt : std::optional{worst.front()};
+  }
 
   void count_mismatch(u64 n) {
     ++mismatches;

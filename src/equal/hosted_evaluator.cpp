@@ -20,7 +20,9 @@ struct Mailbox {
   u64 mask;
   std::atomic<u64> in_hand;  // `size` once all are done
   u64 step;
+  u64 rounding;
   alignas(64) std::array<std::array<u64, kPage>, kMaxAxes> arguments;
+  std::array<Effects, kPage> effects;
   std::array<std::byte, kPage * Results::kMostBytes> results;
 };
 
@@ -29,7 +31,9 @@ struct Mailbox {
 class HostedEvaluator final : public Evaluator {
  public:
   HostedEvaluator(Side& side, const toolchain::Runnable& runnable)
-      : Evaluator(side), host_(runnable, sizeof(Mailbox)), box_(host_.mailbox<Mailbox>()) {}
+      : Evaluator(side), host_(runnable, sizeof(Mailbox)), box_(host_.mailbox<Mailbox>()) {
+    box_.rounding = static_cast<u64>(mode_of(side.pair.rounding));
+  }
 
   void expect(std::optional<Range> values) override {
     ahead_ = values;
@@ -48,6 +52,7 @@ class HostedEvaluator final : public Evaluator {
     const std::size_t count = std::min(to - from, answered_ - start);
     const std::size_t bytes = Results::bytes_of(side().function.result);
     std::memcpy(result_at(from), &box_.results[start * bytes], count * bytes);
+    if (side().pair.also.effects()) std::copy_n(&box_.effects[start], count, effects_at(from));
     if (count == to - from) return {to};
     expect(std::nullopt);
     return {from + count, failure_};

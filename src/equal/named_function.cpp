@@ -8,8 +8,7 @@
 
 namespace everyn::equal {
 
-extern const char* const kFunctionLoop;  // function_loop.c
-extern const char* const kOpenLibrary;   // open_library.c
+extern const char* const kOpenLibrary;  // open_library.c
 
 namespace {
 
@@ -33,16 +32,10 @@ std::string name_in(const std::string& function) {
   return words.back();
 }
 
-// It needs no header, and means the same in C and C++.
-std::string spelling(detail::Type type, Language language) {
-  if (is_float(type)) return type_text(type);
-  if (type.bits == 1) return language == Language::c ? "_Bool" : "bool";
-  return fmt::format("__{}INT{}_TYPE__", type.format == detail::Format::signed_integer ? "" : "U",
-                     type.bits);
-}
-
 bool takes_the_same(const toolchain::Signature& a, const toolchain::Signature& b) {
-  const auto number = &toolchain::DeclaredType::number;
+  const auto number = [](const toolchain::DeclaredType& type) {
+    return std::pair(type.number, type.written);
+  };
   return a.result.number == b.result.number &&
          std::ranges::equal(a.parameters, b.parameters, {}, number, number);
 }
@@ -58,8 +51,6 @@ std::optional<toolchain::Signature> recorded_signature(const toolchain::ObjectFi
   }
   return found;
 }
-
-const char* c_linkage(Language language) { return language == Language::c ? "" : "extern \"C\""; }
 
 }  // namespace
 
@@ -95,23 +86,28 @@ NamedFunction::NamedFunction(FunctionName typed, toolchain::Builder& builder,
         "that wraps it",
         what, quote(name_), quote(type.text));
   };
-  require_number(signature_.result, "the result", false);
-  for (std::size_t i = 0; i < signature_.parameters.size(); ++i)
-    require_number(signature_.parameters[i], fmt::format("parameter {}", i + 1), may_point);
-  if (signature_.parameters.empty() || signature_.parameters.size() > kMaxAxes)
-    throw BadInput("{} must have 1 to {} parameters", quote(name_), kMaxAxes);
+  if (signature_.result.text != "void" || results_of(signature_).empty())
+    require_number(signature_.result, "the result", false);
+  for (std::size_t i = 0; i < signature_.parameters.size(); ++i) {
+    if (!signature_.parameters[i].written)
+      require_number(signature_.parameters[i], fmt::format("parameter {}", i + 1), may_point);
+  }
+  if (const std::size_t inputs = inputs_of(signature_).size(); inputs == 0 || inputs > kMaxAxes)
+    throw BadInput(
+        "{} must have 1 to {} parameters that take numbers; a pointer that is not to const takes a "
+        "result",
+        quote(name_), kMaxAxes);
 }
 
 void NamedFunction::open_source(Language language, const NamedFunction* other) {
   const bool is_open = other != nullptr && other->typed_.where == typed_.where &&
                        !other->source_.unit.source.empty();
   source_ = is_open ? other->source_ : builder_.open(typed_.where, language);
-  judged_.notes = source_.notes();
+  notes_ = source_.notes();
   if (find_types()) {
     if (source_.contents.defines("main"))
-      judged_.notes.push_back(
-          fmt::format("The main() of {} was left out, and so was all that it sets up.",
-                      quote(typed_.where.string())));
+      notes_.push_back(fmt::format("The main() of {} was left out, and so was all that it sets up.",
+                                   quote(typed_.where.string())));
     return;
   }
   const std::string problem = fmt::format(
@@ -121,7 +117,7 @@ void NamedFunction::open_source(Language language, const NamedFunction* other) {
   // Headers in front would change the file, so a function of the C library is built apart from it.
   if (!typed_.must_be_its_own) source_ = builder_.open_c_library(typed_.where, language);
   if (typed_.must_be_its_own || !find_types()) throw BadInput("{}", refusal);
-  judged_.notes.clear();
+  notes_.clear();
 }
 
 bool NamedFunction::find_types() {
@@ -207,18 +203,17 @@ std::string NamedFunction::symbol_in_binary() const {
                  printable(joined({found.begin(), found.end()}, ", ")));
 }
 
-void NamedFunction::take_types_of(const NamedFunction& other) {
+void NamedFunction::take_types_of(const NamedFunction* other) {
   if (!signature_.parameters.empty()) return;
-  if (other.signature_.parameters.empty()) {
+  if (other == nullptr || other->signature_.parameters.empty()) {
     throw BadInput(
         "a binary does not say which types {} has; give them, as in {}", quote(name_),
         shell_word(fmt::format("{}:uint64_t {}(uint64_t)", typed_.where.string(), name_)));
   }
-  signature_ = other.signature_;
+  signature_ = other->signature_;
   signature_.name = name_;
-  judged_.notes.push_back(
-      fmt::format("The types of {} in {} are assumed to be those of the other side.", quote(name_),
-                  quote(typed_.where.string())));
+  notes_.push_back(fmt::format("The types of {} in {} are assumed to be those of the other side.",
+                               quote(name_), quote(typed_.where.string())));
 }
 
 // A mangled name holds the types of the parameters, and the compiler can read those.
@@ -244,9 +239,11 @@ std::string NamedFunction::pointer_into_binary() const {
   const Language language = source_.unit.language;
   Words parameters;
   for (const toolchain::DeclaredType& type : signature_.parameters)
-    parameters.push_back(spelling(type.type(), language) + (type.is_pointer ? "*" : ""));
+    parameters.push_back(spelling(type.written.value_or(type.type()), language) +
+                         (type.is_pointer ? "*" : ""));
   const std::string type =
-      fmt::format("typedef {} everyn_type({});\n", spelling(signature_.result.type(), language),
+      fmt::format("typedef {} everyn_type({});\n",
+                  signature_.result.number ? spelling(signature_.result.type(), language) : "void",
                   joined(parameters, ", "));
   if (kind_ == Kind::shared) {
     return fmt::format("{}everyn_type* volatile everyn_function;\n#define EVERYN_SYMBOL \"{}\"\n{}",
@@ -256,24 +253,6 @@ std::string NamedFunction::pointer_into_binary() const {
       "{}everyn_type everyn_target __asm__(\"{}\");\neveryn_type* volatile everyn_function = "
       "everyn_target;\n",
       type, symbol_);
-}
-
-std::string NamedFunction::addition(const std::vector<detail::Type>& domain) const {
-  const Language language = source_.unit.language;
-  std::string values;
-  Words arguments;
-  for (std::size_t i = 0; i < domain.size(); ++i) {
-    const toolchain::DeclaredType& own = signature_.parameters[i];
-    values += fmt::format("{0} everyn_a{1} = EVERYN_ARGUMENT({2}, {1}); ",
-                          spelling(own.type(), language), i, spelling(domain[i], language));
-    arguments.push_back(fmt::format("{}everyn_a{}", own.is_pointer ? "&" : "", i));
-  }
-  return fmt::format(
-      "{}#define EVERYN_EXTERN {}\n#define EVERYN_RESULT {}\n#define EVERYN_LAST {}\n"
-      "#define EVERYN_CALL(everyn_out) {{ {}everyn_out = everyn_function({}); }}\n{}",
-      kind_ != Kind::source ? pointer_into_binary() : unmask_ + pointer_, c_linkage(language),
-      spelling(signature_.result.type(), language), domain.size() - 1, values,
-      joined(arguments, ", "), kFunctionLoop);
 }
 
 // The loader knows best, but of what lies in the executable only the linker knows.
@@ -292,8 +271,8 @@ std::string NamedFunction::defining_file(const toolchain::Executable& built,
       quote(where), quote(name_), shell_word(other.string()));
 }
 
-LoadedFunction NamedFunction::load(const std::string& role, const std::vector<detail::Type>& domain,
-                                   const std::shared_ptr<LoadedCode>& code, const Path& scratch) {
+BuiltFunction NamedFunction::load(const std::string& role, const CallPlan& plan,
+                                  const std::shared_ptr<LoadedCode>& code, const Path& scratch) {
   require_fit_with_symbol();
   const bool is_shared = kind_ == Kind::shared;
   const std::string path =
@@ -309,7 +288,8 @@ LoadedFunction NamedFunction::load(const std::string& role, const std::vector<de
   // A shared library may count on the program to bring libm, or what LDLIBS names.
   const Words inputs =
       kind_ == Kind::source ? Words() : Words{is_shared ? "-Wl,--no-as-needed" : path};
-  const std::string loop = addition(domain);
+  const std::string loop = (kind_ != Kind::source ? pointer_into_binary() : unmask_ + pointer_) +
+                           call_text(signature_, plan, source_.unit.language);
   const toolchain::Executable built = builder_.host(source_, loop, inputs, traced);
   if (is_weak && built.definitions > 1) {
     throw BadInput(
@@ -318,29 +298,33 @@ LoadedFunction NamedFunction::load(const std::string& role, const std::vector<de
         quote(name_), quote(typed_.where.string()));
   }
   if (is_shared && !toolchain::own_link_flags().empty()) {
-    judged_.notes.push_back(fmt::format(
+    notes_.push_back(fmt::format(
         "A library in LDFLAGS or LDLIBS takes the place of any with its name that {} needs.",
         quote(typed_.where.string())));
   }
   const toolchain::Runnable runnable{
       {.command = {built.path}, .environment = {{"EVERYN_LIBRARY", path}}}, code, scratch};
   const std::optional<Path> library = toolchain::Host::load(runnable, typed_.where);
-  judged_ = {role, name_, signature_.text(), defining_file(built, library), judged_.notes};
+  const detail::Type result = results_of(signature_).at(plan.result).type();
+  BuiltFunction loaded{{.result = result},
+                       {role, name_, signature_.text(), defining_file(built, library), notes_}};
   // The role is part of it, as the same two libraries could change places.
   code->add({typed_.where, fingerprint(role + toolchain::fingerprint_of_code(built.path) +
                                        (library ? code_file(*library).fingerprint : ""))});
   for (const Path& input : built.link_inputs) code->add(code_file(input));
-  code_.build = {.executable = built.path,
-                 .environment = runnable.launch.environment,
-                 .mailbox = one_call(signature_.result.type()),
-                 .title = name_,
-                 .opens_library = is_shared};
-  if (kind_ == Kind::source && !library && built.definers.empty()) code_.recipe = {source_, loop};
+  loaded.code.build = {.executable = built.path,
+                       .environment = runnable.launch.environment,
+                       .mailbox = one_call(result),
+                       .title = name_,
+                       .opens_library = is_shared};
+  if (kind_ == Kind::source && !library && built.definers.empty())
+    loaded.code.recipe = {source_, loop};
 
-  LoadedFunction loaded{.result = signature_.result.type()};
-  std::ranges::transform(signature_.parameters, std::back_inserter(loaded.parameters),
+  std::ranges::transform(inputs_of(signature_), std::back_inserter(loaded.function.parameters),
                          &toolchain::DeclaredType::type);
-  loaded.make_evaluator = [runnable](Side& side) { return make_hosted_evaluator(side, runnable); };
+  loaded.function.make_evaluator = [runnable](Side& side) {
+    return make_hosted_evaluator(side, runnable);
+  };
   return loaded;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "code_proofs/prover.hpp"
-#include "functions/pair.hpp"
+#include "equal/call_text.hpp"
 
 namespace everyn::equal {
 
@@ -11,8 +11,16 @@ struct FunctionName {
   std::string function;         ///< A name or a declaration.
   bool must_be_its_own = true;  ///< Else it may come from a library that the file uses.
 
+  [[nodiscard]] bool is_exact() const { return where == "mpfr"; }
+
   /// Reads WHERE:FUNCTION. Throws BadInput.
   static FunctionName parse(const std::string& typed);
+};
+
+struct BuiltFunction {
+  LoadedFunction function;
+  Judged judged;
+  code_proofs::Code code{};
 };
 
 /// Its functions throw BadInput.
@@ -23,15 +31,11 @@ class NamedFunction {
 
   /// A bare name in a binary may have no parameters, until it takes the other side's types.
   [[nodiscard]] const toolchain::Signature& signature() const { return signature_; }
-  void take_types_of(const NamedFunction& other);
+  void take_types_of(const NamedFunction* other);
 
-  /// Builds it for inputs of these types, and starts it once. `scratch` outlives the result.
-  LoadedFunction load(const std::string& role, const std::vector<detail::Type>& domain,
-                      const std::shared_ptr<LoadedCode>& code, const Path& scratch);
-
-  /// After load().
-  [[nodiscard]] const Judged& judged() const { return judged_; }
-  [[nodiscard]] const code_proofs::Code& code() const { return code_; }
+  /// Builds it and starts it once. `scratch` outlives the result.
+  BuiltFunction load(const std::string& role, const CallPlan& plan,
+                     const std::shared_ptr<LoadedCode>& code, const Path& scratch);
 
  private:
   void open_source(toolchain::Language language, const NamedFunction* other);
@@ -41,7 +45,6 @@ class NamedFunction {
   void require_fit_with_symbol();
   [[nodiscard]] std::string pointer_into_binary() const;
   [[nodiscard]] std::string declared_pointer() const;
-  [[nodiscard]] std::string addition(const std::vector<detail::Type>& domain) const;
   [[nodiscard]] std::string defining_file(const toolchain::Executable& built,
                                           const std::optional<Path>& library) const;
 
@@ -57,8 +60,7 @@ class NamedFunction {
   std::string unmask_;                      // makes the name mean the function, and no later macro
   std::string pointer_;                     // defines everyn_function, after a source
   toolchain::Signature signature_;
-  Judged judged_;
-  code_proofs::Code code_;
+  Words notes_;
 };
 
 }  // namespace everyn::equal

@@ -31,6 +31,12 @@ void Column::fill(Range values) {
   write_arguments(axes_, values, lists);
 }
 
+Keys Column::keys(std::size_t place) const {
+  Keys keys{};
+  for (std::size_t i = 0; i < axes_.size(); ++i) keys[i] = axes_[i].key_of(arguments_[i][place]);
+  return keys;
+}
+
 std::array<const u64*, kMaxAxes> Column::arguments_from(std::size_t place) const {
   std::array<const u64*, kMaxAxes> starts{};
   for (std::size_t i = 0; i < axes_.size(); ++i) starts[i] = &arguments_[i][place];

@@ -6,6 +6,7 @@
 
 #include "everyn/detail/types.hpp"
 #include "inputs/axes.hpp"
+#include "inputs/floats.hpp"
 
 namespace everyn {
 
@@ -20,13 +21,13 @@ class Column {
   /// `values` lies within one page.
   void fill(Range values);
 
-  /// `values` must outlive their use. `keys_of` gives the input that each stands for.
+  /// `values` must outlive their use. `keys_of` gives the input at each place.
   template <class KeysOf>
   void fill(std::span<const u64> values, KeysOf keys_of) {
     listed_ = values;
     size_ = values.size();
     for (std::size_t place = 0; place < size_; ++place) {
-      const Keys keys = keys_of(values[place]);
+      const auto& keys = keys_of(place);
       for (std::size_t i = 0; i < axes_.size(); ++i)
         arguments_[i][place] = axes_[i].bits_at(keys[i]);
     }
@@ -37,6 +38,8 @@ class Column {
   [[nodiscard]] u64 n(std::size_t place) const {
     return counts_up() ? first_ + place : listed_[place];
   }
+
+  [[nodiscard]] Keys keys(std::size_t place) const;
 
   /// For each argument, its bits from a place on.
   [[nodiscard]] std::array<const u64*, kMaxAxes> arguments_from(std::size_t place) const;
@@ -60,7 +63,7 @@ void write_arguments(const Axes& axes, Range values, std::array<u64*, kMaxAxes> 
 
 /// A function's results, in the type that it returns.
 struct Results {
-  detail::Type type;
+  detail::Type type{};
   const std::byte* data = nullptr;
 
   [[nodiscard]] Results from(std::size_t place) const {
@@ -70,6 +73,25 @@ struct Results {
   template <class T>
   [[nodiscard]] const T* as() const {
     return reinterpret_cast<const T*>(data);
+  }
+
+  /// Calls `visit` with a function from a place to the float there, as a double or a wider type.
+  template <class Visit>
+  void with_floats(Visit visit) const {
+    switch (type.format) {
+      case detail::Format::float16:
+        return visit(
+            [&](std::size_t i) { return FloatFormat(16).value_of(as<std::uint16_t>()[i]); });
+      case detail::Format::float32:
+        return visit([&](std::size_t i) { return double{as<float>()[i]}; });
+      case detail::Format::long_double:
+        return visit([&](std::size_t i) { return as<long double>()[i]; });
+#ifdef __SIZEOF_FLOAT128__
+      case detail::Format::float128:
+        return visit([&](std::size_t i) { return as<__float128>()[i]; });
+#endif
+      default: return visit([&](std::size_t i) { return as<double>()[i]; });
+    }
   }
 
   static constexpr std::size_t bytes_of(detail::Type type) { return (type.bits + 7) / 8; }

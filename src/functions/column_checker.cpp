@@ -17,6 +17,7 @@ class ColumnChecker final : public Checker {
         column_(run.pair.axes),
         reference_(run.reference.make_evaluator()),
         candidate_(run.candidate.make_evaluator()),
+        condition_(run.condition_evaluator()),
         judge_(run.pair, *reference_, *candidate_, method) {}
 
   void check(Range values, Findings& findings, const StopToken& stop) override {
@@ -30,8 +31,7 @@ class ColumnChecker final : public Checker {
 
   void check(std::span<const u64> values, Findings& findings, const StopToken& stop) override {
     for (std::size_t at = 0; at < values.size(); at += Column::kSize) {
-      column_.fill(values.subspan(at, std::min(Column::kSize, values.size() - at)),
-                   [&](u64 n) { return keys_at(run_.pair.axes, n); });
+      fill(values.subspan(at, std::min(Column::kSize, values.size() - at)));
       check_column(run_.incidents.size() > 0, findings, stop);
     }
   }
@@ -44,24 +44,64 @@ class ColumnChecker final : public Checker {
   }
 
  private:
+  // With a condition, only that may work ahead.
   void expect(std::optional<Range> values) {
+    if (condition_) condition_->expect(std::exchange(values, std::nullopt));
     reference_->expect(values);
     candidate_->expect(values);
   }
 
+  void fill(std::span<const u64> values) {
+    column_.fill(values, [&](std::size_t place) { return keys_at(run_.pair.axes, values[place]); });
+  }
+
   void check_column(bool may_hold_incidents, Findings& findings, const StopToken& stop) {
+    const auto take = [&](std::size_t from, std::size_t to) {
+      if (condition_) {
+        admit(from, to, findings, stop);
+      } else {
+        check_stretch(from, to, findings, stop);
+      }
+    };
+    const std::size_t values_after = findings.values.size() + column_.size();
+    admitted_.clear();
     std::size_t from = 0;
     for (std::size_t place = 0; may_hold_incidents && place < column_.size(); ++place) {
       if (const auto known = run_.incidents.at(column_.n(place))) {
-        check_stretch(from, place, findings, stop);
+        take(from, place);
         judge_.count_unanswered(*known, findings);
         from = place + 1;
       }
     }
-    check_stretch(from, column_.size(), findings, stop);
+    take(from, column_.size());
+    if (condition_) check_admitted(findings, stop);
+    // A known incident and a new one come in another order, so with a condition the audit compares
+    // only the tallies, which have the digest.
+    if (condition_ && findings.keeps_values) findings.values.assign(values_after, 0);
     if (method_ != Method::plain && ubsan_has_reported())
       throw GivenUp(
           "a report of UBSan in this process, which it would not repeat for these inputs");
+  }
+
+  void admit(std::size_t from, std::size_t to, Findings& findings, const StopToken& stop) {
+    while (from < to) {
+      stop.poll();
+      const Reach reach = condition_->run(column_, from, to);
+      for (; from < reach.end; ++from) {
+        if (condition_->is_true_at(from)) {
+          admitted_.push_back(column_.n(from));
+        } else {
+          ++findings.tally.totals[run_.pair.info.totals.size() - 1];
+        }
+      }
+      if (reach.failure) record({.n = column_.n(from++)}, *reach.failure, findings);
+    }
+  }
+
+  // They are moved together, as a call costs too much for each run of them to have its own.
+  void check_admitted(Findings& findings, const StopToken& stop) {
+    if (admitted_.size() < column_.size()) fill(admitted_);
+    check_stretch(0, admitted_.size(), findings, stop);
   }
 
   void check_stretch(std::size_t from, std::size_t to, Findings& findings, const StopToken& stop) {
@@ -89,7 +129,9 @@ class ColumnChecker final : public Checker {
       use_layout(layout);
       const bool troubled = candidate_->run(column_, place, place + 1).failure ||
                             reference_->run(column_, place, place + 1).failure;
-      const double badness = troubled ? HUGE_VAL : judge_.badness(place);
+      if (!troubled) judge_.measure(place, place + 1);
+      const double badness =
+          troubled || judge_.fails_at(0) ? HUGE_VAL : judge_.measured().errors[0];
       if (badness > worst.first) worst = {badness, layout};
     }
     return worst.second;
@@ -161,17 +203,13 @@ class ColumnChecker final : public Checker {
   Column column_;
   std::unique_ptr<Evaluator> reference_;
   std::unique_ptr<Evaluator> candidate_;
+  std::unique_ptr<Evaluator> condition_;
+  std::vector<u64> admitted_;
   Judge judge_;
   std::vector<std::string> remarks_;
 };
 
 }  // namespace
-
-PairRun::PairRun(FunctionPair functions, std::optional<Seconds> hang_limit)
-    : pair(std::move(functions)),
-      watchdog(hang_limit),
-      reference{pair, pair.reference, "the reference", FloatModes::standard(), watchdog},
-      candidate{pair, pair.candidate, "the candidate", pair.candidate_modes, watchdog} {}
 
 std::unique_ptr<Checker> make_column_checker(PairRun& run, Method method) {
   return std::make_unique<ColumnChecker>(run, method);

@@ -4,13 +4,14 @@
 #include <memory>
 
 #include "functions/column.hpp"
+#include "functions/effects.hpp"
 #include "functions/pair.hpp"
 #include "functions/shared_record.hpp"
 #include "guard/caller.hpp"
 
 namespace everyn {
 
-/// One of the two functions of a check, with what all workers share about it.
+/// One of the functions of a check, with what all workers share about it.
 struct Side {
   const FunctionPair& pair;
   const LoadedFunction& function;
@@ -55,9 +56,21 @@ class Evaluator {
   /// By place in the column.
   [[nodiscard]] Results results() const { return {side_.function.result, results_.data()}; }
 
+  /// Only if the check compares effects.
+  [[nodiscard]] Effects effects(std::size_t place) const { return effects_[place]; }
+
+  /// For a function that returns an integer.
+  [[nodiscard]] bool is_true_at(std::size_t place) const;
+
  protected:
   [[nodiscard]] Side& side() const { return side_; }
   Caller& caller() { return caller_; }
+  Effects* effects_at(std::size_t place) { return &effects_[place]; }
+
+  /// Calls `body`, which works from `from` on and keeps Caller::in_hand() current.
+  Reach call_for(const Column& column, std::size_t from, std::size_t to,
+                 const std::function<void()>& body);
+
   std::byte* result_at(std::size_t place) {
     return &results_[place * Results::bytes_of(side_.function.result)];
   }
@@ -66,6 +79,7 @@ class Evaluator {
   Side& side_;
   Caller caller_;
   alignas(64) std::array<std::byte, Column::kSize * Results::kMostBytes> results_{};
+  std::array<Effects, Column::kSize> effects_{};
 };
 
 /// For a function that is inlined into `map`, and takes one input at a time.

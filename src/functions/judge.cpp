@@ -54,25 +54,34 @@ void Judge::judge(const Column& column, std::size_t from, std::size_t to, Findin
   const Results expected = reference_.results().from(from);
   const Results actual = candidate_.results().from(from);
   if (passes_screen(stretch, expected, actual, findings)) return;
-  measure(pair_, expected, actual, stretch.size, method_, measured_);
+  measure(from, to);
   add_values(stretch, findings);
 
   const u64 differing = count_differing(measured_, stretch.size, sign_mask());
   const std::optional<Tolerance>& tolerance = pair_.info.tolerance;
   if (tolerance) findings.tally.totals[0] += differing;
-  if (tolerance ? add_errors(stretch, tolerance->unit, findings.tally) <= tolerance->limit
-                : differing == 0) {
-    return;
-  }
+  const bool all_are_close =
+      tolerance ? add_errors(stretch, tolerance->unit, findings.tally) <= tolerance->limit
+                : differing == 0;
+  if (all_are_close && !pair_.also.any()) return;
   for (std::size_t i = 0; i < stretch.size; ++i) {
-    if (fails_at(i)) findings.mismatch(stretch.n(i), [&] { return mismatch_at(stretch, i); });
+    if (fails_at(i)) findings.mismatch(stretch.n(i), [&] { return mismatch_at(i, stretch.n(i)); });
   }
 }
 
-double Judge::badness(std::size_t place) {
-  measure(pair_, reference_.results().from(place), candidate_.results().from(place), 1, method_,
-          measured_);
-  return fails_at(0) ? HUGE_VAL : measured_.errors[0];
+void Judge::measure(std::size_t from, std::size_t to) {
+  from_ = from;
+  everyn::measure(pair_, reference_.results().from(from), candidate_.results().from(from),
+                  to - from, method_, measured_);
+}
+
+std::string Judge::other_difference(std::size_t place) const {
+  if (!pair_.also.any()) return "";
+  const auto call_of = [&](const Evaluator& function, u64 bits) {
+    return Called{function.results().from(from_ + place), bits, function.effects(from_ + place)};
+  };
+  return difference_in_effects(pair_.also, call_of(reference_, measured_.expected[place]),
+                               call_of(candidate_, measured_.actual[place]));
 }
 
 u64 Judge::sign_mask() const {
@@ -83,9 +92,10 @@ u64 Judge::sign_mask() const {
 
 bool Judge::fails_at(std::size_t place) const {
   const std::optional<Tolerance>& tolerance = pair_.info.tolerance;
-  return tolerance
-             ? measured_.errors[place] > tolerance->limit
-             : results_differ(measured_.expected[place], measured_.actual[place], sign_mask());
+  const bool is_far =
+      tolerance ? measured_.errors[place] > tolerance->limit
+                : results_differ(measured_.expected[place], measured_.actual[place], sign_mask());
+  return is_far || (pair_.also.any() && !other_difference(place).empty());
 }
 
 void Judge::count_unanswered(const Mismatch& mismatch, Findings& findings) const {
@@ -103,20 +113,22 @@ bool Judge::passes_screen(const Stretch& stretch, Results expected, Results actu
   const bool suits = method_ == Method::fastest && pair_.rounding == Rounding::nearest &&
                      expected.type == detail::kTypeOf<double> &&
                      actual.type == detail::kTypeOf<float> && stretch.column.counts_up();
-  // It knows the histogram's first two buckets, and cannot say where an error ties with the
+  // It knows the histogram's first two buckets, and cannot say where an error ties with one of the
   // largest.
-  if (!suits || !tolerance || tolerance->unit != ErrorUnit::ulp || !tally.maximum ||
-      tally.maximum->value > 1 || tally.maximum->n > stretch.n(0)) {
+  if (!suits || !tolerance || tolerance->unit != ErrorUnit::ulp || pair_.also.any() ||
+      tally.worst.size() < kWorstKept || tally.worst.back().value > 1 ||
+      tally.worst.back().n > stretch.n(0)) {
     return false;
   }
   const std::span references(expected.as<double>(), stretch.size);
   const auto screened =
-      screen(references, actual.as<float>(), std::min(tally.maximum->value, tolerance->limit));
+      screen(references, actual.as<float>(), std::min(tally.worst.back().value, tolerance->limit));
   if (!screened) return false;
   tally.totals[0] += screened->misrounded;
   tally.count_in_bucket(0, stretch.size - screened->above_half);
   tally.count_in_bucket(1, screened->above_half);
   tally.digest += Digest::of(stretch.n(0), stretch.size, screened->sum);
+  tally.candidate_digest += Digest::of(stretch.n(0), stretch.size, screened->actual_sum);
   for (std::size_t i = 0; findings.keeps_values && i < stretch.size; ++i)
     findings.note_value(detail::bits_of(static_cast<float>(references[i])));
   return true;
@@ -125,14 +137,18 @@ bool Judge::passes_screen(const Stretch& stretch, Results expected, Results actu
 void Judge::add_values(const Stretch& stretch, Findings& findings) const {
   const auto values = std::span(measured_.expected).first(stretch.size);
   Tally& tally = findings.tally;
-  const u128 sum = exact_sum(values);
-  if (pair_.has_sum) tally.totals[0] += sum;
-  if (stretch.column.counts_up()) {
-    tally.digest += Digest::of(stretch.n(0), stretch.size, sum);
-  } else {
-    for (std::size_t i = 0; i < stretch.size; ++i)
-      tally.digest += Digest::of(stretch.n(i), 1, values[i]);
-  }
+  const auto add_to = [&](Digest& digest, std::span<const u64> results) {
+    if (stretch.column.counts_up()) {
+      digest += Digest::of(stretch.n(0), stretch.size, exact_sum(results));
+    } else {
+      for (std::size_t i = 0; i < stretch.size; ++i)
+        digest += Digest::of(stretch.n(i), 1, results[i]);
+    }
+  };
+  add_to(tally.digest, values);
+  if (pair_.info.tolerance)
+    add_to(tally.candidate_digest, std::span(measured_.actual).first(stretch.size));
+  if (pair_.has_sum) tally.totals[0] += exact_sum(values);
   if (findings.keeps_values)
     findings.values.insert(findings.values.end(), values.begin(), values.end());
 }
@@ -141,14 +157,12 @@ void Judge::add_values(const Stretch& stretch, Findings& findings) const {
 double Judge::add_errors(const Stretch& stretch, ErrorUnit unit, Tally& tally) const {
   const auto errors = std::span(measured_.errors).first(stretch.size);
   const double largest = largest_of(errors);
-  const std::optional<Maximum>& before = tally.maximum;
-  const bool may_win_a_tie = !stretch.column.counts_up() || !before || stretch.n(0) < before->n;
-  if (!before || largest > before->value || (largest == before->value && may_win_a_tie)) {
-    for (std::size_t i = 0; i < errors.size(); ++i) {
-      if (errors[i] != largest) continue;
-      tally.offer_maximum({largest, stretch.n(i)});
-      if (stretch.column.counts_up()) break;
-    }
+  const std::vector<Maximum>& worst = tally.worst;
+  if (worst.size() < kWorstKept ||
+      is_worse({largest, stretch.column.counts_up() ? stretch.n(0) : 0}, worst.back())) {
+    // Errors often rise with N, so the end of the column sets a bar that few others pass.
+    for (std::size_t i = errors.size(); i-- > 0;)
+      keep_if_worst(tally.worst, {errors[i], stretch.n(i)});
   }
   const auto bounds = error_bounds(unit);
   u64 left = errors.size();
@@ -160,18 +174,21 @@ double Judge::add_errors(const Stretch& stretch, ErrorUnit unit, Tally& tally) c
   return largest;
 }
 
-Mismatch Judge::mismatch_at(const Stretch& stretch, std::size_t place) const {
-  Mismatch mismatch{stretch.n(place), measured_.expected[place], measured_.actual[place]};
-  mismatch.detail = candidate_.circumstances(mismatch.n);
-  if (mismatch.detail.empty()) mismatch.detail = reference_.circumstances(mismatch.n);
+Mismatch Judge::mismatch_at(std::size_t place, u64 n) const {
+  Mismatch mismatch{n, measured_.expected[place], measured_.actual[place]};
+  Words details{other_difference(place), candidate_.circumstances(n)};
+  if (details.back().empty()) details.back() = reference_.circumstances(n);
+  std::erase(details, "");
+  mismatch.detail = joined(details, "; ");
   if (const std::optional<Tolerance>& tolerance = pair_.info.tolerance) {
     const double error = measured_.errors[place];
     mismatch.annotations.push_back(
         {"error",
          {fmt::to_string(error)},
          false,
-         fmt::format("{} from {}", error_text(error, tolerance->unit, 6),
-                     unrounded_text(reference_.results().from(stretch.from + place)))});
+         fmt::format("{} from {}",
+                     error_text(error, tolerance->unit, std::min(6, tolerance->digits)),
+                     unrounded_text(reference_.results().from(from_ + place)))});
   }
   return mismatch;
 }

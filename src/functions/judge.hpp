@@ -1,4 +1,4 @@
-// Turns the results of both functions into findings: mismatches, the digest, the largest error and
+// Turns the results of both functions into findings: mismatches, the digest, the largest errors and
 // the histogram.
 #pragma once
 
@@ -18,8 +18,13 @@ class Judge {
   /// Both evaluators have results from `from` up to, but not including, `to`.
   void judge(const Column& column, std::size_t from, std::size_t to, Findings& findings);
 
-  /// The error at one place, or infinity if it is a mismatch. It adds to no findings.
-  double badness(std::size_t place);
+  /// The same, but it adds to no findings. The functions below then say what it has found, by
+  /// places that count from `from`.
+  void measure(std::size_t from, std::size_t to);
+
+  [[nodiscard]] const Measurements& measured() const { return measured_; }
+  [[nodiscard]] bool fails_at(std::size_t place) const;
+  [[nodiscard]] Mismatch mismatch_at(std::size_t place, u64 n) const;
 
   /// Counts an input for which a function has no result.
   void count_unanswered(const Mismatch& mismatch, Findings& findings) const;
@@ -37,15 +42,15 @@ class Judge {
   bool passes_screen(const Stretch& stretch, Results expected, Results actual,
                      Findings& findings) const;
   [[nodiscard]] u64 sign_mask() const;
-  [[nodiscard]] bool fails_at(std::size_t place) const;
+  [[nodiscard]] std::string other_difference(std::size_t place) const;
   void add_values(const Stretch& stretch, Findings& findings) const;
   double add_errors(const Stretch& stretch, ErrorUnit unit, Tally& tally) const;
-  [[nodiscard]] Mismatch mismatch_at(const Stretch& stretch, std::size_t place) const;
 
   const FunctionPair& pair_;
   const Evaluator& reference_;
   const Evaluator& candidate_;
   Method method_;
+  std::size_t from_ = 0;
   Measurements measured_;
 };
 

@@ -48,48 +48,46 @@ void own_bits(Results results, std::span<u64> bits) {
   for (u64& value : bits) value = kHalf.is_nan(value) ? kHalf.quiet_nan() : value;
 }
 
-// Calls `visit` with a function from a place to the result there, as a double or a wider type.
-template <class Visit>
-void with_floats(Results results, Visit visit) {
-  switch (results.type.format) {
-    case Format::float16:
-      return visit(
-          [&](std::size_t i) { return FloatFormat(16).value_of(results.as<std::uint16_t>()[i]); });
-    case Format::float32:
-      return visit([&](std::size_t i) { return double{results.as<float>()[i]}; });
-    case Format::long_double:
-      return visit([&](std::size_t i) { return results.as<long double>()[i]; });
-#ifdef __SIZEOF_FLOAT128__
-    case Format::float128: return visit([&](std::size_t i) { return results.as<__float128>()[i]; });
-#endif
-    default: return visit([&](std::size_t i) { return results.as<double>()[i]; });
-  }
-}
-
 void comparable_bits(const FunctionPair& pair, Results results, std::span<u64> bits) {
   const detail::Type target = pair.candidate.result;
   if (results.type.format < Format::float16 || results.type == target) {
     own_bits(results, bits);
     return;
   }
-  with_floats(results, [&](auto value_at) {
+  results.with_floats([&](auto value_at) {
     for (std::size_t i = 0; i < bits.size(); ++i)
       bits[i] = FloatFormat(target.bits).rounded(value_at(i), pair.rounding);
   });
 }
 
 template <class Wide>
+Wide unit_at(Wide size, Wide actual, FloatFormat floats, ErrorUnit unit) {
+  if (unit != ErrorUnit::ulp) return unit == ErrorUnit::relative ? size : 1;
+  const int exponent = floats.exponent_of(size);
+  const double spacing = floats.spacing(exponent);
+  // Below a power of two, the floats are twice as dense.
+  const bool falls_short = actual < size && -actual < size &&
+                           exponent > 1 - floats.top_exponent() &&
+                           size == spacing * static_cast<double>(floats.smallest_normal());
+  return falls_short ? spacing / 2 : spacing;
+}
+
+template <class Wide>
 double error_of(Wide reference, u64 rounded, u64 actual_bits, FloatFormat floats, ErrorUnit unit) {
   if (floats.is_nan(rounded) || floats.is_nan(actual_bits))
     return rounded == actual_bits ? 0 : kInfinity;
-  const Wide actual = floats.value_of(actual_bits);
+  const double actual = floats.value_of(actual_bits);
   const Wide size = reference > 0 ? reference : 0 - reference;  // never -0, as it may divide
   const bool overflows = size > floats.value_of(floats.infinity() - 1);
   if (actual == reference || (overflows && actual_bits == rounded)) return 0;
   if (size == Wide{kInfinity}) return kInfinity;
-  const Wide distance = actual < reference ? reference - actual : actual - reference;
-  const Wide error =
-      distance / (unit == ErrorUnit::ulp ? Wide{floats.spacing(floats.exponent_of(size))} : size);
+  // Infinity counts as the next power of two. No double holds 2^1024, so both are halved first.
+  const bool is_infinite = std::isinf(actual);
+  const Wide difference =
+      is_infinite ? std::copysign(std::ldexp(1.0, floats.top_exponent()), actual) - reference / 2
+                  : actual - reference;
+  const Wide error = (difference < 0 ? -difference : difference) /
+                     unit_at<Wide>(size, actual, floats, unit) * (is_infinite ? 2 : 1);
   // Rounded up, so that an error just above a tolerance does not come out equal to it.
   const auto narrowed = static_cast<double>(error);
   return narrowed < error ? std::bit_cast<double>(std::bit_cast<u64>(narrowed) + 1) : narrowed;
@@ -102,8 +100,11 @@ void float_errors(const Reference* references, const float* actuals, std::size_t
   for (std::size_t i = 0; i < count; ++i) {
     const double reference = references[i];
     const double size = std::abs(reference);
-    const double distance = std::abs(actuals[i] - reference);
-    double error = kUnit == ErrorUnit::ulp ? distance * ulps_in_one(reference) : distance / size;
+    const double actual = std::clamp<double>(actuals[i], -0x1p128, 0x1p128);
+    const double distance = std::abs(actual - reference);
+    double error = distance;
+    if constexpr (kUnit == ErrorUnit::ulp) error *= ulps_in_one(reference, actuals[i]);
+    if constexpr (kUnit == ErrorUnit::relative) error /= size;
     error = error < kInfinity ? error : kInfinity;
     error = distance == 0 ? 0 : error;
     const double unless_it_overflows = size <= FLT_MAX ? error : 0;
@@ -118,8 +119,10 @@ void measure_floats(const Reference* references, const float* actuals, std::size
   if (!tolerance) return;
   if (tolerance->unit == ErrorUnit::ulp) {
     float_errors<ErrorUnit::ulp>(references, actuals, count, out);
-  } else {
+  } else if (tolerance->unit == ErrorUnit::relative) {
     float_errors<ErrorUnit::relative>(references, actuals, count, out);
+  } else {
+    float_errors<ErrorUnit::absolute>(references, actuals, count, out);
   }
 }
 
@@ -161,7 +164,7 @@ void measure(const FunctionPair& pair, Results expected, Results actual, std::si
   comparable_bits(pair, expected, std::span(measurements.expected).first(count));
   own_bits(actual, std::span(measurements.actual).first(count));
   if (!tolerance) return;
-  with_floats(expected, [&](auto value_at) {
+  expected.with_floats([&](auto value_at) {
     for (std::size_t i = 0; i < count; ++i) {
       measurements.errors[i] =
           error_of(value_at(i), measurements.expected[i], measurements.actual[i],
@@ -172,7 +175,7 @@ void measure(const FunctionPair& pair, Results expected, Results actual, std::si
 
 std::string unrounded_text(Results results) {
   std::string text;
-  with_floats(results, [&](auto value_at) {
+  results.with_floats([&](auto value_at) {
     using Shown = std::conditional_t<sizeof(value_at(0)) <= sizeof(double), double, long double>;
     text = fmt::to_string(static_cast<Shown>(value_at(0)));
   });

@@ -1,8 +1,9 @@
 #include "functions/pair.hpp"
 
 #include "base/errors.hpp"
+#include "inputs/input_reader.hpp"
 #include "inputs/input_text.hpp"
-#include "text/text.hpp"
+#include "text/names.hpp"
 
 namespace everyn {
 namespace {
@@ -47,12 +48,37 @@ void require_fit(const LoadedFunction& function, std::string_view role, const Fu
 
 void require_sound(Tolerance tolerance, const ClaimInfo& info) {
   if (!is_float(info.value_format)) {
-    throw BadInput("{} has a tolerance, but its functions return integers, which must be equal",
-                   quote(info.name));
+    throw BadInput(
+        "{} has a tolerance, but its functions return integers, which must be equal; a tolerance "
+        "is for functions that return floats",
+        quote(info.name));
   }
   if (!std::isfinite(tolerance.limit) || tolerance.limit < 0) {
     throw BadInput("the tolerance of {} is {}, but it must be a finite number from 0 up",
                    quote(info.name), tolerance.limit);
+  }
+}
+
+// A reference that is no wider gives exact distances between two floats, and all digits count.
+int known_digits(const FunctionPair& pair) {
+  const int spare_bits = static_cast<int>(detail::quiet_bit_of(pair.reference.result.format)) -
+                         static_cast<int>(detail::quiet_bit_of(pair.candidate.result.format));
+  return spare_bits == 0 ? 8 : std::min(8, 1 + spare_bits * 3 / 10);
+}
+
+void set_rounding(FunctionPair& pair, Rounding rounding) {
+  pair.rounding = rounding;
+  pair.rounding_modes = FloatModes::standard().rounding(mode_of(rounding));
+  pair.candidate_modes = pair.candidate_modes.rounding(mode_of(rounding));
+  if (rounding != Rounding::nearest) pair.info.parameters["rounding"] = name_of(rounding);
+}
+
+void set_also(FunctionPair& pair, Also also) {
+  pair.also = also;
+  if (also.any()) pair.info.parameters["also"] = also.text();
+  if (also.effects() && (pair.reference.is_batched || pair.candidate.is_batched)) {
+    throw BadInput("{} has a batched function, whose flags and errno belong to no one input",
+                   quote(pair.info.name));
   }
 }
 
@@ -71,23 +97,31 @@ std::string type_text(detail::Type type) {
   return fmt::format("{}int{}_t", type.format == Format::unsigned_integer ? "u" : "", type.bits);
 }
 
-FunctionPair pair_of(ClaimInfo info, LoadedFunction reference, LoadedFunction candidate) {
-  const ValueFormat actual = shown_as(candidate.result.format);
-  info.value_format = is_float(actual) ? actual : shown_as(reference.result.format);
+FunctionPair completed(FunctionPair pair, const FunctionRequest& request) {
+  ClaimInfo& info = pair.info;
+  const ValueFormat actual = shown_as(pair.candidate.result.format);
+  info.value_format = is_float(actual) ? actual : shown_as(pair.reference.result.format);
   if (actual != info.value_format) info.actual_format = actual;
   info.candidate.kind = CandidateKind::function;
   info.default_count = kWholeDomain;
-  const bool has_sum = info.value_format == ValueFormat::number && info.value_names.empty();
-  if (has_sum) info.totals = {"sum"};
+  pair.has_sum = info.value_format == ValueFormat::number && info.value_names.empty();
+  if (pair.has_sum) info.totals = {"sum"};
+  info.tolerance = request.tolerance;
   if (info.tolerance) {
     require_sound(*info.tolerance, info);
+    info.tolerance->digits = known_digits(pair);
     info.totals = {"misrounded"};
   }
-  FunctionPair pair{std::move(info), std::move(reference), std::move(candidate)};
-  pair.has_sum = has_sum;
-  pair.axes = pair.info.axes.empty() ? Axes{{.keys = pair.info.domain}} : pair.info.axes;
+  if (pair.condition) info.totals.emplace_back("excluded");
+  if (!request.ranges.empty()) narrow_domain(info, request.ranges);
+  pair.axes = info.arguments();
   require_fit(pair.reference, "reference", pair);
   require_fit(pair.candidate, "candidate", pair);
+  if (pair.condition) require_fit(*pair.condition, "condition", pair);
+  set_rounding(pair, request.rounding.value_or(Rounding::nearest));
+  set_also(pair, request.also.value_or(Also()));
+  if (info.tolerance || pair.condition || pair.also.any() || pair.rounding != Rounding::nearest)
+    pair.scan = nullptr;
   return pair;
 }
 

@@ -4,10 +4,9 @@
 
 #include <memory>
 
+#include "claim/function_request.hpp"
 #include "everyn/detail/functions.hpp"
 #include "guard/float_modes.hpp"
-#include "inputs/floats.hpp"
-#include "inputs/job.hpp"
 
 namespace everyn {
 
@@ -19,6 +18,7 @@ struct LoadedFunction {
   std::vector<detail::Type> parameters{};
   detail::Type result{};
   std::function<std::unique_ptr<Evaluator>(Side&)> make_evaluator{};
+  bool is_batched = false;
 };
 
 struct FunctionPair {
@@ -26,12 +26,16 @@ struct FunctionPair {
   LoadedFunction reference;
   LoadedFunction candidate;
 
+  /// Only the inputs for which it is not 0 count. The other two are not called for the rest.
+  std::optional<LoadedFunction> condition{};
+
   /// The axes that give the functions' arguments. A plain N is one unsigned argument.
   Axes axes{};
 
   /// Both in one loop, which only says if all of their results agree. Empty if that cannot be.
   detail::Scan scan{};
 
+  Also also{};
   Rounding rounding = Rounding::nearest;
   FloatModes rounding_modes = FloatModes::standard();  ///< With that rounding.
   FloatModes candidate_modes = FloatModes::standard();
@@ -43,9 +47,16 @@ struct FunctionPair {
   std::function<std::vector<CodeFile>()> loaded_code{};  ///< See Claim::loaded_code().
 };
 
-/// `info` has its name, its domain or axes, and any tolerance. This adds what follows from the
-/// functions' types. Throws BadInput if they do not fit it.
-FunctionPair pair_of(ClaimInfo info, LoadedFunction reference, LoadedFunction candidate);
+/// `pair` has its functions, and its `info` a name and a domain or axes. This adds what follows
+/// from those and the request. Throws BadInput if they do not fit each other.
+FunctionPair completed(FunctionPair pair, const FunctionRequest& request);
+
+/// FE_TONEAREST and its like, in the order of Rounding.
+inline constexpr std::array kRoundingModes{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+
+constexpr int mode_of(Rounding rounding) {
+  return kRoundingModes.at(static_cast<std::size_t>(rounding));
+}
 
 /// Every value of a type of up to 64 bits.
 Axis axis_of(detail::Type type);

@@ -42,7 +42,7 @@ EVERYN_FOR_EACH_CPU bool screen_right_ones(Screened& screened, std::span<const d
                  static_cast<u64>(distance > most * 0x1p-126) &
                  static_cast<u64>(distance < HUGE_VAL);
   }
-  screened = {sum.total(), 0, 0};
+  screened = {sum.total(), sum.total(), 0, 0};
   return differing == 0 && too_large == 0 && largest <= FloatFormat(32).infinity() << 1U;
 }
 
@@ -51,6 +51,7 @@ EVERYN_FOR_EACH_CPU bool screen_any(Screened& screened, std::span<const double> 
   constexpr std::int32_t kMagnitude = 0x7FFFFFFF;
   constexpr std::int32_t kFloatInfinity = 0x7F800000;
   NarrowSum sum;
+  NarrowSum actual_sum;
   std::uint32_t misrounded = 0;
   std::uint32_t odd_ones_wrong = 0;
   u64 above_half = 0;
@@ -61,17 +62,18 @@ EVERYN_FOR_EACH_CPU bool screen_any(Screened& screened, std::span<const double> 
     const std::uint32_t expected = detail::bits_of(static_cast<float>(reference));
     const std::uint32_t actual = detail::bits_of(actuals[i]);
     sum.add(expected);
+    actual_sum.add(actual);
     misrounded += static_cast<std::uint32_t>(expected != actual);
     // Infinities and NaNs must be just right. Their errors below are then left out.
     const std::int32_t larger = std::max(static_cast<std::int32_t>(expected & kMagnitude),
                                          static_cast<std::int32_t>(actual & kMagnitude));
     odd_ones_wrong |= (expected ^ actual) & -static_cast<std::uint32_t>(larger >= kFloatInfinity);
-    const double error = std::abs(actuals[i] - reference) * ulps_in_one(reference);
+    const double error = std::abs(actuals[i] - reference) * ulps_in_one(reference, actuals[i]);
     overflows += static_cast<u64>(error == HUGE_VAL);
     above_half += static_cast<u64>(error > 0.5);
     too_large += static_cast<u64>(error > most_ulps);
   }
-  screened = {sum.total(), misrounded, above_half - overflows};
+  screened = {sum.total(), actual_sum.total(), misrounded, above_half - overflows};
   return odd_ones_wrong == 0 && too_large == overflows;
 }
 

@@ -8,12 +8,13 @@
 
 namespace everyn {
 
-/// One over the spacing of the floats in the reference's binade, with no branch.
-inline double ulps_in_one(double reference) {
+/// One over the spacing of the floats in the reference's binade, with no branch. A result that
+/// falls short of a power of two is measured in the binade below it.
+inline double ulps_in_one(double reference, double actual) {
   // Less the bits of a power of two, these are the bits of 2^23 divided by that power.
   constexpr u64 kSteps = u64{2 * 1023 + 23} << 52U;
-  const auto field =
-      static_cast<std::int64_t>(std::bit_cast<u64>(reference) & FloatFormat(64).infinity());
+  const u64 bits = std::bit_cast<u64>(reference) - (std::abs(actual) < std::abs(reference) ? 1 : 0);
+  const auto field = static_cast<std::int64_t>(bits & FloatFormat(64).infinity());
   const auto binade = std::min(std::max(field, std::bit_cast<std::int64_t>(0x1p-126)),
                                std::bit_cast<std::int64_t>(0x1p127));
   return std::bit_cast<double>(kSteps - static_cast<u64>(binade));
@@ -22,6 +23,7 @@ inline double ulps_in_one(double reference) {
 /// All that a tally needs of floats whose errors are too small to be of interest one by one.
 struct Screened {
   u64 sum = 0;  ///< Of the bits of the rounded references.
+  u64 actual_sum = 0;
   u64 misrounded = 0;
   u64 above_half = 0;  ///< Errors of more than half an ULP.
 };

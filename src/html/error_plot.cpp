@@ -3,42 +3,21 @@
 #include <cmath>
 
 #include "html/html.hpp"
+#include "inputs/error_buckets.hpp"
 #include "inputs/input_text.hpp"
+#include "text/names.hpp"
 
 namespace everyn {
 namespace {
 
-constexpr std::size_t kBars = 280;
 constexpr double kBarWidth = 3;
 constexpr double kPlotLeft = 80;
-constexpr double kPlotWidth = kBars * kBarWidth;
+constexpr double kPlotWidth = kErrorBars * kBarWidth;
 constexpr double kPlotTop = 30;
 constexpr double kPlotHeight = 200;
 constexpr double kPlotBottom = kPlotTop + kPlotHeight;
 
-using Bars = std::vector<Tally>;
-
-std::size_t bar_of(u64 n, Range range) {
-  return static_cast<std::size_t>(Count{n - range.first} * kBars / range.size());
-}
-
-// A tile of a plain range speaks for all the bars that it covers. Any other tile has values from
-// all over, so only the place of its own maximum is known.
-Bars bars_of(const InputSpec& inputs, const Consensus& consensus) {
-  Bars bars(kBars);
-  const Range range = inputs.range;
-  for (const Tile* tile : consensus.counted()) {
-    const std::optional<Maximum>& maximum = tile->tally.maximum;
-    if (!maximum || !range.contains(maximum->n)) continue;
-    const Range span =
-        inputs.kind == InputKind::range ? tile->indices : Range{maximum->n, maximum->n};
-    const std::size_t first = bar_of(span.first, range);
-    const std::size_t end = span.last == range.last ? kBars : bar_of(span.last + 1, range);
-    for (std::size_t bar = first; bar < std::max(end, first + 1); ++bar)
-      bars[bar].offer_maximum(*maximum);
-  }
-  return bars;
-}
+using Bars = std::vector<Maximum>;
 
 /// Linear from zero, unless some error is so far past the tolerance that the rest would vanish.
 class ErrorScale {
@@ -46,10 +25,10 @@ class ErrorScale {
   ErrorScale(const Bars& bars, double limit) {
     double largest = limit;
     double smallest = limit > 0 ? limit : HUGE_VAL;
-    for (const Tally& bar : bars) {
-      if (!bar.maximum || !std::isfinite(bar.maximum->value) || bar.maximum->value <= 0) continue;
-      largest = std::max(largest, bar.maximum->value);
-      smallest = std::min(smallest, bar.maximum->value);
+    for (const Maximum& bar : bars) {
+      if (!std::isfinite(bar.value) || bar.value <= 0) continue;
+      largest = std::max(largest, bar.value);
+      smallest = std::min(smallest, bar.value);
     }
     largest = std::clamp(largest > 0 ? largest : 1, 1e-300, 1e300);
     const double usual = std::clamp(limit > 0 ? limit : smallest, 1e-300, largest);
@@ -136,20 +115,34 @@ std::string bar_markup(std::size_t place, Maximum maximum, const ErrorScale& sca
       "\n",
       kPlotLeft + kBarWidth * static_cast<double>(place), kPlotBottom - height, kBarWidth, height,
       maximum.value > tolerance.limit ? "bad" : "blue",
-      error_text(maximum.value, tolerance.unit, 6), html_text(input_text(maximum.n, claim)));
+      error_text(maximum.value, tolerance.unit, std::min(6, tolerance.digits)),
+      html_text(input_text(maximum.n, claim)));
 }
 
 }  // namespace
 
-std::string error_plot(const Job& job, const Consensus& consensus) {
+std::string error_plot(const Summary& summary) {
+  Job job = summary.job;
+  std::string_view caption =
+      job.inputs.kind == InputKind::range
+          ? "Each bar is the largest error among an equal share of the inputs, in ascending order."
+          : "The inputs are scattered, so only the largest errors of each tile are drawn, at their "
+            "inputs.";
+  if (std::holds_alternative<SampleEvidence>(summary.evidence)) {
+    job.claim.axes = {job.claim.arguments().front()};
+    job.inputs.range = job.claim.axes.front().keys;
+    caption =
+        "Each bar is the largest error that was found in an equal share of the first argument's "
+        "values, and so a lower bound.";
+  }
   if (!job.claim.tolerance) return "";
   const Tolerance tolerance = *job.claim.tolerance;
-  const Bars bars = bars_of(job.inputs, consensus);
+  const Bars& bars = summary.profile;
   const ErrorScale scale(bars, tolerance.limit);
   std::string marks;
   for (std::size_t place = 0; place < bars.size(); ++place) {
-    if (const auto& maximum = bars[place].maximum)
-      marks += bar_markup(place, *maximum, scale, job.claim, tolerance);
+    if (bars[place].value >= 0)
+      marks += bar_markup(place, bars[place], scale, job.claim, tolerance);
   }
   if (marks.empty()) return "";
   return fmt::format(
@@ -158,11 +151,8 @@ std::string error_plot(const Job& job, const Consensus& consensus) {
 <svg viewBox="0 0 960 {}" role="img" aria-label="Largest error by input">
 <text x="{}" y="14">{}{}</text>{}<g shape-rendering="crispEdges">{}</g>{}{}</svg>
 )",
-      job.inputs.kind == InputKind::range
-          ? "Each bar is the largest error among an equal share of the inputs, in ascending order."
-          : "The inputs are scattered, so only the largest error of each tile is drawn, at its "
-            "input.",
-      kPlotBottom + 28, kPlotLeft, tolerance.unit == ErrorUnit::ulp ? "ULP" : "relative error",
+      caption, kPlotBottom + 28, kPlotLeft,
+      tolerance.unit == ErrorUnit::ulp ? "ULP" : fmt::format("{} error", name_of(tolerance.unit)),
       scale.logarithmic() ? ", on a logarithmic scale" : "", error_axis(scale), marks,
       level_line(scale.y_of(tolerance.limit), R"x(stroke="var(--ink)" stroke-dasharray="5 4")x"),
       input_axis(job));

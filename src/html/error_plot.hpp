@@ -1,12 +1,11 @@
-// The largest error across the domain, drawn from the maxima that the counted tiles keep.
+// The largest error across the domain.
 #pragma once
 
-#include "coverage/consensus.hpp"
-#include "inputs/job.hpp"
+#include "report/summary.hpp"
 
 namespace everyn {
 
 /// A section of the HTML report. It is empty unless the claim has a tolerance and some results.
-std::string error_plot(const Job& job, const Consensus& consensus);
+std::string error_plot(const Summary& summary);
 
 }  // namespace everyn

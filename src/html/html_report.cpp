@@ -22,8 +22,10 @@ std::string html_section(std::string_view title, const TextTable& table) {
 
 }  // namespace
 
-std::string html_report(const Summary& summary, const Coverage& coverage, bool live) {
-  const auto& sweep = std::get<SweepEvidence>(summary.evidence);
+std::string html_report(const Summary& summary, const Coverage* coverage, bool live) {
+  const SweepEvidence no_sweep;
+  const auto* const swept = std::get_if<SweepEvidence>(&summary.evidence);
+  const SweepEvidence& sweep = swept != nullptr ? *swept : no_sweep;
   const History& history = sweep.history;
   const std::string title = claim_title(summary.job.claim);
   const std::string_view verdict = name_of(summary.verdict());
@@ -36,11 +38,12 @@ std::string html_report(const Summary& summary, const Coverage& coverage, bool l
     body += fmt::format("<p>{}</p>\n", html_text(note));
   if (!sweep.next_command.empty())
     body += fmt::format("<pre>{}</pre>\n", html_text(sweep.next_command));
-  const Consensus consensus(coverage);
   body += html_section("Disputes", dispute_table(summary.job, history.disputes)) +
-          html_section("Faults", fault_table(history.faults)) + error_plot(summary.job, consensus) +
-          html_section("Errors", error_table(summary.job.claim, sweep.played.tally)) +
-          domain_map(summary, consensus) + html_section("Failing regions", region_table(summary)) +
+          html_section("Faults", fault_table(history.faults)) + error_plot(summary) +
+          html_section("Errors", error_table(summary)) +
+          html_section("Largest errors", worst_table(summary)) +
+          (coverage != nullptr ? domain_map(summary, Consensus(*coverage)) : "") +
+          html_section("Failing regions", region_table(summary)) +
           html_section("Smallest mismatches", mismatch_table(summary)) + timeline(history) +
           html_section("Hosts", host_table(history.hosts)) +
           html_section("Runs", leg_table(history.legs));

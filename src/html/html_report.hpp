@@ -8,7 +8,8 @@
 
 namespace everyn {
 
-/// `summary` is the sweep's summary of the ledger with this coverage.
-std::string html_report(const Summary& summary, const Coverage& coverage, bool live = false);
+/// With the coverage of the ledger that `summary` is of, the page also has a map of it.
+std::string html_report(const Summary& summary, const Coverage* coverage = nullptr,
+                        bool live = false);
 
 }  // namespace everyn

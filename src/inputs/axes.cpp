@@ -14,7 +14,7 @@ std::optional<Range> domain_of(const Axes& axes) {
 }
 
 Keys keys_at(const Axes& axes, u64 n) {
-  if (axes.size() == 1) return {n};
+  if (axes.size() <= 1) return {n};
   Keys keys{};
   for (std::size_t place = axes.size(); place-- > 0;) {
     const Range range = axes[place].keys;
@@ -27,7 +27,7 @@ Keys keys_at(const Axes& axes, u64 n) {
 }
 
 u64 n_at(const Axes& axes, const Keys& keys) {
-  if (axes.size() == 1) return keys.front();
+  if (axes.size() <= 1) return keys.front();
   u64 n = 0;
   for (std::size_t place = 0; place < axes.size(); ++place)
     n = n * static_cast<u64>(axes[place].keys.size()) + (keys[place] - axes[place].keys.first);

@@ -18,4 +18,11 @@ inline std::span<const double> error_bounds(ErrorUnit unit) {
   return kShares;
 }
 
+/// A plot of the errors has so many bars, each for an equal share of a range.
+inline constexpr std::size_t kErrorBars = 280;
+
+constexpr std::size_t bar_of(u64 n, Range range) {
+  return static_cast<std::size_t>(Count{n - range.first} * kErrorBars / range.size());
+}
+
 }  // namespace everyn

@@ -39,14 +39,24 @@ bool take_minus(std::string_view& text) {
 }
 
 std::optional<u64> read_nan(std::string_view text, FloatFormat floats) {
-  if (!take_prefix(text, "nan")) return std::nullopt;
-  if (text.empty()) return floats.quiet_nan();
+  const bool signals = take_prefix(text, "snan");
+  if (signals && text.empty()) return floats.infinity() | floats.smallest_normal() >> 2U;
+  if (signals || (!take_prefix(text, "nan") && !take_prefix(text, "qnan"))) return std::nullopt;
+  if (text.empty() || text == "(ind)") return floats.quiet_nan();
   if (!take_prefix(text, "(0x") || !text.ends_with(')')) return std::nullopt;
   u64 payload = 0;
   const char* const end = &text.back();
   const bool read = std::from_chars(std::to_address(text.begin()), end, payload, 16).ptr == end;
   if (!read || payload == 0 || payload >= floats.smallest_normal()) return std::nullopt;
   return floats.infinity() | payload;
+}
+
+// Microsoft's printf wrote 1.#INF00 and the like.
+std::string_view without_microsoft_form(std::string_view text) {
+  if (!text.starts_with("1.#")) return text;
+  const std::string_view name = text.substr(3, text.find_last_not_of('0') - 2);
+  if (name == "IND") return "nan";
+  return name == "INF" || name == "QNAN" || name == "SNAN" ? name : text;
 }
 
 // A decimal is rounded once, straight to the type, as a literal of that type is.
@@ -68,9 +78,10 @@ u64 read_float(const Typed& typed, unsigned width) {
   const FloatFormat floats(width);
   std::string_view text = typed.text;
   const u64 sign = take_minus(text) ? floats.sign() : 0;
+  text = without_microsoft_form(text);
   if (const auto nan = read_nan(text, floats)) return sign | *nan;
   const bool hexadecimal = take_prefix(text, "0x");
-  if (hexadecimal && text.find_first_of("pP") == std::string_view::npos)
+  if (hexadecimal && text.find_first_of("pP.") == std::string_view::npos && text != "0")
     typed.refuse("a float is read as a value, not as bits; a hex float has an exponent: 0x1.8p+0");
   const auto form = hexadecimal ? std::chars_format::hex : std::chars_format::general;
   const double size = width == 32 && !hexadecimal ? read_size<float>(typed, text, form)
@@ -83,8 +94,18 @@ u64 read_float(const Typed& typed, unsigned width) {
   return sign | bits;
 }
 
+// C's suffixes, as in 5ULL, and the ".0" that a table of floats adds. "5.000" may be five thousand.
+std::string_view without_integer_suffix(std::string_view text) {
+  const std::size_t end = text.find_last_not_of("uUlL") + 1;
+  if (end > 0 && text.size() - end <= 3) text = text.substr(0, end);
+  const std::size_t point = text.find_last_not_of('0');
+  const bool has_zeros = point != std::string_view::npos && text[point] == '.';
+  return has_zeros && text.size() - point != 4 ? text.substr(0, point) : text;
+}
+
 // Plain digits are by far the most common, and the full parser is slow.
 Count read_magnitude(std::string_view text, std::string_view what) {
+  text = without_integer_suffix(text);
   u64 value = 0;
   const bool hexadecimal = text.starts_with("0x");
   const char* const end = std::to_address(text.end());
@@ -116,7 +137,12 @@ std::optional<u64> read_key(const Typed& typed, const Axis& axis) {
   return key <= low_mask(axis.bits) ? std::optional{static_cast<u64>(key)} : std::nullopt;
 }
 
-[[noreturn]] void refuse_outside(const Typed& typed, const ClaimInfo& claim) {
+[[noreturn]] void refuse_outside(const Typed& typed, const ClaimInfo& claim,
+                                 std::size_t place = 0) {
+  if (claim.axes.size() > 1) {
+    typed.refuse(fmt::format("outside the domain of {}, whose argument {} is {}",
+                             claim_title(claim), place + 1, axis_text(claim.axes[place])));
+  }
   typed.refuse(fmt::format("outside the domain of {}, which is {}", claim_title(claim),
                            inputs_range_text(claim.domain, claim)));
 }
@@ -135,8 +161,9 @@ u64 widened(u64 key, const Axis& axis, End end) {
   return end == End::from ? both.first : both.last;
 }
 
-// With an `end`, it is a bound. Otherwise every argument must be there.
-u64 read_typed(const Typed& whole, const ClaimInfo& claim, std::optional<End> end) {
+// With an `end`, it is a bound. Otherwise every argument must be there. Nothing for an input that
+// --range has left out.
+std::optional<Keys> read_typed(const Typed& whole, const ClaimInfo& claim, std::optional<End> end) {
   const Axes& axes = claim.axes;
   std::string_view text = trimmed(whole.text);
   if (axes.size() > 1 && (text.starts_with('(') || text.starts_with('{')) &&
@@ -144,6 +171,7 @@ u64 read_typed(const Typed& whole, const ClaimInfo& claim, std::optional<End> en
     text = trimmed(text.substr(1, text.size() - 2));
   }
   Keys keys{};
+  bool is_inside = true;
   for (std::size_t place = 0; place < axes.size(); ++place) {
     const Axis& axis = axes[place];
     if (text.empty() && place > 0) {
@@ -154,18 +182,21 @@ u64 read_typed(const Typed& whole, const ClaimInfo& claim, std::optional<End> en
     const Typed field{take_field(text, axes), whole.what};
     std::optional<u64> key = axis.keys.last;
     if (field.text != "max") key = field.text == "min" ? axis.keys.first : read_key(field, axis);
-    if (!key || !axis.keys.contains(*key)) refuse_outside(whole, claim);
+    if (!key) refuse_outside(whole, claim, place);
+    is_inside &= axis.keys.contains(*key);
+    if (!is_inside && (end || !claim.is_narrowed)) refuse_outside(whole, claim, place);
     keys[place] =
         end ? std::clamp(widened(*key, axis, *end), axis.keys.first, axis.keys.last) : *key;
   }
   if (!text.empty()) whole.refuse(fmt::format("it takes {}", counted(axes.size(), "argument")));
-  return n_at(axes, keys);
+  return is_inside ? std::optional{keys} : std::nullopt;
 }
 
 }  // namespace
 
 u64 read_bound(std::string_view text, std::string_view what, const ClaimInfo& claim, End end) {
-  if (!claim.axes.empty()) return read_typed({text, what}, claim, end);
+  if (!claim.axes.empty())
+    return n_at(claim.axes, read_typed({text, what}, claim, end).value_or(Keys()));
   const u64 n = parse_number(text, what);
   if (!claim.domain.contains(n)) {
     throw BadInput("{} {}: outside the domain of {}; keep N within {}", what, n, claim_title(claim),
@@ -174,12 +205,36 @@ u64 read_bound(std::string_view text, std::string_view what, const ClaimInfo& cl
   return n;
 }
 
-u64 read_input(std::string_view text, std::string_view what, const ClaimInfo& claim) {
+std::optional<Keys> read_input(std::string_view text, std::string_view what,
+                               const ClaimInfo& claim) {
   const Typed typed{text, what};
   if (!claim.axes.empty()) return read_typed(typed, claim, std::nullopt);
   const auto n = read_key(typed, Axis{});
-  if (!n || !claim.domain.contains(*n)) refuse_outside(typed, claim);
-  return *n;
+  if (n && claim.domain.contains(*n)) return Keys{*n};
+  if (!n || !claim.is_narrowed) refuse_outside(typed, claim);
+  return std::nullopt;
+}
+
+void narrow_domain(ClaimInfo& claim, std::span<const std::string> ranges) {
+  Axes axes = claim.arguments();
+  if (ranges.size() != axes.size()) {
+    throw BadInput("{} has {}, so give --range {}, in their order; min..max is all of one",
+                   claim_title(claim), counted(axes.size(), "argument"),
+                   axes.size() == 1 ? "once" : "once for each");
+  }
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const Typed typed{ranges[i], "--range"};
+    const std::size_t dots = typed.text.find("..");
+    if (dots == std::string_view::npos || dots != typed.text.rfind(".."))
+      typed.refuse("write A..B, as in 0..255, -1.5..1e3 or min..0");
+    const ClaimInfo one{.name = claim.name, .domain = axes[i].keys, .axes = {axes[i]}};
+    axes[i].keys = {read_bound(typed.text.substr(0, dots), typed.what, one, End::from),
+                    read_bound(typed.text.substr(dots + 2), typed.what, one, End::to)};
+    if (axes[i].keys.first > axes[i].keys.last) typed.refuse("its ends must ascend");
+  }
+  if (!claim.axes.empty()) claim.axes = axes;
+  claim.domain = domain_of(axes).value_or(Range());
+  claim.is_narrowed = true;
 }
 
 }  // namespace everyn

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "inputs/floats.hpp"
-#include "text/text.hpp"
+#include "text/names.hpp"
 
 namespace everyn {
 namespace {
@@ -13,14 +13,14 @@ struct TypedValue {
   ValueFormat format;
 };
 
-std::vector<TypedValue> arguments_at(u64 n, const ClaimInfo& claim) {
+std::vector<TypedValue> arguments_at(const Keys& keys, const ClaimInfo& claim) {
   if (claim.axes.empty()) {
+    const u64 n = keys.front();
     const bool negative =
         claim.input_format == ValueFormat::signed_number && (n >> (claim.input_bits - 1) & 1U) == 1;
     return {{negative ? n | ~low_mask(claim.input_bits) : n, claim.input_format}};
   }
   std::vector<TypedValue> values;
-  const Keys keys = keys_at(claim.axes, n);
   for (const Axis& axis : claim.axes)
     values.push_back({axis.bits_at(keys[values.size()]), axis.format});
   return values;
@@ -34,9 +34,11 @@ std::string in_both_forms(u64 bits, ValueFormat format) {
              : fmt::format("{} ({})", decimal, exact);
 }
 
-std::string tuple_text(u64 n, const ClaimInfo& claim, std::string (*text_of)(u64, ValueFormat)) {
+std::string tuple_text(const Keys& keys, const ClaimInfo& claim,
+                       std::string (*text_of)(u64, ValueFormat)) {
   std::vector<std::string> texts;
-  for (const auto [bits, format] : arguments_at(n, claim)) texts.push_back(text_of(bits, format));
+  for (const auto [bits, format] : arguments_at(keys, claim))
+    texts.push_back(text_of(bits, format));
   return texts.size() == 1 ? texts.front() : fmt::format("({})", joined(texts, ", "));
 }
 
@@ -67,17 +69,17 @@ std::string exact_text(u64 bits, ValueFormat format) {
   return fmt::format("{}0x{}p{:+}", sign, digits, exponent - 1);
 }
 
-std::string input_text(u64 n, const ClaimInfo& claim) {
-  return tuple_text(n, claim, claim.axes.empty() ? value_text : in_both_forms);
+std::string input_text(const Keys& keys, const ClaimInfo& claim) {
+  return tuple_text(keys, claim, claim.axes.empty() ? value_text : in_both_forms);
 }
 
 std::string short_input_text(u64 n, const ClaimInfo& claim) {
-  return tuple_text(n, claim, value_text);
+  return tuple_text(keys_at(claim.axes, n), claim, value_text);
 }
 
-std::vector<std::string> argument_texts(u64 n, const ClaimInfo& claim) {
+std::vector<std::string> argument_texts(const Keys& keys, const ClaimInfo& claim) {
   std::vector<std::string> texts;
-  for (const auto [bits, format] : arguments_at(n, claim))
+  for (const auto [bits, format] : arguments_at(keys, claim))
     texts.push_back(exact_text(bits, format));
   return texts;
 }
@@ -103,7 +105,7 @@ std::string inputs_range_text(Range range, const ClaimInfo& claim) {
 std::string error_text(double error, ErrorUnit unit, int digits) {
   return fmt::format("{} {}",
                      digits == 0 ? fmt::format("{}", error) : fmt::format("{:.{}g}", error, digits),
-                     unit == ErrorUnit::ulp ? "ULP" : "relative");
+                     unit == ErrorUnit::ulp ? "ULP" : name_of(unit));
 }
 
 }  // namespace everyn

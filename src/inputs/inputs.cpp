@@ -115,7 +115,8 @@ u64 Inputs::at(u64 index) const {
     case InputKind::edges:
     case InputKind::file: return list_.at(index);
     case InputKind::random: return random_at(index);
-    case InputKind::range: break;
+    case InputKind::range:
+    case InputKind::search: break;
   }
   return index;
 }

@@ -13,7 +13,9 @@ std::string parameters_text(const Parameters& parameters) {
 }
 
 std::string tolerance_text(const std::optional<Tolerance>& tolerance) {
-  return tolerance ? error_text(tolerance->limit, tolerance->unit) : "none";
+  if (!tolerance) return "none";
+  return error_text(tolerance->limit, tolerance->unit) +
+         (tolerance->by_older_rules ? " by the rules of an earlier release" : "");
 }
 
 bool has_bytes_of(const std::vector<CodeFile>& files, const CodeFile& file) {
@@ -85,7 +87,7 @@ std::optional<std::string> claim_difference(const ClaimInfo& held, const ClaimIn
                        candidate_title(asked.candidate));
   }
   if (auto found = code_difference(held, asked)) return found;
-  if (held.tolerance != asked.tolerance) {
+  if (tolerance_text(held.tolerance) != tolerance_text(asked.tolerance)) {
     return fmt::format("tolerance {}, not {}", tolerance_text(held.tolerance),
                        tolerance_text(asked.tolerance));
   }

@@ -50,16 +50,22 @@ constexpr auto names_of(ScopeRule /*tag*/) {
       {"any-range", "prefix", "power-of-two-prefix", "whole-domain"});
 }
 
-enum class ErrorUnit : std::uint8_t { ulp, relative };
+enum class ErrorUnit : std::uint8_t { ulp, relative, absolute };
 
 constexpr auto names_of(ErrorUnit /*tag*/) {
-  return std::to_array<std::string_view>({"ulp", "relative"});
+  return std::to_array<std::string_view>({"ulp", "relative", "absolute"});
 }
 
 /// How far a result may be from the reference.
 struct Tolerance {
   ErrorUnit unit = ErrorUnit::ulp;
   double limit = 0;
+
+  /// How many digits of an error the reference's precision can vouch for.
+  int digits = 8;
+
+  /// Ledgers of versions 1 and 2 were measured by other rules. docs/accuracy.md has both.
+  bool by_older_rules = false;
 
   friend bool operator==(const Tolerance&, const Tolerance&) = default;
 };
@@ -100,14 +106,26 @@ struct ClaimInfo {
   /// The user's code has processes of its own, whose cores are not known. This is not stored.
   bool runs_elsewhere = false;
 
+  /// --range has cut the domain down, so a list may hold inputs outside it. This is not stored.
+  bool is_narrowed = false;
+
   std::vector<Judged> judged{};
   std::vector<CodeFile> code{};
+
+  /// Whether only some inputs count. The last total is then the number of the others.
+  [[nodiscard]] bool has_condition() const { return parameters.contains("where"); }
+
+  /// False if there are more than 2^64 inputs. `domain` then means nothing.
+  [[nodiscard]] bool has_numbered_inputs() const { return axes.empty() || domain_of(axes); }
+
+  /// Those that give the arguments. A plain N is one unsigned argument.
+  [[nodiscard]] Axes arguments() const { return axes.empty() ? Axes{{.keys = domain}} : axes; }
 };
 
-enum class InputKind : std::uint8_t { range, spread, edges, random, file };
+enum class InputKind : std::uint8_t { range, spread, edges, random, file, search };
 
 constexpr auto names_of(InputKind /*tag*/) {
-  return std::to_array<std::string_view>({"range", "spread", "edges", "random", "file"});
+  return std::to_array<std::string_view>({"range", "spread", "edges", "random", "file", "search"});
 }
 
 struct InputSpec {

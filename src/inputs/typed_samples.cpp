@@ -119,20 +119,31 @@ u64 draw_key(const Axis& axis, u64 bits) {
 
 }  // namespace
 
+EdgeCombinations::EdgeCombinations(const Axes& axes) : lists_(thinned_edge_keys(axes)) {
+  for (const auto& list : lists_) size_ *= list.size();
+}
+
+Keys EdgeCombinations::at(u64 index) const {
+  Keys keys{};
+  for (std::size_t place = lists_.size(); place-- > 0; index /= lists_[place].size())
+    keys[place] = lists_[place][index % lists_[place].size()];
+  return keys;
+}
+
+Keys drawn_keys(const Axes& axes, u64 bits) {
+  Keys keys{};
+  for (std::size_t place = 0; place < axes.size(); ++place)
+    keys[place] = draw_key(axes[place], mix(bits + place));
+  return keys;
+}
+
 std::vector<u64> typed_edges(const ClaimInfo& claim, Range range) {
   if (claim.axes.empty()) return edges_of_float_bits(float_width(claim.input_format), range);
   Axes reached = claim.axes;
   reached.front() = first_axis_within(claim.axes, range);
-  const auto lists = thinned_edge_keys(reached);
+  const EdgeCombinations edges(reached);
   std::vector<u64> values{range.first, range.last};
-  for (u64 combination = 0;; ++combination) {
-    Keys keys{};
-    u64 rest = combination;
-    for (std::size_t place = lists.size(); place-- > 0; rest /= lists[place].size())
-      keys[place] = lists[place][rest % lists[place].size()];
-    if (rest != 0) break;
-    values.push_back(n_at(claim.axes, keys));
-  }
+  for (u64 i = 0; i < edges.size(); ++i) values.push_back(n_at(claim.axes, edges.at(i)));
   sort_distinct_within(values, range);
   return values;
 }

@@ -57,7 +57,9 @@ Axes read_axes(const Json& record, Range domain) {
 
 Tolerance read_tolerance(const Json& record) {
   const Tolerance tolerance{stored::name<ErrorUnit>(record, "unit"),
-                            record.at("limit").get<double>()};
+                            record.at("limit").get<double>(),
+                            static_cast<int>(stored::number(record.value("digits", "8"), 17)),
+                            !record.contains("digits")};
   stored::require(tolerance.limit >= 0, "a tolerance is negative");
   return tolerance;
 }
@@ -140,6 +142,8 @@ Json job_record(const Job& job) {
   if (claim.tolerance) {
     record["tolerance"] = {{"unit", name_of(claim.tolerance->unit)},
                            {"limit", claim.tolerance->limit}};
+    if (!claim.tolerance->by_older_rules)
+      record["tolerance"]["digits"] = std::to_string(claim.tolerance->digits);
   }
   if (claim.input_bits != 64) record["input_bits"] = decimal(claim.input_bits);
   return without_empty(std::move(record), {"axes", "value_names", "file", "file_fingerprint"});
@@ -167,6 +171,8 @@ Job read_job(const Json& record) {
     claim.actual_format = stored::name<ValueFormat>(record, "actual_format");
   claim.value_names = record.value("value_names", Texts());
   stored::require(claim.totals.size() <= kMaxTotals, "the claim has too many totals");
+  stored::require(!claim.has_condition() || !claim.totals.empty(),
+                  "its excluded inputs are not counted");
   stored::require(claim.input_bits > 0, "an input has no bits");
 
   InputSpec& inputs = job.inputs;
@@ -179,7 +185,7 @@ Job read_job(const Json& record) {
   inputs.fingerprint = record.value("file_fingerprint", "");
   stored::require(!inputs.by_type || has_own_inputs(claim), "its inputs have no type");
   const bool counts_in_n = inputs.kind == InputKind::range || inputs.kind == InputKind::spread;
-  stored::require(claim.domain.contains(inputs.range) &&
+  stored::require(inputs.kind != InputKind::search && claim.domain.contains(inputs.range) &&
                       (counts_in_n ? inputs.indices == inputs.range : inputs.indices.first == 0),
                   "its inputs do not fit its claim");
   return job;

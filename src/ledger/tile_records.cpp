@@ -60,11 +60,13 @@ Json rare_fields(const Tile& tile, const InputSpec& inputs) {
                      fmt::format("{:x}", tally.failing.checksum)});
   }
   if (tile.first) fields["first"] = mismatch_record(*tile.first, inputs);
-  if (tally.maximum) {
+  for (const Maximum& error : tally.worst) {
     // As bits, because JSON has no infinity.
-    fields["maximum"] = Json::array(
-        {fmt::format("{:x}", std::bit_cast<u64>(tally.maximum->value)), decimal(tally.maximum->n)});
+    fields["maximum"].push_back(fmt::format("{:x}", std::bit_cast<u64>(error.value)));
+    fields["maximum"].push_back(decimal(error.n));
   }
+  if (const u64 digest = tally.candidate_digest.value(); digest != 0)
+    fields["candidate"] = fmt::format("{:x}", digest);
   for (const Count count : tally.histogram) fields["histogram"].push_back(decimal(count));
   return fields;
 }
@@ -85,12 +87,17 @@ void read_rare_fields(const Json& fields, const Job& job, Tile& tile) {
                         tile.indices.contains(tile.first->index.value_or(tile.indices.first)),
                     "a tile names a mismatch that it does not count");
   }
-  if (fields.contains("maximum")) {
-    const Json& maximum = fields.at("maximum");
-    tally.offer_maximum({std::bit_cast<double>(stored::hexadecimal(stored::text(maximum.at(0)))),
-                         stored::number_in(maximum.at(1))});
-  }
   const std::optional<Tolerance>& tolerance = job.claim.tolerance;
+  if (fields.contains("maximum")) {
+    tally.has_only_maximum = tolerance && tolerance->by_older_rules;
+    const Json& worst = fields.at("maximum");
+    for (std::size_t i = 0; i < worst.size(); i += 2) {
+      tally.offer_maximum({std::bit_cast<double>(stored::hexadecimal(stored::text(worst.at(i)))),
+                           stored::number_in(worst.at(i + 1))});
+    }
+  }
+  if (fields.contains("candidate"))
+    tally.candidate_digest = Digest(stored::hexadecimal(stored::text(fields.at("candidate"))));
   std::size_t bucket = 0;
   for (const Json& count : fields.value("histogram", Json::array())) {
     stored::require(tolerance && bucket < error_bounds(tolerance->unit).size(),

@@ -3,6 +3,7 @@
 
 #include "guard/float_modes.hpp"
 #include "ledger/history.hpp"
+#include "library/sample_run.hpp"
 #include "library/user_program.hpp"
 #include "os/exit.hpp"
 #include "os/resources.hpp"
@@ -48,6 +49,30 @@ std::optional<std::string> bound_as_typed(std::optional<detail::Number> bound) {
   return fmt::to_string(static_cast<double>(value));
 }
 
+// A caller has no option with which a slow function could ask for more time.
+constexpr Seconds kNoHangLimit = Seconds::max();
+
+Summary swept_by(const NamedClaim& named, const Options& options) {
+  const auto claim = named.make({.hang_limit = kNoHangLimit});
+  const ClaimInfo& info = claim->info();
+  const Range range =
+      Bounds{bound_as_typed(options.from), bound_as_typed(options.to)}.resolve(info, info.domain);
+  return summarise(sweep_in_memory(claim, range, options), options.max_listed);
+}
+
+Summary searched_by(const NamedClaim& named, const Options& options) {
+  SweepOptions search;
+  search.claim.hang_limit = kNoHangLimit;
+  search.bounds = {bound_as_typed(options.from), bound_as_typed(options.to)};
+  search.inputs = InputKind::search;
+  search.samples = options.search;
+  search.threads = options.threads != 0 ? options.threads : usable_threads();
+  search.max_listed = options.max_listed;
+  search.fail_fast = options.fail_fast;
+  search.quiet = true;
+  return run_sample(named.make_pair({}), search);
+}
+
 int run_checks(int argc, const char* const* argv, std::span<const Check> checks) {
   std::vector<NamedClaim> claims;
   for (const Check& check : checks) claims.push_back(user_claim(check));
@@ -68,13 +93,10 @@ Result verify(const Check& check, const Options& options) {
   }
   const NamedClaim named = user_claim(check);
   const ModesInForce own_modes(FloatModes::standard());
-  // It has no option with which a slow function could ask for more time.
-  const auto claim = named.make({.hang_limit = Seconds::max()});
-  const ClaimInfo& info = claim->info();
-  const Range range =
-      Bounds{bound_as_typed(options.from), bound_as_typed(options.to)}.resolve(info, info.domain);
   const ExitWatch exit_watch;
-  const Summary summary = summarise(sweep_in_memory(claim, range, options), options.max_listed);
+  const Summary summary =
+      options.search > 0 ? searched_by(named, options) : swept_by(named, options);
+  const ClaimInfo& info = summary.job.claim;
 
   const auto narrowed = [](Count count) {
     return static_cast<u64>(std::min<Count>(count, kMaxU64));
@@ -84,6 +106,9 @@ Result verify(const Check& check, const Options& options) {
   result.checked = narrowed(summary.extent.checked);
   result.mismatches = narrowed(summary.failures.count);
   result.report = text_report(summary, false);
+  for (const Peak& peak : summary.worst)
+    result.worst.push_back({peak.value, joined(argument_texts(peak.input, info), ", ")});
+  if (!result.worst.empty()) result.max_error = result.worst.front().value;
   const auto text = [](std::optional<u64> bits, ValueFormat format) {
     return bits ? value_text(*bits, format) : "";
   };

@@ -3,14 +3,12 @@
 #include <unistd.h>
 
 #include "functions/batch_evaluator.hpp"
-#include "functions/pair_claim.hpp"
+#include "functions/mpfr.hpp"
 #include "inputs/input_text.hpp"
 #include "text/names.hpp"
 
 namespace everyn {
 namespace {
-
-constexpr std::array kRoundingModes{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
 
 Axis axis_within(const detail::Interval& interval, const std::string& name) {
   Axis axis = axis_of(interval.type);
@@ -34,16 +32,12 @@ Axis axis_within(const detail::Interval& interval, const std::string& name) {
 void set_domain(ClaimInfo& info, const std::vector<detail::Interval>& intervals, Domain plain) {
   for (const detail::Interval& interval : intervals)
     info.axes.push_back(axis_within(interval, info.name));
-  const auto domain = intervals.empty() ? Range{plain.first, plain.last} : domain_of(info.axes);
-  if (!domain) {
-    throw BadInput("the domain of {} has more than 2^64 combinations; narrow it with between()",
-                   quote(info.name));
+  info.domain =
+      intervals.empty() ? Range{plain.first, plain.last} : domain_of(info.axes).value_or(Range());
+  if (info.domain.first > info.domain.last) {
+    throw BadInput("the domain of {} is {}..{}, but it must ascend", quote(info.name), plain.first,
+                   plain.last);
   }
-  if (domain->first > domain->last) {
-    throw BadInput("the domain of {} is {}..{}, but it must ascend", quote(info.name),
-                   domain->first, domain->last);
-  }
-  info.domain = *domain;
 }
 
 Rounding rounding_of(int mode, const std::string& name) {
@@ -57,10 +51,12 @@ Rounding rounding_of(int mode, const std::string& name) {
 }
 
 LoadedFunction inlined(const detail::Function& function) {
-  return {function.parameters, function.result, [function](Side& side) {
+  return {function.parameters, function.result,
+          [function](Side& side) {
             return function.batched ? make_batch_evaluator(side, function.map)
                                     : make_scalar_evaluator(side, function.map);
-          }};
+          },
+          function.batched};
 }
 
 Judged judged_as(const char* role, const detail::Function& function) {
@@ -89,48 +85,77 @@ struct detail::Access {
     ClaimInfo info{.name = check.name_, .revision = check.revision_.value_or("")};
     if (!check.revision_) info.code = code;
     set_domain(info, check.intervals_, check.domain_);
-    if (check.is_property_) {
-      info.value_names = {"false", "true"};
-    } else {
-      info.judged.push_back(judged_as("reference", check.functions_.reference));
-    }
-    info.judged.push_back(judged_as("candidate", check.functions_.candidate));
-    if (check.ulps_) info.tolerance = {ErrorUnit::ulp, *check.ulps_};
-    if (check.relative_) info.tolerance = {ErrorUnit::relative, *check.relative_};
+    if (check.is_property_) info.value_names = {"false", "true"};
     return info;
   }
 
-  static FunctionPair pair(const Check& check, const FloatModes& program,
-                           const std::vector<CodeFile>& code) {
+  static void set_reference(FunctionPair& pair, const Check& check) {
     const Functions& functions = check.functions_;
-    FunctionPair pair =
-        pair_of(info(check, code), inlined(functions.reference), inlined(functions.candidate));
-    pair.kernel = "inlined";
-    pair.loaded_code = code_of_this_process;
-    const int mode = check.rounding_.value_or(FE_TONEAREST);
-    pair.rounding = rounding_of(mode, check.name_);
-    pair.rounding_modes = FloatModes::standard().rounding(mode);
-    if (pair.rounding != Rounding::nearest)
-      pair.info.parameters["rounding"] = name_of(pair.rounding);
+    if (functions.mpfr) {
+      std::vector<Type> domain;
+      for (const Interval& interval : check.intervals_) domain.push_back(interval.type);
+      const MpfrFunction exact(*functions.mpfr);
+      if (exact.results() > 1)
+        throw BadInput("{} has two results; check each with a function of its own",
+                       quote(*functions.mpfr));
+      pair.reference = exact.load(domain, functions.candidate.result);
+      pair.info.judged.push_back(exact.judged());
+    } else {
+      pair.reference = inlined(functions.reference);
+      if (!check.is_property_)
+        pair.info.judged.push_back(judged_as("reference", functions.reference));
+    }
+  }
 
-    pair.candidate_modes = program.rounding(mode);
-    const bool same_modes = pair.rounding == Rounding::nearest && !program.flushes_subnormals();
+  static void set_condition(FunctionPair& pair, const Check& check, const Function& condition) {
+    const bool fits =
+        check.intervals_.empty()
+            ? condition.parameters.size() == 1 && !is_float(condition.parameters.front())
+            : std::ranges::equal(condition.parameters, check.intervals_, {}, {}, &Interval::type);
+    if (!fits)
+      throw BadInput("the predicate of where() must take the types of the domain of {}",
+                     quote(check.name_));
+    pair.condition = inlined(condition);
+    pair.info.parameters["where"] = "predicate";
+    pair.info.judged.push_back(judged_as("condition", condition));
+  }
+
+  // What was typed takes the place of what the check says.
+  static FunctionRequest with_settings_of(const Check& check, FunctionRequest request) {
+    if (!request.tolerance && check.tolerance_)
+      request.tolerance = {static_cast<ErrorUnit>(check.tolerance_->first),
+                           check.tolerance_->second};
+    if (!request.rounding && check.rounding_)
+      request.rounding = rounding_of(*check.rounding_, check.name_);
+    if (!request.also && check.also_) request.also = Also::parse(*check.also_);
+    return request;
+  }
+
+  // `program` holds the modes in which the user's program called everyn, and `code` what it had
+  // loaded by then.
+  static FunctionPair pair(const Check& check, const FunctionRequest& request,
+                           const FloatModes& program, const std::vector<CodeFile>& code) {
+    const Functions& functions = check.functions_;
+    FunctionPair pair{.info = info(check, code),
+                      .reference = {},
+                      .candidate = inlined(functions.candidate),
+                      .candidate_modes = program,
+                      .kernel = "inlined",
+                      .loaded_code = code_of_this_process};
+    set_reference(pair, check);
+    pair.info.judged.push_back(judged_as("candidate", functions.candidate));
+    if (check.condition_) set_condition(pair, check, *check.condition_);
     // A scan cannot say which input was in hand, and a sanitizer does not repeat its report.
-    if (!pair.info.tolerance && same_modes && !has_sanitizer()) pair.scan = functions.scan;
-    return pair;
+    if (!program.flushes_subnormals() && !has_sanitizer()) pair.scan = functions.scan;
+    return completed(std::move(pair), with_settings_of(check, request));
   }
 };
-
-FunctionPair pair_in(const Check& check, const FloatModes& program,
-                     const std::vector<CodeFile>& code) {
-  return detail::Access::pair(check, program, code);
-}
 
 NamedClaim user_claim(const Check& check) {
   return {detail::Access::name(check),
           [&check, modes = FloatModes::current(),
-           code = code_of_this_process()](const ClaimRequest& request) {
-            return pair_claim(pair_in(check, modes, code), request.hang_limit);
+           code = code_of_this_process()](const FunctionRequest& request) {
+            return detail::Access::pair(check, request, modes, code);
           }};
 }
 

@@ -22,7 +22,7 @@ class Tally {
       : question_(question), space_(space), run_(run) {}
 
   code_proofs::Answer answer() {
-    Word accounted = run_.answered();
+    Word accounted = run_.answered() | run_.excluded();
     for (const Fault& fault : run_.faults()) accounted = accounted | fault.inputs;
     ensure(!ever(space_.set_of(~accounted)), "every input has an answer or a fault");
     answer_.too_large = run_.is_too_large();
@@ -39,6 +39,8 @@ class Tally {
     for (const Input& input : smallest_) answer_.smallest.push_back(described(input));
     if (question_.subject != Subject::pair && question_.parameters.size() == 1 && answer_.exact)
       add_regions();
+    if (question_.builds.front().is_condition && answer_.exact)
+      answer_.excluded = space_.count(sure_part(run_.excluded()));
     answer_.reads_n_as_signed = run_.reads_n_as_signed();
     answer_.decided = answer_.exact || !answer_.causes.empty();
     return std::move(answer_);
@@ -189,8 +191,9 @@ code_proofs::Answer answer_as_smt(const code_proofs::Question& question) {
   Run run(question, givens);
   if (run.is_too_large()) throw symbolic::TooHard(run.faults().back().what);
   run.require_later_calls_alike();
-  Word fails = ~run.answered();
-  for (const auto& [expected, actual] : run.comparisons()) fails = fails | (expected != actual);
+  Word fails = ~(run.answered() | run.excluded());
+  for (const auto& [expected, actual] : run.comparisons())
+    fails = fails | (run.answered() & (expected != actual));
   for (const Fault& fault : run.faults()) {
     if (!fault.kind && (fault.inputs.is(1) || run.answered().is(0)))
       throw NotModelled(fault.text() + " is not modelled");

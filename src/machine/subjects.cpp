@@ -103,8 +103,12 @@ Run::Run(const code_proofs::Question& question, const Givens& givens)
                          session.machine.process.place(0, true),
                          std::exchange(answered_, Word())});
     }
+    if (build.is_condition && !build.is_checked && ever(answered_)) {
+      excluded_ = answered_ & ~any(session.result);
+      answered_ = answered_ & ~excluded_;
+    }
     if (!ever(answered_)) return;
-    if (!build.is_checked) results.push_back(session.result);
+    if (!build.is_checked && !build.is_condition) results.push_back(session.result);
   }
   if (question.subject == Subject::pair) comparisons_ = {{results.at(0), results.at(1)}};
   if (question.subject == Subject::solution)
@@ -197,6 +201,8 @@ void Run::take_faults(const Session& session) {
 
 std::vector<Word> Run::paths() const {
   std::vector<Word> all;
+  // A condition may be true so rarely that no other replay meets it.
+  if (ever(excluded_)) all.push_back(answered_);
   for (const Session& session : sessions_) {
     for (const auto& [outcome, inputs] : session.machine.outcomes()) all.push_back(inputs);
   }
@@ -230,6 +236,7 @@ void Run::require_later_calls_alike() {
                        has_place ? process.faults()[earlier_faults].place : Place(),
                        unsure});
     answered_ = answered_ & ~unsure;
+    excluded_ = excluded_ & ~unsure;
   }
 }
 

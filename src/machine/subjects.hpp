@@ -38,6 +38,7 @@ class Run {
 
   /// The inputs without a fault. The comparisons speak of these.
   [[nodiscard]] const Word& answered() const { return answered_; }
+  [[nodiscard]] const Word& excluded() const { return excluded_; }
   [[nodiscard]] const std::vector<Comparison>& comparisons() const { return comparisons_; }
 
   /// Whether the diagrams outgrew their cap. The last fault then has the inputs that were left.
@@ -76,6 +77,7 @@ class Run {
   std::vector<Fault> faults_;
   std::vector<Fault> foreseen_;  // by the checked build, for the real one
   Word answered_ = Word::truth(true);
+  Word excluded_;  // by the condition
   std::vector<Comparison> comparisons_;
   bool is_too_large_ = false;
 };

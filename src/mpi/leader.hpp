@@ -17,6 +17,7 @@ class Leader final : public RemoteWorkers {
   /// `hosts` holds the host of each rank.
   Leader(const std::vector<std::string>& hosts, Patience patience) : roster_(hosts, patience) {}
 
+  [[nodiscard]] bool exist() const override { return true; }
   [[nodiscard]] HostSet hosts() const override;
   void start(const Plan& plan, LegRecorder& leg) override;
   void share_out(const Plan& plan, Driver& driver) override;

@@ -2,6 +2,7 @@
 
 #include "inputs/input_reader.hpp"
 #include "inputs/input_text.hpp"
+#include "options/function_options.hpp"
 #include "os/resources.hpp"
 #include "text/duration.hpp"
 #include "text/names.hpp"
@@ -38,7 +39,8 @@ std::optional<Seconds> read_time_limit(const Arguments& arguments) {
 }
 
 void read_inputs(const Arguments& arguments, SweepOptions& options) {
-  arguments.at_most_one_of({"--inputs", "--inputs-from"});
+  if (arguments.text("--inputs") != "search")
+    arguments.at_most_one_of({"--inputs", "--inputs-from"});
   options.inputs_from = arguments.text("--inputs-from");
   if (options.inputs_from == "") throw BadInput("--inputs-from: the file name is empty");
   options.inputs = parse_name<InputKind>(
@@ -46,11 +48,12 @@ void read_inputs(const Arguments& arguments, SweepOptions& options) {
   if (options.inputs == InputKind::file && !options.inputs_from)
     throw BadInput("--inputs file: write --inputs-from FILE instead");
   for (const char* name : {"--samples", "--seed"}) {
-    if (arguments.has(name) && options.inputs != InputKind::random) {
+    if (arguments.has(name) && options.inputs != InputKind::random &&
+        options.inputs != InputKind::search) {
       throw BadInput("{} applies only to random inputs; add --inputs random", name);
     }
   }
-  options.samples = read_count(arguments, "--samples").value_or(options.samples);
+  options.samples = read_count(arguments, "--samples");
   options.seed = arguments.number("--seed").value_or(options.seed);
 }
 
@@ -133,22 +136,6 @@ std::vector<Option> common_sweep_options() {
   return options;
 }
 
-std::vector<Option> function_sweep_options() {
-  std::vector<Option> options = common_sweep_options();
-  for (Option& option : options) {
-    if (option.name == "--from")
-      option.help =
-          "First input, such as 1e9, -100, -1.5 or 0x1p-3 (default: the start of the domain)";
-    if (option.name == "--to")
-      option.help = "Last input, included (default: the end of the domain)";
-  }
-  options.insert(options.end(),
-                 {{"--hang-limit", "DURATION",
-                   "In a sweep, a longer call is a hang (default: 10s; 1s after the first)"},
-                  {"--junit", "FILE", "Also write the result as JUnit XML"}});
-  return options;
-}
-
 std::size_t read_max_listed(const Arguments& arguments) {
   return arguments.number("--max-listed", {0, kMaxListed}).value_or(kDefaultListed);
 }
@@ -170,7 +157,8 @@ ClaimRequest read_claim_request(const Arguments& arguments) {
                        .parameters = read_parameters(arguments),
                        .kernel = arguments.text("--kernel").value_or("auto"),
                        .hang_limit = arguments.duration("--hang-limit"),
-                       .devices = arguments.text("--device")};
+                       .devices = arguments.text("--device"),
+                       .functions = read_function_request(arguments)};
   for (const CandidateKind kind :
        {CandidateKind::formula, CandidateKind::code, CandidateKind::program}) {
     if (auto text = arguments.text(fmt::format("--{}", name_of(kind))))
@@ -188,6 +176,7 @@ SweepOptions read_sweep_options(const Arguments& arguments) {
                            "--inputs", "--inputs-from"}) {
     options.describes_job |= arguments.has(name);
   }
+  options.all_roundings = arguments.text("--rounding") == "all";
   options.threads = read_threads(arguments);
   options.max_listed = read_max_listed(arguments);
   options.fail_fast = arguments.has("--fail-fast");

@@ -23,11 +23,13 @@ struct Bounds {
                               Count default_size = kWholeDomain) const;
 };
 
+inline constexpr Count kDefaultDraws = 1'000'000;
+
 struct SweepOptions {
   ClaimRequest claim;
   Bounds bounds;
   InputKind inputs = InputKind::range;
-  Count samples = 1'000'000;
+  std::optional<Count> samples;
   u64 seed = 1;
   std::optional<Path> inputs_from;
 
@@ -35,6 +37,7 @@ struct SweepOptions {
   /// never supplies. A ledger's job is then taken as it is.
   bool describes_job = false;
 
+  bool all_roundings = false;
   unsigned threads = 1;
   std::size_t max_listed = kDefaultListed;
   bool fail_fast = false;
@@ -64,9 +67,6 @@ std::vector<Option> bound_options();
 
 /// Those of `sweep` that apply to every claim.
 std::vector<Option> common_sweep_options();
-
-/// Those, and what a sweep of a user's own functions adds. Its bounds are typed values.
-std::vector<Option> function_sweep_options();
 
 // The readers throw BadInput.
 std::size_t read_max_listed(const Arguments& arguments);

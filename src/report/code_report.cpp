@@ -12,20 +12,11 @@ namespace {
 
 using WideCount = boost::multiprecision::uint1024_t;
 
-unsigned input_bits(const ClaimInfo& claim) {
-  unsigned bits = 0;
-  for (const Axis& axis : claim.axes) bits += axis.bits;
-  return bits;
-}
-
-std::string inputs_asked(const Summary& s) {
-  if (s.extent.indices) return fmt::to_string(s.extent.asked());
-  return (WideCount(1) << input_bits(s.job.claim)).str();
-}
-
-std::string grouped_digits(std::string digits) {
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
+WideCount inputs_asked(const Summary& s) {
+  if (s.extent.indices) return s.extent.asked();
+  WideCount count = 1;
+  for (const Axis& axis : s.job.claim.axes) count *= axis.keys.size();
+  return count;
 }
 
 std::string count_text(const std::string& digits, const CodeEvidence& code) {
@@ -34,7 +25,9 @@ std::string count_text(const std::string& digits, const CodeEvidence& code) {
 
 std::string domain_text(const Summary& s) {
   const ClaimInfo& claim = s.job.claim;
-  if (claim.axes.size() > 1) return fmt::format("all 2^{} inputs", input_bits(claim));
+  if (claim.is_narrowed && claim.axes.size() > 1)
+    return fmt::format("all {} inputs in the ranges", grouped_digits(inputs_asked(s).str()));
+  if (claim.axes.size() > 1) return fmt::format("all 2^{} inputs", msb(inputs_asked(s)));
   return fmt::format("every {} in {}", claim.axes.empty() ? "N" : "input",
                      inputs_range_text(s.job.inputs.range, claim));
 }
@@ -51,8 +44,13 @@ std::string kind_text(MismatchKind kind) {
 
 }  // namespace
 
+std::string grouped_digits(std::string digits) {
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
 std::string mismatch_input_text(const Mismatch& mismatch, const ClaimInfo& claim) {
-  if (has_numbered_inputs(claim)) return input_text(mismatch.n, claim);
+  if (claim.has_numbered_inputs()) return input_text(mismatch.n, claim);
   const auto found = std::ranges::find(mismatch.annotations, kArgumentsKey, &Annotation::key);
   return found == mismatch.annotations.end() ? "-"
                                              : fmt::format("({})", joined(found->values, ", "));
@@ -65,30 +63,22 @@ std::string total_mismatches(const CodeEvidence& code) {
 }
 
 std::string code_headline(const Summary& s, const CodeEvidence& code) {
-  if (code.is_sample) {
-    return fmt::format(
-        "{} in a sample of {}{}",
-        s.failures.count == 0 ? "no mismatch" : counted(s.failures.count, "mismatch"),
-        counted(s.extent.checked, "input"),
-        s.failures.count == 0 ? "; other inputs were not checked" : "");
-  }
+  if (s.excluded == inputs_asked(s).str())
+    return "no decision, as the condition is true of no input";
   if (s.verdict() == Verdict::incomplete) return "no decision";
   if (s.verdict() == Verdict::holds) return "proved for " + domain_text(s);
   const std::string total = total_mismatches(code);
   return fmt::format("{} {} in {} values", count_text(total, code),
-                     total == "1" ? "mismatch" : "mismatches", grouped_digits(inputs_asked(s)));
+                     total == "1" ? "mismatch" : "mismatches",
+                     grouped_digits(inputs_asked(s).str()));
 }
 
 std::vector<Fact> code_facts(const Summary& s, const CodeEvidence& code) {
   std::vector<Fact> facts;
-  if (code.is_sample) {
-    facts.push_back({"method", "a sample of edges and random inputs"});
-  } else if (!code.statements.empty()) {
+  if (!code.statements.empty()) {
     facts.push_back({"method", code.solver.empty() ? "a proof, on decision diagrams"
                                                    : "a proof, by the solver " + code.solver});
   }
-  if (const auto& tolerance = s.job.claim.tolerance)
-    facts.push_back({"tolerance", error_text(tolerance->limit, tolerance->unit)});
   std::ranges::copy(statement_facts(code.statements), std::back_inserter(facts));
   if (code.replayed > 0)
     facts.push_back(
@@ -107,10 +97,10 @@ TextTable cause_table(const Summary& s, const CodeEvidence& code) {
 }
 
 void add_code_counts(Json& json, const Summary& s, const CodeEvidence& code) {
-  json["method"] = code.is_sample ? "sample" : "proof";
-  if (code.is_sample || code.statements.empty()) return;
+  json["method"] = "proof";
+  if (code.statements.empty()) return;
   json["prover"] = code.solver.empty() ? "diagrams" : code.solver;
-  if (code.counts_are_exact) json["checked"] = inputs_asked(s);
+  if (code.counts_are_exact) json["checked"] = inputs_asked(s).str();
   json["mismatches"] = total_mismatches(code);
   json["mismatches_exact"] = code.counts_are_exact;
   std::map<MismatchKind, WideCount> by_kind;

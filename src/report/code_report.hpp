@@ -1,4 +1,4 @@
-// The parts of a report that only a proof or a sample of compiled code has. Two functions can have
+// The parts of a report that only a proof of compiled code has. Two functions can have
 // far more than 2^64 inputs, so counts here are decimal text, and an input may have no number.
 #pragma once
 
@@ -9,15 +9,11 @@
 
 namespace everyn {
 
-/// The annotation that stands in for N where inputs have no numbers.
-inline constexpr std::string_view kArgumentsKey = "arguments";
-
-inline bool has_numbered_inputs(const ClaimInfo& claim) {
-  return claim.axes.empty() || domain_of(claim.axes);
-}
-
 /// As input_text(), also for an input without a number.
 std::string mismatch_input_text(const Mismatch& mismatch, const ClaimInfo& claim);
+
+/// "1,000" for "1000".
+std::string grouped_digits(std::string digits);
 
 /// The sum over the causes.
 std::string total_mismatches(const CodeEvidence& code);

@@ -25,7 +25,7 @@ Json mismatch_json(const Mismatch& m, const ClaimInfo& claim) {
             {"expected", value(m.expected, claim.value_format)},
             {"actual", value(m.actual, claim.actual_format.value_or(claim.value_format))},
             {"kind", name_of(m.kind)}};
-  if (has_numbered_inputs(claim)) {
+  if (claim.has_numbered_inputs()) {
     if (has_own_inputs(claim)) json["input"] = input_field(m.n, claim);
     add_arguments(json, m.n, claim);
   } else {
@@ -77,24 +77,37 @@ void add_job(Json& json, const Summary& s) {
     json["seed"] = decimal(s.job.inputs.seed);
     json["samples"] = decimal(s.job.inputs.indices.size());
   }
-  if (s.job.inputs.kind == InputKind::file) json["inputs_from"] = s.job.inputs.file;
+  if (s.job.inputs.kind == InputKind::search) json["seed"] = decimal(s.job.inputs.seed);
+  if (!s.job.inputs.file.empty()) json["inputs_from"] = s.job.inputs.file;
   if (const auto range = s.range()) add_end_inputs(json, *range, claim);
-  if (claim.tolerance)
-    json["tolerance"] = {{"value", claim.tolerance->limit},
-                         {"unit", name_of(claim.tolerance->unit)}};
+  for (std::size_t i = 0; claim.axes.size() > 1 && i < claim.axes.size(); ++i) {
+    const Axis& axis = claim.axes[i];
+    json["ranges"].push_back(Json::array({exact_text(axis.bits_at(axis.keys.first), axis.format),
+                                          exact_text(axis.bits_at(axis.keys.last), axis.format)}));
+  }
+  if (!s.excluded.empty()) json["excluded"] = s.excluded;
 }
 
-void add_errors(Json& json, const Tally& tally, const ClaimInfo& claim, ErrorUnit unit) {
-  Json& largest = json["max_error"];
-  if (tally.maximum) {
+void add_errors(Json& json, const Summary& s, Tolerance tolerance) {
+  const ClaimInfo& claim = s.job.claim;
+  json["tolerance"] = {{"value", tolerance.limit}, {"unit", name_of(tolerance.unit)}};
+  json["error_rule"] = tolerance.by_older_rules ? 1 : 2;
+  json["error_digits"] = tolerance.digits;
+  Json worst = Json::array();
+  for (const Peak& peak : s.worst) {
+    const Words arguments = argument_texts(peak.input, claim);
     // JSON has no infinity, and a script that compares the value with a limit needs a number.
-    largest = {{"value", std::min(tally.maximum->value, std::numeric_limits<double>::max())},
-               {"unit", name_of(unit)},
-               {"input", joined(argument_texts(tally.maximum->n, claim), ", ")}};
-    add_arguments(largest, tally.maximum->n, claim);
+    worst.push_back({{"value", std::min(peak.value, std::numeric_limits<double>::max())},
+                     {"unit", name_of(tolerance.unit)},
+                     {"input", joined(arguments, ", ")}});
+    if (arguments.size() > 1) worst.back()["arguments"] = arguments;
   }
+  json["max_error"] = worst.empty() ? Json() : worst.front();
+  json["worst"] = std::move(worst);
+  if (s.tally() == nullptr) return;
+  const Tally& tally = *s.tally();
   json["misrounded"] = decimal(tally.totals[0]);
-  const auto bounds = error_bounds(unit);
+  const auto bounds = error_bounds(tolerance.unit);
   for (std::size_t i = 0; i < bounds.size(); ++i) {
     json["error_histogram"][fmt::to_string(bounds[i])] =
         decimal(i < tally.histogram.size() ? tally.histogram[i] : 0);
@@ -106,8 +119,9 @@ void add_played(Json& json, const Played& played, const ClaimInfo& claim) {
   Json& totals = json["totals"] = Json::object();
   for (std::size_t i = 0; i < claim.totals.size(); ++i)
     totals[claim.totals[i]] = decimal(tally.totals[i]);
-  if (claim.tolerance) add_errors(json, tally, claim, claim.tolerance->unit);
   json["digest"] = fmt::format("{:016x}", tally.digest.value());
+  if (claim.tolerance && !claim.tolerance->by_older_rules)
+    json["candidate_digest"] = fmt::format("{:016x}", tally.candidate_digest.value());
   json["per_second"] = played.per_second;
   if (played.cpu_seconds) json["cpu_seconds"] = played.cpu_seconds->count();
   json["threads"] = played.threads;
@@ -220,6 +234,11 @@ void add_evidence(Json& json, const Summary& s, const CodeEvidence& code) {
   }
 }
 
+void add_evidence(Json& json, const Summary& /*summary*/, const SampleEvidence& sample) {
+  json["method"] = "sample";
+  json["threads"] = sample.threads;
+}
+
 void add_evidence(Json& json, const Summary& s, const CheckEvidence& check) {
   json["method"] = "sweep";
   add_played(json, check.played, s.job.claim);
@@ -251,6 +270,7 @@ Json summary_json(const Summary& s) {
   json[s.counts_in_n() ? "gaps" : "index_gaps"] = decimal_pairs(s.extent.gaps);
   if (!s.error.empty()) json["error"] = s.error;
   add_job(json, s);
+  if (const auto& tolerance = s.job.claim.tolerance) add_errors(json, s, *tolerance);
   json["seconds"] = s.seconds.count();
   std::visit([&](const auto& evidence) { add_evidence(json, s, evidence); }, s.evidence);
   json["notes"] = s.all_notes();

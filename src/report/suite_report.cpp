@@ -23,7 +23,7 @@ std::string xml_text(std::string_view text) {
   return escaped;
 }
 
-std::string junit_case(std::string_view suite, const Summary& check) {
+std::string junit_case(std::string_view suite, std::string_view name, const Summary& check) {
   const std::string report = text_report(check, false);
   std::vector<std::string> lines;
   for (const std::string_view line : split(report, '\n')) lines.push_back(xml_text(line));
@@ -35,7 +35,7 @@ std::string junit_case(std::string_view suite, const Summary& check) {
                         verdict == Verdict::fails ? "failure" : "error", name_of(verdict),
                         xml_text(headline(check)), joined(lines, "\n"));
   return fmt::format("<testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">\n{}\n</testcase>\n",
-                     xml_text(suite), xml_text(check.job.claim.name), check.seconds.count(), body);
+                     xml_text(suite), xml_text(name), check.seconds.count(), body);
 }
 
 }  // namespace
@@ -69,7 +69,11 @@ std::string junit_report(std::string_view name, std::span<const Summary> checks)
   std::string cases;
   for (const Summary& check : checks) {
     seconds += check.seconds;
-    cases += junit_case(name, check);
+    const ClaimInfo& claim = check.job.claim;
+    const bool has_namesakes = std::ranges::count(checks, claim.name, [](const Summary& s) {
+                                 return s.job.claim.name;
+                               }) > 1;
+    cases += junit_case(name, has_namesakes ? claim_title(claim) : claim.name, check);
   }
   return fmt::format(
       R"(<?xml version="1.0" encoding="UTF-8"?>

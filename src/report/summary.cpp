@@ -21,6 +21,9 @@ bool is_sufficient(const Evidence& evidence, const Extent& extent) {
           },
           [&](const ProofEvidence& proof) { return extent.indices && all_hold(proof.statements); },
           [&](const CodeEvidence& code) { return all_hold(code.statements) && code.replayed > 0; },
+          [&](const SampleEvidence& sample) {
+            return sample.is_all_that_was_asked && extent.checked > 0;
+          },
           [&](const CheckEvidence& check) {
             return extent.indices && !check.stages.empty() && !check.in_doubt &&
                    check.stages.front().checked == extent.asked();
@@ -33,7 +36,8 @@ bool is_sufficient(const Evidence& evidence, const Extent& extent) {
 Verdict Summary::verdict() const {
   if (!error.empty()) return Verdict::error;
   if (failures.count > 0 || !failures.smallest.empty()) return Verdict::fails;
-  return extent.finished() && is_sufficient(evidence, extent) && !is_only_consistent()
+  return extent.finished() && is_sufficient(evidence, extent) && !is_only_consistent() &&
+                 !is_vacuous()
              ? Verdict::holds
              : Verdict::incomplete;
 }
@@ -45,6 +49,19 @@ bool Summary::is_only_consistent() const {
   const bool is_part_of_settled = sweep != nullptr && sweep->shard && is_whole &&
                                   scope_of(job.claim, job.inputs.range) == Scope::exhaustive;
   return scope == Scope::consistency && !is_part_of_settled;
+}
+
+// A shard may be, as the others need not.
+bool Summary::is_vacuous() const {
+  const auto* const sweep = std::get_if<SweepEvidence>(&evidence);
+  return extent.checked > 0 && excluded == fmt::to_string(extent.checked) &&
+         (sweep == nullptr || !sweep->shard);
+}
+
+const Tally* Summary::tally() const {
+  if (const auto* const sweep = std::get_if<SweepEvidence>(&evidence)) return &sweep->played.tally;
+  const auto* const sample = std::get_if<SampleEvidence>(&evidence);
+  return sample != nullptr && sample->tally ? &*sample->tally : nullptr;
 }
 
 std::vector<std::string> Summary::all_notes() const {

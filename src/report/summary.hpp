@@ -1,6 +1,6 @@
 // The one form in which sweep, prove, check and report give their results.
 //
-// A verdict is never set. It is derived, and `holds` needs positive evidence of one of four kinds
+// A verdict is never set. It is derived, and `holds` needs positive evidence of one of five kinds
 // for all that was asked. A summary that nobody filled in has none, and so is incomplete.
 #pragma once
 
@@ -113,7 +113,6 @@ struct FailureCause {
 
 /// Of a user's C or C++. The extent has no indices if there are more than 2^64 inputs.
 struct CodeEvidence {
-  bool is_sample = false;               ///< There was no proof, so some inputs were run instead.
   std::vector<Statement> statements{};  ///< None if nothing was decided.
   std::string solver{};                 ///< Empty if diagrams decided.
   std::vector<FailureCause> causes{};
@@ -121,8 +120,16 @@ struct CodeEvidence {
   Count replayed = 0;  ///< The inputs on which the user's own build agrees with the proof.
 };
 
-using Evidence =
-    std::variant<std::monostate, SweepEvidence, ProofEvidence, CheckEvidence, CodeEvidence>;
+/// Of a user's code that was run on some inputs, with no ledger. The job's inputs say which.
+struct SampleEvidence {
+  /// These very inputs were asked for, and all were run. Else it stands in for a better method.
+  bool is_all_that_was_asked = false;
+  std::optional<Tally> tally{};  ///< Nothing for a search, whose counts say nothing of the domain.
+  unsigned threads = 1;
+};
+
+using Evidence = std::variant<std::monostate, SweepEvidence, ProofEvidence, CheckEvidence,
+                              CodeEvidence, SampleEvidence>;
 
 struct Summary {
   Job job{};
@@ -130,6 +137,16 @@ struct Summary {
   Extent extent{};
   Failures failures{};
   Evidence evidence{};
+
+  std::vector<Peak> worst{};  ///< The largest errors, if there is a tolerance.
+
+  /// The largest error for each bar of a plot; negative where there is none. The bars share out the
+  /// N of a sweep, or the first argument of a sample.
+  std::vector<Maximum> profile{};
+
+  /// How many of the checked inputs the condition has left out, in decimal. Empty if not known.
+  std::string excluded{};
+
   Seconds seconds{};
   Origin origin{};
   std::vector<std::string> notes{};
@@ -138,14 +155,21 @@ struct Summary {
   [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] bool is_only_consistent() const;
 
+  /// The condition was false for every input, so nothing was compared.
+  [[nodiscard]] bool is_vacuous() const;
+
+  /// Null unless it has counted its errors.
+  [[nodiscard]] const Tally* tally() const;
+
   /// Its notes, and then those on how the user's code was taken.
   [[nodiscard]] std::vector<std::string> all_notes() const;
 
   [[nodiscard]] ExitCode exit_code() const { return exit_code_of(verdict()); }
   [[nodiscard]] bool counts_in_n() const { return job.inputs.kind == InputKind::range; }
 
-  /// The bounds on N; nothing for an empty shard of a range.
+  /// The bounds on N; nothing for an empty shard of a range, or if the inputs have no N.
   [[nodiscard]] std::optional<Range> range() const {
+    if (!job.claim.has_numbered_inputs()) return std::nullopt;
     return counts_in_n() ? extent.indices : job.inputs.range;
   }
 };

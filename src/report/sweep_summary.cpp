@@ -1,5 +1,6 @@
 #include "report/sweep_summary.hpp"
 
+#include "inputs/error_buckets.hpp"
 #include "ledger/history.hpp"
 #include "report/values.hpp"
 #include "text/names.hpp"
@@ -149,6 +150,42 @@ void note_uncounted_mismatches(Summary& summary, const Consensus& consensus,
       hosts_text(first.seen_by()), found.size() > 1 ? ", and there are more" : ""));
 }
 
+// A tile of a plain range speaks for all the bars that it covers. Any other tile has values from
+// all over, so only the places of its own largest errors are known.
+std::vector<Maximum> error_profile(const InputSpec& inputs, const Consensus& consensus) {
+  std::vector<Maximum> bars(kErrorBars, {-1});
+  const Range range = inputs.range;
+  for (const Tile* tile : consensus.counted()) {
+    for (const Maximum& error : tile->tally.worst) {
+      if (!range.contains(error.n)) continue;
+      const Range span = inputs.kind == InputKind::range ? tile->indices : Range{error.n, error.n};
+      const std::size_t first = bar_of(span.first, range);
+      const std::size_t end = span.last == range.last ? kErrorBars : bar_of(span.last + 1, range);
+      for (std::size_t bar = first; bar < std::max(end, first + 1); ++bar) {
+        if (is_worse(error, bars[bar])) bars[bar] = error;
+      }
+    }
+  }
+  return bars;
+}
+
+void add_errors(Summary& summary, const Tally& tally, const Consensus& consensus) {
+  const ClaimInfo& claim = summary.job.claim;
+  if (claim.has_condition())
+    summary.excluded = fmt::to_string(tally.totals[claim.totals.size() - 1]);
+  if (!claim.tolerance) return;
+  for (const Maximum& error : tally.worst)
+    summary.worst.push_back({error.value, keys_at(claim.axes, error.n)});
+  summary.profile = error_profile(summary.job.inputs, consensus);
+  if (claim.tolerance->by_older_rules) {
+    summary.notes.emplace_back(
+        "An earlier release measured these errors, by its rule: just below a reference that is a "
+        "power of two it took the spacing above, and so half the error of today's rule. An "
+        "infinite "
+        "result was infinitely wrong. To measure by today's rule, start a new ledger.");
+  }
+}
+
 void add_remarks(Summary& summary, const History& history, const Ledger& ledger) {
   std::set<std::string> remarks = ledger.remarks;
   for (const Mismatch& listed : summary.failures.smallest) {
@@ -204,6 +241,7 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
     sweep.played.kernel = last.kernel;
     summary.origin = last.origin;
   }
+  add_errors(summary, sweep.played.tally, consensus);
   add_remarks(summary, sweep.history, ledger);
   note_uncounted_mismatches(summary, consensus, asked);
   add_trust_advice(summary, sweep, ledger, consensus, resumption);

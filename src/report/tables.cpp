@@ -92,9 +92,22 @@ TextTable region_table(const Summary& s) {
   return table;
 }
 
-TextTable error_table(const ClaimInfo& claim, const Tally& tally) {
+TextTable worst_table(const Summary& s) {
+  TextTable table{{"# input", "  error"}};
+  const Tolerance tolerance = s.job.claim.tolerance.value_or(Tolerance());
+  for (const Peak& peak : s.worst) {
+    if (peak.value == 0) break;
+    table.push_back({joined(argument_texts(peak.input, s.job.claim), ", "),
+                     "# " + error_text(peak.value, tolerance.unit, tolerance.digits)});
+  }
+  return table;
+}
+
+TextTable error_table(const Summary& s) {
   TextTable table{{"error", "results"}};
-  if (!claim.tolerance) return table;
+  const ClaimInfo& claim = s.job.claim;
+  if (!claim.tolerance || s.tally() == nullptr) return table;
+  const Tally& tally = *s.tally();
   const ErrorUnit unit = claim.tolerance->unit;
   const auto bounds = error_bounds(unit);
   for (std::size_t i = 0; i < tally.histogram.size(); ++i) {

@@ -14,7 +14,10 @@ TextTable mismatch_table(const Summary& summary);
 TextTable region_table(const Summary& summary);
 
 /// The histogram of errors, without its empty buckets.
-TextTable error_table(const ClaimInfo& claim, const Tally& tally);
+TextTable error_table(const Summary& summary);
+
+/// Its rows can be pasted into a file for --inputs-from.
+TextTable worst_table(const Summary& summary);
 
 /// Open disputes come first.
 TextTable dispute_table(const Job& job, std::span<const Dispute> disputes);

@@ -38,12 +38,15 @@ std::string failures_text(const Summary& summary, bool searched_all) {
   return text + section("Failing regions", region_table(summary));
 }
 
+std::string errors_text(const Summary& summary) {
+  return section("Errors", error_table(summary)) + section("Largest errors", worst_table(summary));
+}
+
 std::string details(const Summary& /*summary*/, std::monostate /*none*/) { return ""; }
 
 std::string details(const Summary& summary, const SweepEvidence& sweep) {
   const History& history = sweep.history;
-  std::string text = section("Errors", error_table(summary.job.claim, sweep.played.tally)) +
-                     failures_text(summary, summary.extent.gaps.empty()) +
+  std::string text = errors_text(summary) + failures_text(summary, summary.extent.gaps.empty()) +
                      section("Disputes", dispute_table(summary.job, history.disputes)) +
                      section("Faults", fault_table(history.faults));
   if (history.hosts.size() > 1) text += section("Hosts", host_table(history.hosts));
@@ -62,7 +65,11 @@ std::string details(const Summary& summary, const ProofEvidence& /*proof*/) {
 
 std::string details(const Summary& summary, const CodeEvidence& code) {
   return section("Failures", cause_table(summary, code)) +
-         failures_text(summary, code.counts_are_exact && !code.is_sample);
+         failures_text(summary, code.counts_are_exact);
+}
+
+std::string details(const Summary& summary, const SampleEvidence& /*sample*/) {
+  return errors_text(summary) + failures_text(summary, false);
 }
 
 std::string details(const Summary& summary, const CheckEvidence& check) {

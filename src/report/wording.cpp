@@ -75,6 +75,25 @@ std::string headline_of(const Summary& s, const CodeEvidence& code) {
   return code_headline(s, code);
 }
 
+std::string largest_error_text(const Summary& s) {
+  const Tolerance tolerance = s.job.claim.tolerance.value_or(Tolerance());
+  return (s.scope == Scope::sample ? "at least " : "") +
+         error_text(s.worst.front().value, tolerance.unit, tolerance.digits);
+}
+
+std::string headline_of(const Summary& s, const SampleEvidence& /*sample*/) {
+  const bool is_search = s.job.inputs.kind == InputKind::search;
+  const std::string tried = is_search ? "a search of " + counted(s.extent.checked, "call")
+                                      : "a sample of " + counted(s.extent.checked, "input");
+  const ClaimInfo& claim = s.job.claim;
+  if (s.failures.count == 0)
+    return fmt::format("no {} in {}; other inputs were not checked", fault_noun(claim), tried);
+  if (is_search && !s.worst.empty() && claim.tolerance &&
+      s.worst.front().value > claim.tolerance->limit)
+    return fmt::format("the largest error is {}, by {}", largest_error_text(s), tried);
+  return fmt::format("{} in {}", counted(s.failures.count, "mismatch"), tried);
+}
+
 std::string ranges_text(const RangeSet& set, const Job& job) {
   constexpr std::size_t kMostShown = 4;
   std::vector<std::string> shown;
@@ -98,6 +117,8 @@ std::string inputs_text(const InputSpec& inputs) {
     case InputKind::file:
       return fmt::format("{} from {}", counted(inputs.indices.size(), "distinct value"),
                          quote(inputs.file));
+    case InputKind::search:
+      return fmt::format("a search for the largest error, from seed {}", inputs.seed);
     case InputKind::range: break;
   }
   return "range";
@@ -107,8 +128,7 @@ void add_range_fact(Facts& facts, const Summary& s) {
   const ClaimInfo& claim = s.job.claim;
   if (const auto range = s.range()) facts.push_back({"range", inputs_range_text(*range, claim)});
   for (std::size_t i = 0; claim.axes.size() > 1 && i < claim.axes.size(); ++i) {
-    facts.push_back({fmt::format("argument {}", i + 1),
-                     inputs_range_text(claim.axes[i].keys, {.axes = {claim.axes[i]}})});
+    facts.push_back({fmt::format("argument {}", i + 1), axis_text(claim.axes[i])});
   }
 }
 
@@ -157,19 +177,26 @@ void add_gap_facts(Facts& facts, const Summary& s, const History& history) {
   }
 }
 
-void add_reduction_facts(Facts& facts, const ClaimInfo& claim, const Tally& tally) {
-  if (claim.tolerance) {
-    const ErrorUnit unit = claim.tolerance->unit;
-    facts.push_back({"tolerance", error_text(claim.tolerance->limit, unit)});
-    if (tally.maximum) {
-      facts.push_back(
-          {"largest error", fmt::format("{}, at {}", error_text(tally.maximum->value, unit, 8),
-                                        input_text(tally.maximum->n, claim))});
-    }
+void add_error_facts(Facts& facts, const Summary& s) {
+  const ClaimInfo& claim = s.job.claim;
+  if (!s.excluded.empty())
+    facts.push_back(
+        {"excluded", grouped_digits(s.excluded) + ", for which the condition is false"});
+  if (!claim.tolerance) return;
+  facts.push_back({"tolerance", error_text(claim.tolerance->limit, claim.tolerance->unit)});
+  if (!s.worst.empty()) {
+    facts.push_back({"largest error", fmt::format("{}, at {}", largest_error_text(s),
+                                                  input_text(s.worst.front().input, claim))});
   }
-  for (std::size_t i = 0; i < claim.totals.size(); ++i)
+}
+
+void add_reduction_facts(Facts& facts, const ClaimInfo& claim, const Tally& tally) {
+  for (std::size_t i = 0; i + (claim.has_condition() ? 1 : 0) < claim.totals.size(); ++i)
     facts.push_back({printable(claim.totals[i]), grouped(tally.totals[i])});
   facts.push_back({"digest", fmt::format("{:016x}", tally.digest.value())});
+  if (claim.tolerance && !claim.tolerance->by_older_rules)
+    facts.back().text +=
+        fmt::format(", and of the candidate {:016x}", tally.candidate_digest.value());
 }
 
 void add_facts(Facts& /*facts*/, const Summary& /*summary*/, std::monostate /*none*/) {}
@@ -207,6 +234,7 @@ void add_facts(Facts& facts, const Summary& s, const SweepEvidence& sweep) {
                               : fmt::format("on {}, kernel {}", counted(played.threads, "thread"),
                                             printable(played.kernel)))});
   }
+  add_error_facts(facts, s);
   add_reduction_facts(facts, s.job.claim, played.tally);
 }
 
@@ -218,7 +246,18 @@ void add_facts(Facts& facts, const Summary& s, const ProofEvidence& proof) {
 
 void add_facts(Facts& facts, const Summary& s, const CodeEvidence& code) {
   add_range_fact(facts, s);
+  add_error_facts(facts, s);
   std::ranges::copy(code_facts(s, code), std::back_inserter(facts));
+}
+
+void add_facts(Facts& facts, const Summary& s, const SampleEvidence& sample) {
+  add_range_fact(facts, s);
+  facts.push_back({"method", s.counts_in_n() ? "a sample of edges and random inputs"
+                                             : inputs_text(s.job.inputs)});
+  add_error_facts(facts, s);
+  if (sample.tally && s.job.claim.tolerance)
+    facts.push_back({"misrounded", grouped(sample.tally->totals[0])});
+  facts.push_back({"time", duration_text(s.seconds)});
 }
 
 void add_facts(Facts& facts, const Summary& s, const CheckEvidence& check) {
@@ -248,11 +287,16 @@ std::string headline(const Summary& s) {
   if (!s.error.empty()) return printable(s.error);
   std::vector<std::string> named;
   for (const Judged& judged : s.job.claim.judged) {
-    if (!judged.name.empty() && !judged.signature.empty())
+    if (!judged.name.empty() && !judged.signature.empty() && judged.role != "condition")
       named.push_back(printable(judged.signature));
   }
-  return std::visit([&](const auto& evidence) { return headline_of(s, evidence); }, s.evidence) +
-         (named.empty() ? "" : fmt::format(" [{}]", joined(named, "; ")));
+  std::string text =
+      std::visit([&](const auto& evidence) { return headline_of(s, evidence); }, s.evidence);
+  if (s.is_vacuous() && s.extent.finished() && s.failures.count == 0)
+    text = "no decision, as the condition is true of no input";
+  if (s.job.claim.has_condition() && s.verdict() == Verdict::holds && s.scope == Scope::exhaustive)
+    text += " for which the condition is true";
+  return text + (named.empty() ? "" : fmt::format(" [{}]", joined(named, "; ")));
 }
 
 std::vector<Fact> facts(const Summary& s) {

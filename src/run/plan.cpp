@@ -122,7 +122,7 @@ Inputs plan_inputs(const SweepOptions& options, const ClaimInfo& claim, const Jo
   return Inputs::of({claim,
                      {options.inputs,
                       range,
-                      {0, static_cast<u64>(options.samples - 1)},
+                      {0, static_cast<u64>(options.samples.value_or(kDefaultDraws) - 1)},
                       options.seed,
                       !claim.axes.empty()}});
 }
@@ -239,6 +239,9 @@ Job Work::job() const {
 }
 
 Work plan_work(const SweepOptions& options, const ClaimFactory& make_claim, const Job* held) {
+  if (options.inputs == InputKind::search)
+    throw BadInput(
+        "--inputs search looks for a function's largest error; see `everyn equal --help`");
   const bool is_held = held != nullptr && !options.describes_job;
   ClaimRequest request = is_held ? request_from(held->claim, options.claim) : options.claim;
   request.inputs = is_held ? held->inputs.kind : options.inputs;

@@ -13,6 +13,8 @@ class RemoteWorkers {
  public:
   virtual ~RemoteWorkers() = default;
 
+  [[nodiscard]] virtual bool exist() const { return false; }
+
   /// Those of all of them and of this process.
   [[nodiscard]] virtual HostSet hosts() const { return HostSet(Host(host_name())); }
 

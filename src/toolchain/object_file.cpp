@@ -87,10 +87,10 @@ DeclaredType declared_type(Die type, bool is_c) {
   if (!type || dwarf_peel_type(&*type, &*type) != 0) return declared;
   const int tag = tag_of(type);
   const bool is_indirect = tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type;
+  const bool is_input = is_indirect && tag_of(type_of(*type)) == DW_TAG_const_type;
+  if (tag == DW_TAG_pointer_type && !is_input) declared.written = number_of(type_of(*type));
   // In C, an enumeration is its underlying type.
-  if ((is_indirect && tag_of(type_of(*type)) == DW_TAG_const_type) ||
-      (is_c && tag == DW_TAG_enumeration_type))
-    type = type_of(*type);
+  if (is_input || (is_c && tag == DW_TAG_enumeration_type)) type = type_of(*type);
   declared.number = number_of(type);
   declared.is_pointer = tag == DW_TAG_pointer_type;
   return declared;

@@ -11,6 +11,8 @@ struct DeclaredType {
   std::string text;                      ///< As the source has it, such as "uint64_t".
   std::optional<detail::Type> number{};  ///< What it is, if an integer of up to 64 bits or a float.
   bool is_pointer = false;               ///< To a constant, which `number` describes.
+  std::optional<detail::Type>
+      written{};  ///< What it points to, if that is a number and no constant.
 
   [[nodiscard]] detail::Type type() const { return number.value_or(detail::Type()); }
 };

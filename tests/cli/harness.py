@@ -1,7 +1,9 @@
 """What the tests of the real programs share."""
 
+import ctypes.util
 import json
 import os
+import signal
 import subprocess
 import tempfile
 import time
@@ -13,8 +15,13 @@ FIXTURES = ROOT / "tests" / "fixtures"
 BUILD = Path(os.environ.get("EVERYN_BUILD", ROOT / "build"))
 EVERYN = BUILD / "everyn"
 SEAMS = BUILD / "everyn-seams"
+HAS_MPFR = ctypes.util.find_library("mpfr") is not None
 MAX = 2**64 - 1
 PATIENCE = 240
+
+# A job in a shell's background ignores these, and everyn would inherit that. It does not inherit a handler.
+for ignored in (signal.SIGINT, signal.SIGHUP):
+    signal.signal(ignored, signal.default_int_handler)
 
 
 def result_of(report):

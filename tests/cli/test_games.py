@@ -64,7 +64,7 @@ class Games(Case):
 
     def test_the_list_has_a_line_for_each_claim_and_a_page_for_one(self):
         claims = self.json("list")["claims"]
-        lines = self.everyn("list").stdout.splitlines()
+        lines = self.everyn("list").stdout.split("\nDevices")[0].splitlines()
         self.assertEqual([line.split()[0] for line in lines if line.startswith(" ")], [claim["name"] for claim in claims])
         self.assertEqual([line[:-1] for line in lines if line.endswith(":")], list(dict.fromkeys(claim["family"] for claim in claims)))
         for claim in claims:

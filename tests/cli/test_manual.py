@@ -16,7 +16,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from harness import BUILD, ROOT, Case
+from harness import BUILD, HAS_MPFR, ROOT, Case
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:^<!-- ([^\n]*) -->\n)?^```(\w*)\n(.*?)^```$", re.M | re.S)
@@ -31,6 +31,7 @@ UNSTEADY = [
 AVAILABLE = {
     "BuDDy": lambda: os.environ.get("EVERYN_HAS_BUDDY", "ON") == "ON",
     "prover": lambda: (BUILD / "everyn-prover").exists(),
+    "glibc 2.36 and MPFR": lambda: HAS_MPFR and AVAILABLE["glibc 2.36"](),
     "pkg-config": lambda: shutil.which("pkg-config"),
     "glibc 2.36": lambda: platform.libc_ver() == ("glibc", "2.36") and " fma " in Path("/proc/cpuinfo").read_text(),
 }

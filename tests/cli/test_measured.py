@@ -5,7 +5,7 @@ import platform
 import unittest
 from pathlib import Path
 
-from harness import BUILD, Case, failing, result_of
+from harness import BUILD, HAS_MPFR, Case, failing, result_of
 
 CHECKS = BUILD / "everyn-checks"
 EXPF = BUILD / "example-expf"
@@ -15,7 +15,7 @@ KNOWN_EXPF = platform.libc_ver() == ("glibc", "2.36") and " fma " in Path("/proc
 
 
 def errors_of(report):
-    return {**result_of(report), **{key: report[key] for key in ("max_error", "misrounded", "error_histogram")}}
+    return {**result_of(report), **{key: report[key] for key in ("max_error", "worst", "candidate_digest", "misrounded", "error_histogram")}}
 
 
 class Measured(Case):
@@ -35,7 +35,7 @@ class Measured(Case):
         self.assertAlmostEqual(report["max_error"]["value"], 0.501637, delta=5e-7)
         self.assertEqual(report["error_histogram"]["1"], report["misrounded"])
 
-    @unittest.skipUnless(MPFR.exists(), "needs MPFR")
+    @unittest.skipUnless(HAS_MPFR, "needs MPFR")
     def test_mpfr_finds_the_results_that_a_double_calls_misrounded(self):
         bounds = ["--from", "-0x1.cfp-8", "--to", "-0x1.cep-8"]
         exact = self.report(MPFR, *bounds, code=None)

@@ -9,6 +9,7 @@
 #include "benchmarks/results.hpp"
 #include "formula/formula.hpp"
 #include "html/html_report.hpp"
+#include "inputs/input_line.hpp"
 #include "inputs/input_reader.hpp"
 #include "inputs/input_text.hpp"
 #include "ledger/format.hpp"
@@ -47,9 +48,9 @@ inline int exercise_parsers(std::string_view text) {
   for (const Axes& axes : {Axes{floats}, Axes{shorts, floats}}) {
     require("a typed input reads back", [&] {
       const ClaimInfo claim{.domain = domain_of(axes).value_or(Range{}), .axes = axes};
-      const u64 n = read_input(text, "input", claim);
-      return claim.domain.contains(n) &&
-             read_input(joined(argument_texts(n, claim), " "), "input", claim) == n;
+      const auto keys = read_input(input_of_line(std::string(text), axes.size()), "input", claim);
+      return keys && claim.domain.contains(n_at(axes, *keys)) &&
+             read_input(joined(argument_texts(*keys, claim), " "), "input", claim) == keys;
     });
   }
   require("both evaluators agree", [&] {
@@ -88,7 +89,7 @@ inline int exercise_ledger(std::string_view body) {
   json_report(summary);
   // The maps of other inputs take a million steps each.
   if (summary.counts_in_n() &&
-      html_report(summary, ledger->coverage).find("<script") != std::string::npos)
+      html_report(summary, &ledger->coverage).find("<script") != std::string::npos)
     throw std::logic_error("a page holds a script");
   const Summary again = summarise(read(ledger_text(*ledger)), kDefaultListed);
   if (summary.verdict() != Verdict::holds && again.verdict() == Verdict::holds)

@@ -136,9 +136,9 @@ TEST(InputReader, WhatAReportShowsReadsBack) {
     const u64 n = typed_draw(claim.axes, claim.domain, any_u64());
     RC_ASSERT(claim.domain.contains(n));
     RC_ASSERT(read_input(fmt::format("{}", fmt::join(argument_texts(n, claim), " ")), "", claim) ==
-              n);
+              keys_at(claim.axes, n));
     if (const std::string text = short_input_text(n, claim); text.find("nan") == std::string::npos)
-      RC_ASSERT(read_input(text, "", claim) == n);
+      RC_ASSERT(read_input(text, "", claim) == keys_at(claim.axes, n));
   }));
 }
 
@@ -156,7 +156,7 @@ TEST(InputReader, RefusesWhatWouldBeAnotherInputThanWasMeant) {
   const ClaimInfo ints = claim_on({whole_axis(ValueFormat::signed_number, 32)});
   EXPECT_THAT(refusal("2^31", ints), HasSubstr("outside the domain"));
   EXPECT_THAT(refusal("-2147483649", ints), HasSubstr("outside the domain"));
-  EXPECT_EQ(read_input("-2^31+5", "", ints), 5);
+  EXPECT_EQ(read_input("-2^31+5", "", ints), Keys{5});
 }
 
 TEST(InputReader, AZeroBoundTakesBothZeros) {
@@ -186,8 +186,9 @@ TEST(TypedSamples, EdgesOfManyArgumentsStayFewAndKeepTheCorners) {
   const ClaimInfo claim = claim_on(Axes(8, whole_axis(ValueFormat::signed_number, 8)));
   const std::vector<u64> edges = typed_edges(claim, claim.domain);
   EXPECT_LE(edges.size(), 1U << 21U);
-  EXPECT_TRUE(
-      std::ranges::binary_search(edges, read_input("-128 127 0 0 0 -128 127 0", "", claim)));
+  EXPECT_TRUE(std::ranges::binary_search(
+      edges,
+      n_at(claim.axes, read_input("-128 127 0 0 0 -128 127 0", "", claim).value_or(Keys()))));
 }
 
 TEST(TypedSamples, FloatsAreDrawnEvenlyByBitPattern) {

@@ -26,17 +26,33 @@ Check of_constants(Expected expected, Actual actual) {
 template <class Expected, class Actual>
 double ulps(Expected expected, Actual actual, int mode = FE_TONEAREST) {
   const Tally tally = tally_of(of_constants(expected, actual).within_ulps(1).rounding(mode));
-  return tally.maximum.value_or(Maximum{-1}).value;
+  return tally.maximum().value_or(Maximum{-1}).value;
 }
 
 TEST(Errors, AUlpIsTheSpacingInTheReferencesBinade) {
   EXPECT_EQ(ulps(1.0, 1 + 0x1p-23F), 1);
-  EXPECT_EQ(ulps(1.0, 1 - 0x1p-24F), 0.5);
   EXPECT_EQ(ulps(1 - 0x1p-26, 1.0F), 0.25);
   EXPECT_EQ(ulps(-0x1p-151, 0x1p-149F), 1.25);
   EXPECT_EQ(ulps(0.0, 0x1p-140F), 512);
   EXPECT_EQ(ulps(0x1p-1074, 0x3p-1074), 2);
   EXPECT_EQ(ulps(2 - 0x1p-60L, 2.0), 0x1p-8);
+}
+
+TEST(Errors, BelowAPowerOfTwoAUlpIsTheSpacingBelowIt) {
+  EXPECT_EQ(ulps(1.0, 1 - 0x1p-24F), 1);
+  EXPECT_EQ(ulps(-2.0, -2 + 0x1p-22F), 2);
+  EXPECT_EQ(ulps(1.0L, 1 - 0x1p-53), 1);
+  EXPECT_EQ(ulps(1.0, 1 - 0x1p-53), 1);
+  EXPECT_EQ(ulps(0x1p-126, 0x1p-126F - 0x1p-149F), 1);
+  EXPECT_EQ(ulps(1 + 0x1p-25, 1 - 0x1p-24F), 0.75);
+}
+
+TEST(Errors, AnInfiniteResultCountsAsTheNextPowerOfTwo) {
+  EXPECT_EQ(ulps(double{FLT_MAX}, HUGE_VALF), 1);
+  EXPECT_EQ(ulps(-double{FLT_MAX} - 0x1p102, -HUGE_VALF), 0.75);
+  EXPECT_EQ(ulps(DBL_MAX, kInf), 1);
+  EXPECT_EQ(ulps(double{FLT_MAX}, -HUGE_VALF), 0x1p25 - 1);
+  EXPECT_EQ(ulps(1.0, kInf), kInf);
 }
 
 TEST(Errors, NansAndInfinitiesAreRightOrInfinitelyWrong) {
@@ -48,13 +64,12 @@ TEST(Errors, NansAndInfinitiesAreRightOrInfinitelyWrong) {
   EXPECT_EQ(ulps(std::nan(""), 1.0F), kInf);
   EXPECT_EQ(ulps(kInf, -inf), kInf);
   EXPECT_EQ(ulps(kInf, FLT_MAX), kInf);
-  EXPECT_EQ(ulps(double{FLT_MAX}, inf), kInf);
 }
 
 TEST(Errors, AnOverflowIsRightIfItIsWhatRoundingGives) {
   EXPECT_EQ(ulps(1e300, HUGE_VALF), 0);
   EXPECT_EQ(ulps(1e300, FLT_MAX, FE_DOWNWARD), 0);
-  EXPECT_EQ(ulps(1e300, HUGE_VALF, FE_DOWNWARD), kInf);
+  EXPECT_GT(ulps(1e300, HUGE_VALF, FE_DOWNWARD), 1e200);
   EXPECT_EQ(ulps(0x1p128, FLT_MAX), 1);
   EXPECT_GT(ulps(1e300, FLT_MAX), 1e200);
 }
@@ -68,6 +83,8 @@ TEST(Errors, TheWrongZeroIsMisroundedButHasNoError) {
 TEST(Errors, RelativeErrorsAndTheLimitItself) {
   EXPECT_TRUE(verify(of_constants(4.0, 5.0F).within_relative(0.25)));
   EXPECT_FALSE(verify(of_constants(4.0, 5.0F).within_relative(0.2499)));
+  EXPECT_TRUE(verify(of_constants(4.0, 6.0F).within_absolute(2)));
+  EXPECT_FALSE(verify(of_constants(4.0, 6.0F).within_absolute(1.999)));
   EXPECT_FALSE(verify(of_constants(0.0, 0x1p-149F).within_relative(1e30)));
   EXPECT_FALSE(verify(of_constants(-0.0, 1.0).within_relative(1e30)));
   EXPECT_THAT(refusal_of([] { verify(of_constants(1.0, 1.0).within_ulps(std::nan(""))); }),
@@ -100,8 +117,9 @@ TEST(Errors, TheVectorsMeasureAsThePlainCodeDoes) {
   }
   for (const int mode : {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
     for (const Check& check : {of_constants(0.0, 0.0F).within_ulps(1).rounding(mode),
-                               of_constants(0.0, 0.0F).within_relative(1).rounding(mode)}) {
-      const FunctionPair user = pair_in(check, FloatModes::standard());
+                               of_constants(0.0, 0.0F).within_relative(1).rounding(mode),
+                               of_constants(0.0, 0.0F).within_absolute(1).rounding(mode)}) {
+      const FunctionPair user = user_claim(check).make_pair({});
       for (std::size_t at = 0; at < references.size(); at += Column::kSize) {
         const auto measured = [&](Method method) {
           Measurements out;
@@ -121,7 +139,7 @@ TEST(Errors, TheScreenPassesExactlyWhatMeasuringWould) {
   const std::array special{0.0,         0x1p-150,        0x1p-149,       1.0,     1 + 0x1p-24,
                            1 + 0x1p-23, double{FLT_MAX}, 0x1.ffffffp127, 0x1p128, DBL_MAX,
                            kInf,        std::nan("")};
-  const FunctionPair user = pair_in(of_constants(0.0, 0.0F).within_ulps(1), FloatModes::standard());
+  const FunctionPair user = user_claim(of_constants(0.0, 0.0F).within_ulps(1)).make_pair({});
   Measurements plain;
   for (std::size_t i = 0; i < 4 * special.size() * special.size(); ++i) {
     const std::vector<double> references(20,

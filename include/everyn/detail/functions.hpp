@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "everyn/detail/domains.hpp"
@@ -13,6 +14,8 @@
 namespace everyn::detail {
 
 struct Access;
+
+enum class Unit : std::uint8_t { ulp, relative, absolute };
 
 /// Asks one function for its results on `count` inputs.
 struct Call {
@@ -45,7 +48,13 @@ using Scan =
 struct Functions {
   Function reference;
   Function candidate;
-  Scan scan;  // empty unless the results can be compared as they are
+  Scan scan;                        // empty unless the results can be compared as they are
+  std::optional<std::string> mpfr;  // the name of the reference, if it is MPFR's
+};
+
+/// What everyn::mpfr returns.
+struct Mpfr {
+  std::string name;
 };
 
 // Non-zero if they differ. The same 64 bits are two values if only one type is signed and they
@@ -88,7 +97,7 @@ Function function_of(Batched<In, Out, Callable> batched, std::index_sequence<0> 
     using Given = decltype(only_type(typename Called::SourceTypes{}));
     auto* const inputs = static_cast<In*>(call.batch);
     for (std::size_t i = 0; i < call.count; ++i)
-      inputs[i] = static_cast<In>(from_bits<Given>(call.arguments[0][i]));
+      inputs[i] = argument_of<In, Given>(call.arguments[0][i]);
     batched.function(std::span<const In>(inputs, call.count),
                      std::span<Out>(static_cast<Out*>(call.results), call.count));
   };
@@ -153,6 +162,27 @@ Functions functions_on(List<Arguments...> /*types*/, const Reference& reference,
   return functions_of<Signature<Reference, Given, typename ParametersOf<Reference, Given>::Types>,
                       Signature<Candidate, Given, typename ParametersOf<Candidate, Given>::Types>,
                       sizeof...(Arguments)>(reference, candidate);
+}
+
+template <class... Arguments, class Candidate>
+Functions functions_on(List<Arguments...> /*types*/, const Mpfr& reference,
+                       const Candidate& candidate) {
+  using Given = List<Arguments...>;
+  using Called = Signature<Candidate, Given, typename ParametersOf<Candidate, Given>::Types>;
+  Functions functions;
+  if constexpr (can_be_compared<Called, Called>())
+    functions.candidate = function_of<Called>(candidate, std::index_sequence_for<Arguments...>());
+  functions.mpfr = reference.name;
+  return functions;
+}
+
+/// A check has forgotten the types of its domain, so they are held against these at run time.
+template <class Predicate, class... Parameters>
+Function condition_of(const Predicate& predicate, List<Parameters...> /*parameters*/) {
+  using Called = Signature<Predicate, List<Parameters...>, List<Parameters...>>;
+  static_assert(std::is_same_v<typename Called::Result, bool>,
+                "everyn: a predicate must return a bool");
+  return function_of<Called>(predicate, std::index_sequence_for<Parameters...>());
 }
 
 /// The reference of a property. It reads its input as the predicate does.

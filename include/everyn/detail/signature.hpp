@@ -66,7 +66,7 @@ struct Signature<Function, List<Sources...>, List<Parameters...>> {
 
   template <class... Bits>
   static auto call(const Function& function, Bits... bits) {
-    return function(static_cast<Parameters>(from_bits<Sources>(bits))...);
+    return function(argument_of<Parameters, Sources>(bits)...);
   }
 
   using Result = std::remove_cvref_t<

@@ -74,6 +74,39 @@ constexpr T from_bits(std::uint64_t bits) {
   }
 }
 
+/// The place of the bit that makes a NaN quiet.
+constexpr unsigned quiet_bit_of(Format format) {
+  switch (format) {
+    case Format::float16: return 9;
+    case Format::float32: return 22;
+    case Format::float64: return 51;
+    case Format::long_double: return __LDBL_MANT_DIG__ - 2;
+    default: return 111;
+  }
+}
+
+/// For a float of up to 64 bits.
+constexpr bool is_signalling(std::uint64_t bits, Type type) {
+  const std::uint64_t quiet = std::uint64_t{1} << quiet_bit_of(type.format);
+  const std::uint64_t magnitude = ~std::uint64_t{0} >> (65 - type.bits);
+  return (bits & magnitude) - (magnitude & ~(2 * quiet - 1)) - 1 < quiet - 1;
+}
+
+/// The bits of a From, as a To. A cast alone would make a signalling NaN quiet.
+template <class To, class From>
+To argument_of(std::uint64_t bits) {
+  if constexpr (kIsFloat<From> && format_of<To>() > format_of<From>()) {
+    if (is_signalling(bits, kTypeOf<From>)) [[unlikely]] {
+      constexpr unsigned kQuiet = quiet_bit_of(format_of<To>());
+      To wide = static_cast<To>(
+          from_bits<From>(bits | std::uint64_t{1} << quiet_bit_of(format_of<From>())));
+      reinterpret_cast<unsigned char*>(&wide)[kQuiet / 8] ^= 1U << kQuiet % 8;
+      return wide;
+    }
+  }
+  return static_cast<To>(from_bits<From>(bits));
+}
+
 /// Values that count as equal have the same bits here: signed integers are extended to 64 bits, and
 /// all NaNs become one. The rest stay narrow, so that a vector holds more of them.
 template <class T>

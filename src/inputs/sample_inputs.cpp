@@ -1,4 +1,4 @@
-#include "equal/sample_inputs.hpp"
+#include "inputs/sample_inputs.hpp"
 
 #include <unordered_set>
 
@@ -7,7 +7,7 @@
 #include "inputs/floats.hpp"
 #include "inputs/typed_samples.hpp"
 
-namespace everyn::equal {
+namespace everyn {
 namespace {
 
 // The full lists of edges take a moment to make, and only a long sample has room for them.
@@ -37,6 +37,7 @@ std::vector<u64> plain_edges(const Axis& axis) {
 class Sampler {
  public:
   Sampler(const Axes& axes, std::size_t most) : axes_(axes), most_(most) {
+    found_.reserve(most);
     for (const Axis& axis : axes) {
       whole_.push_back({{axis.format, axis.bits, {0, low_mask(axis.bits)}}});
       plain_.push_back(plain_edges(axis));
@@ -45,7 +46,7 @@ class Sampler {
     }
   }
 
-  std::vector<Input> inputs() {
+  std::vector<Keys> inputs() {
     add_combinations(plain_, most_ / 2);
     add_combinations(all_edges_, most_);
     for (u64 i = 0; i < most_ && found_.size() < most_; ++i) add(drawn(mix(i)));
@@ -58,37 +59,36 @@ class Sampler {
     Count count = 1;
     for (const auto& list : lists) count = std::min<Count>(count * list.size(), Count{most} + 1);
     for (u64 i = 0; count <= most && i < count; ++i) {
-      Input input;
-      for (u64 rest = i; const auto& list : lists) {
-        input.push_back(list[rest % list.size()]);
-        rest /= list.size();
-      }
-      add(std::move(input));
+      Keys input{};
+      u64 rest = i;
+      for (std::size_t place = 0; place < lists.size(); rest /= lists[place++].size())
+        input[place] = lists[place][rest % lists[place].size()];
+      add(input);
     }
   }
 
-  [[nodiscard]] Input drawn(u64 bits) const {
-    Input input;
+  [[nodiscard]] Keys drawn(u64 bits) const {
+    Keys input{};
     for (std::size_t i = 0; i < axes_.size(); ++i) {
       const Range keys = axes_[i].keys;
       const u64 kind = mix(bits + i) % 8;
       bits = mix(bits ^ kGolden);
       if (kind < 2) {
         const std::vector<u64>& edges = kind == 0 ? plain_[i] : all_edges_[i];
-        input.push_back(edges[bits % edges.size()]);
-      } else if (kind == 2 && i > 0 && keys.contains(input.back())) {
-        input.push_back(input.back());
+        input[i] = edges[bits % edges.size()];
+      } else if (kind == 2 && i > 0 && keys.contains(input[i - 1])) {
+        input[i] = input[i - 1];
       } else {
-        input.push_back(kind < 6 ? typed_draw(whole_[i], keys, bits) : draw_evenly(keys, bits));
+        input[i] = kind < 6 ? typed_draw(whole_[i], keys, bits) : draw_evenly(keys, bits);
       }
     }
     return input;
   }
 
-  void add(Input input) {
+  void add(const Keys& input) {
     u64 hash = 0;
     for (const u64 key : input) hash = mix(hash + key);
-    if (found_.size() < most_ && seen_.insert(hash).second) found_.push_back(std::move(input));
+    if (found_.size() < most_ && seen_.insert(hash).second) found_.push_back(input);
   }
 
   const Axes& axes_;
@@ -97,13 +97,13 @@ class Sampler {
   std::vector<std::vector<u64>> plain_;
   std::vector<std::vector<u64>> all_edges_;
   std::unordered_set<u64> seen_;
-  std::vector<Input> found_;
+  std::vector<Keys> found_;
 };
 
 }  // namespace
 
-std::vector<Input> sample_inputs(const Axes& axes, std::size_t most) {
+std::vector<Keys> sample_inputs(const Axes& axes, std::size_t most) {
   return Sampler(axes, most).inputs();
 }
 
-}  // namespace everyn::equal
+}  // namespace everyn
