@@ -87,7 +87,7 @@ std::string input_of_line(std::string line, std::size_t arguments) {
   return std::string(text);
 }
 
-// Constants such as DBL_MAX, bits such as ff, and slips such as inff or O.5 may be meant as inputs.
+// Constants such as DBL_MAX, bits such as ff, and slips such as infy or O.5 may be meant as inputs.
 bool is_header(std::string_view text) {
   const auto may_be_a_value = [](std::string word) {
     const bool is_constant = word.find('_') != kNowhere && is_shouted(word);

@@ -53,7 +53,7 @@ TEST(InputFile, ALineInDoubtIsRefusedWithItsNumber) {
 }
 
 TEST(InputFile, AFirstLineThatMayBeAValueIsNoHeader) {
-  for (const char* line : {"DBL_MAX", "inff", "O.5", "ff", "NA", "pi", "x 1"})
+  for (const char* line : {"DBL_MAX", "infy", "O.5", "ff", "NA", "pi", "x 1"})
     EXPECT_THAT(doubt_in(fmt::format("{}\n1\n", line), {kAnyDouble}), HasSubstr("line 1")) << line;
 }
 

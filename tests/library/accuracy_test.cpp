@@ -123,10 +123,12 @@ class Exact : public testing::Test {
 
 // IEEE 754 says just what these give and raise, so the processor is an independent calculation.
 TEST_F(Exact, AgreesWithTheProcessorInEveryMode) {
+  // The compiler's own rint holds only for rounding to nearest.
+  static float (*const volatile real_rint)(float) = ::rintf;
   for (const int mode : kEveryMode) {
     std::array checks{
         Check("sqrt", all<double>(), mpfr("sqrt"), [](double x) { return std::sqrt(x); }),
-        Check("rint", all<float>(), mpfr("rint"), [](float x) { return std::rint(x); }),
+        Check("rint", all<float>(), mpfr("rint"), [](float x) { return real_rint(x); }),
         Check("fdim", product(all<float>(), all<float>()), mpfr("fdim"),
               [](float x, float y) { return std::fdim(x, y); }),
         Check("fma", product(all<double>(), all<double>(), all<double>()), mpfr("fma"),

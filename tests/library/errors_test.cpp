@@ -151,13 +151,15 @@ TEST(Errors, TheScreenPassesExactlyWhatMeasuringWould) {
             Method::plain, plain);
     for (const double most : {0.0, 0.4, 0.5, 1.0}) {
       const auto screened = screen(references, actuals.data(), most);
-      if (std::abs(references[0]) <= FLT_MAX || plain.errors[0] == 0) {
+      // It leaves any overflow that is not just right to be measured.
+      if ((std::abs(references[0]) <= FLT_MAX && !std::isinf(actuals[0])) || plain.errors[0] == 0) {
         ASSERT_EQ(screened.has_value(), plain.errors[0] <= most)
             << references[0] << ' ' << actuals[0];
       }
       if (!screened) continue;
       EXPECT_LE(plain.errors[0], most);
       EXPECT_EQ(screened->sum, 20 * plain.expected[0]);
+      EXPECT_EQ(screened->actual_sum, 20 * plain.actual[0]);
       EXPECT_EQ(screened->misrounded, plain.expected[0] != plain.actual[0] ? 20 : 0);
       EXPECT_EQ(screened->above_half, plain.errors[0] > 0.5 ? 20 : 0);
     }
