@@ -101,7 +101,8 @@ class Check {
         Candidate candidate)
       : name_(std::move(name)),
         intervals_(domain.intervals.begin(), domain.intervals.end()),
-        functions_(detail::functions_on(detail::List<Arguments...>(), reference, candidate)) {}
+        functions_(
+            detail::functions_on(detail::List<Arguments...>(), std::move(reference), candidate)) {}
 
   template <class Reference, class Candidate>
   Check(std::string name, Domain domain, Reference reference, Candidate candidate)
@@ -202,8 +203,8 @@ struct Error {
 };
 
 struct Result {
-  bool holds = false;  ///< Every input asked for was checked, and none failed.
-  std::uint64_t checked = 0;
+  bool holds = false;         ///< Every input asked for was checked, and none failed.
+  std::uint64_t checked = 0;  ///< With those that where() left out.
   std::uint64_t mismatches = 0;
   std::vector<Failure> first_mismatches;  ///< The smallest, ascending.
   std::string report;                     ///< What the command line would print.

@@ -67,8 +67,7 @@ equal::Method read_method(const Arguments& arguments, std::size_t parameters) {
 std::vector<equal::BuiltPair> build_results(equal::NamedPair& pair, const Arguments& arguments,
                                             const SweepOptions& options) {
   const FunctionRequest& request = options.claim.functions;
-  const bool sets_rounding =
-      options.all_roundings || request.rounding.value_or(Rounding::nearest) != Rounding::nearest;
+  const bool sets_rounding = options.all_roundings || request.rounding;
   const auto only = arguments.number("--result", {1, pair.results()});
   std::vector<equal::BuiltPair> built;
   for (std::size_t result = 0; result < pair.results(); ++result) {

@@ -36,12 +36,18 @@ std::optional<JoinedLedgers> look_at_ledgers(const Arguments& arguments) {
   }
 }
 
+// Thousands of ledgers take a while to read, and the file system is shared.
+void pause_after(const Stopwatch& look) {
+  const Seconds next = std::max(Seconds(1), 10 * look.elapsed());
+  while (look.elapsed() < next && !stop_signal()) std::this_thread::sleep_for(Seconds(0.05));
+}
+
 void watch_until_idle(const Arguments& arguments, const std::optional<Path>& page) {
-  constexpr Seconds kLookEvery{1};
   constexpr Seconds kLogEvery{60};
   constexpr int kIdleLooks = 3;  // one leg may follow another
   catch_stop_signals();
   const bool redraws = is_terminal(STDOUT_FILENO);
+  const std::string heading = redraws ? kClearScreen : "";
   Stopwatch since_print;
   std::optional<Verdict> printed;
   for (int idle = 0; idle < kIdleLooks && !stop_signal();) {
@@ -58,15 +64,10 @@ void watch_until_idle(const Arguments& arguments, const std::optional<Path>& pag
       if (is_due && !arguments.has("--json")) {
         since_print = {};
         printed = summary.verdict();
-        if (!print((redraws ? kClearScreen : "") + text_report(summary, use_colour()) + '\n'))
-          return;
+        if (!print(heading + text_report(summary, use_colour()) + '\n')) return;
       }
     }
-    // Thousands of ledgers take a while to read, and the file system is shared.
-    for (const Seconds next = std::max(kLookEvery, 10 * look.elapsed());
-         look.elapsed() < next && !stop_signal();) {
-      std::this_thread::sleep_for(Seconds(0.05));
-    }
+    pause_after(look);
   }
   if (redraws && printed) print(kClearScreen);
 }

@@ -144,7 +144,7 @@ void Consensus::note_dispute(const Vote& vote, bool settled, HostSet barred) {
 // A dispute about a mismatch often lies within one about its tile, between the same hosts.
 void Consensus::list_each_dispute_once() {
   std::ranges::stable_sort(disputes_, starts_before, &Dispute::indices);
-  std::vector<Dispute> all = std::exchange(disputes_, {});
+  const std::vector<Dispute> all = std::exchange(disputes_, {});
   std::vector<const Dispute*> around;
   for (const Dispute& dispute : all) {
     std::erase_if(around, [&](const Dispute* d) { return !d->indices.contains(dispute.indices); });

@@ -15,7 +15,7 @@ bool are_siblings(Range low, Range high) {
 // The tiles follow each other without a gap, and may all merge.
 void merge_stretch(std::span<Tile* const> stretch, bool into_one, std::vector<Tile*>& merged) {
   const std::size_t start = merged.size();
-  for (Tile* tile : stretch) {
+  for (Tile* tile : stretch) {  // NOLINT(misc-const-correctness): it goes into `merged`
     while (merged.size() > start &&
            (into_one || are_siblings(merged.back()->indices, tile->indices))) {
       merged.back()->absorb(*tile);

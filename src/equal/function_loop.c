@@ -4,7 +4,8 @@
 struct everyn_mailbox {
   unsigned long everyn_size, everyn_mask;
   volatile unsigned long everyn_in_hand;
-  unsigned long everyn_step, everyn_rounding, everyn_padding[3], everyn_arguments[8][65536];
+  unsigned long everyn_step, everyn_rounding, everyn_changed_rounding, everyn_padding[2],
+      everyn_arguments[8][65536];
   int everyn_effects[65536][2];
   EVERYN_RESULT everyn_results[65536];
 };
@@ -89,10 +90,12 @@ EVERYN_EXTERN __attribute__((no_sanitize("undefined"))) void everyn_serve(void* 
   for (; everyn_i < everyn_size; ++everyn_i, everyn_offset += everyn_step) {
     everyn_box->everyn_in_hand = everyn_i;
 #ifdef EVERYN_SETS_ROUNDING
-    if (fegetround() != (int)everyn_box->everyn_rounding)
-      fesetround((int)everyn_box->everyn_rounding);
+    fesetround((int)everyn_box->everyn_rounding);
 #endif
     EVERYN_CALL(everyn_box->everyn_results[everyn_i])
+#ifdef EVERYN_SETS_ROUNDING
+    if (fegetround() != (int)everyn_box->everyn_rounding) everyn_box->everyn_changed_rounding = 1;
+#endif
   }
   __asm__ __volatile__("" : : : "memory");
   everyn_box->everyn_in_hand = everyn_size;

@@ -21,6 +21,7 @@ struct Mailbox {
   std::atomic<u64> in_hand;  // `size` once all are done
   u64 step;
   u64 rounding;
+  u64 changed_rounding;
   alignas(64) std::array<std::array<u64, kPage>, kMaxAxes> arguments;
   std::array<Effects, kPage> effects;
   std::array<std::byte, kPage * Results::kMostBytes> results;
@@ -57,6 +58,8 @@ class HostedEvaluator final : public Evaluator {
     expect(std::nullopt);
     return {from + count, failure_};
   }
+
+  [[nodiscard]] bool changes_modes() const override { return box_.changed_rounding != 0; }
 
  private:
   void ask_for_list(const Column& column, std::size_t from, std::size_t to) {

@@ -71,7 +71,7 @@ Summary compare(const BuiltPair& built, const SweepOptions& options, const Compa
   const bool is_open = summary.verdict() == Verdict::incomplete;
   const bool uncounted = has_failures_to_count(summary);
   if (may_go_on && (is_open || uncounted) && range && range->size() <= kLargestUnaskedSweep) {
-    for (const std::string& note : summary.notes) inform(note);
+    if (!options.quiet) std::ranges::for_each(summary.notes, inform);
     // A sweep counts the failures. What was seen before stands if it finds none.
     if (Summary swept = by_running(built, options, how.deadline);
         !uncounted || swept.verdict() == Verdict::fails)

@@ -65,8 +65,8 @@ NamedPair::NamedPair(FunctionName reference, FunctionName candidate,
   if (reference_) reference_->take_types_of(&candidate_);
   candidate_.take_types_of(reference_ ? &*reference_ : nullptr);
   find_domain();
-  const std::size_t expected =
-      exact_ ? exact_->results() : results_of(reference_->signature()).size();
+  std::size_t expected = exact_ ? exact_->results() : 0;
+  if (reference_) expected = results_of(reference_->signature()).size();
   if (expected != results()) {
     throw BadInput("the reference has {} and {} has {}, counting pointers that are not to const",
                    counted(expected, "result"), quote(candidate_.signature().name), results());

@@ -29,19 +29,22 @@ void add_narrowing(Expectation& expected, Wide value, u64 rounded, u64 actual, F
   const double smallest = floats.value_of(floats.smallest_normal());
   expected.free_flags = FE_INEXACT;
   if (floats.is_nan(rounded) || size == Wide{HUGE_VAL}) return;
-  if (magnitude == floats.infinity() || size / 2 >= std::ldexp(1.0, floats.top_exponent())) {
-    expected.effects.flags |= FE_OVERFLOW;
-    expected.effects.error_number = magnitude == floats.infinity() ? ERANGE : 0;
-    expected.may_set_range_error = true;
-  } else if (size == 0 ? (expected.effects.flags & FE_UNDERFLOW) != 0
-                       : size <= smallest || (actual & ~floats.sign()) < floats.smallest_normal()) {
-    if (magnitude < floats.smallest_normal() && size != floats.value_of(magnitude))
-      expected.effects.flags |= FE_UNDERFLOW;
-    if ((expected.effects.flags & FE_UNDERFLOW) == 0 || magnitude >= floats.smallest_normal())
-      expected.free_flags |= FE_UNDERFLOW;
-    expected.effects.error_number = 0;
-    expected.may_set_range_error = true;
-  }
+  const bool overflows =
+      magnitude == floats.infinity() || size / 2 >= std::ldexp(1.0, floats.top_exponent());
+  const bool is_tiny =
+      size == 0 ? (expected.effects.flags & FE_UNDERFLOW) != 0
+                : size <= smallest || (actual & ~floats.sign()) < floats.smallest_normal();
+  if (!overflows && !is_tiny) return;
+  const int flag = overflows ? FE_OVERFLOW : FE_UNDERFLOW;
+  const bool is_inexact =
+      (expected.effects.flags & FE_UNDERFLOW) != 0 || size != floats.value_of(magnitude);
+  // A result that is within the tolerance may lie on the other side of the threshold.
+  const bool must = overflows ? actual == rounded
+                              : is_inexact && std::max(magnitude, actual & ~floats.sign()) <
+                                                  floats.smallest_normal();
+  (must ? expected.effects.flags : expected.free_flags) |= flag;
+  expected.effects.error_number = must && magnitude == floats.infinity() ? ERANGE : 0;
+  expected.may_set_range_error = true;
 }
 
 Expectation expectation_of(const Called& reference, const Called& candidate) {

@@ -62,7 +62,7 @@ bool Evaluator::is_true_at(std::size_t place) const {
 }
 
 std::optional<std::string> Evaluator::remark() const {
-  if (!caller_.changes_modes()) return std::nullopt;
+  if (!changes_modes()) return std::nullopt;
   return "Warning: " + side_.role +
          " leaves the floating-point modes or registers changed. They were set again before each "
          "call, which other callers may not do.";

@@ -47,6 +47,8 @@ class Evaluator {
   [[nodiscard]] virtual unsigned layouts() const { return 1; }
   virtual void use_layout(unsigned /*layout*/) {}
 
+  [[nodiscard]] virtual bool changes_modes() const { return caller_.changes_modes(); }
+
   /// What the report should say of the function, if anything.
   [[nodiscard]] std::optional<std::string> remark() const;
 

@@ -59,7 +59,7 @@ class Search {
                                     kFewestGroups, kMostGroups);
       found_colonies(groups / kGroupsForAColony);
       reports_.assign(groups, {});
-      if (!trial_.run(static_cast<u64>(std::min<Count>(groups * kGroup, calls_left())),
+      if (!trial_.run(static_cast<u64>(std::min<Count>(Count{groups} * kGroup, calls_left())),
                       std::bind_front(&Search::fill, this), std::bind_front(&Search::look, this))) {
         return false;
       }

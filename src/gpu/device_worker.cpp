@@ -35,10 +35,12 @@ class DeviceWorker final : public Worker {
 
   void work(const Assignment& assignment, WorkDone& done, const StopToken& stop) override {
     const Stopwatch watch;
-    if (!smallest_) smallest_.emplace(std::max<std::size_t>(done.finished.list_capacity(), 1));
+    MismatchList& smallest =
+        smallest_ ? *smallest_
+                  : smallest_.emplace(std::max<std::size_t>(done.finished.list_capacity(), 1));
     for (const Stretch& stretch :
          launcher_.stretches_of(inputs_, assignment.indices, assignment.tile_level, chunk_bits_))
-      record(stretch, play(stretch, stop), *smallest_, done.finished);
+      record(stretch, play(stretch, stop), smallest, done.finished);
     const auto in_time =
         static_cast<double>(assignment.indices.size()) * (kLaunchTime / watch.elapsed());
     // A piece that was shorter than it asked for is mostly overhead, and says little of the speed.

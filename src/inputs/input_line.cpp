@@ -74,6 +74,19 @@ void require_one_number(std::string_view text) {
       quote(text));
 }
 
+// A line with a suffix or a comma at its end may be from C, where 010 is eight.
+void require_no_octal(std::string_view line) {
+  if (line.find_first_of(",uUlL", line.size() - 1) == kNowhere) return;
+  for (std::string word : words_of(line, ",;{}() \t")) {
+    word.erase(word.find_last_not_of("uUlL") + 1);
+    word.erase(0, word.find_first_not_of("+-"));
+    const bool is_octal = word.starts_with('0') && word.find_first_not_of("01234567") == kNowhere;
+    if (is_octal && word.find_first_not_of('0') < word.size() - 1)
+      throw BadInput("{} may be octal, as in C, or decimal; write it without the first 0",
+                     quote(word));
+  }
+}
+
 }  // namespace
 
 std::string input_of_line(std::string line, std::size_t arguments) {
@@ -84,6 +97,7 @@ std::string input_of_line(std::string line, std::size_t arguments) {
   const std::string_view text =
       trimmed(std::string_view(line).substr(0, line.find_last_not_of(kFieldSeparators) + 1));
   if (arguments == 1 && !is_one_cell) require_one_number(text);
+  if (arguments > 1 || text.find(',') == kNowhere) require_no_octal(trimmed(line));
   return std::string(text);
 }
 

@@ -86,6 +86,12 @@ u64 read_float(const Typed& typed, unsigned width) {
   const auto form = hexadecimal ? std::chars_format::hex : std::chars_format::general;
   const double size = width == 32 && !hexadecimal ? read_size<float>(typed, text, form)
                                                   : read_size<double>(typed, text, form);
+  const bool says_float = (text.ends_with('f') || text.ends_with('F')) &&
+                          (!hexadecimal || text.find_first_of("pP") != std::string_view::npos);
+  if (says_float && width == 64 && static_cast<float>(size) != size)
+    typed.refuse(
+        "with an f that is another double in C than it is without; take the f off, or write it in "
+        "hex");
   const u64 bits = floats.rounded(size, Rounding::nearest);
   if (floats.value_of(bits) != size) {
     if (bits == 0 || bits == floats.infinity()) typed.refuse(kOutOfRange);
@@ -120,6 +126,8 @@ std::optional<u64> read_key(const Typed& typed, const Axis& axis) {
   std::string_view text = typed.text;
   if (text == "true" || text == "false") text = text == "true" ? "1" : "0";
   const bool negative = take_minus(text);
+  if (negative && text.find_first_of("uU") != std::string_view::npos)
+    typed.refuse("in C that is a large positive number; write the one that you mean");
   // In -2^31+5 the sign belongs to the first term alone, so the key is worked out as a whole.
   const Count zero = axis.format == ValueFormat::signed_number ? axis.top_bit() : 0;
   Count key = 0;
@@ -161,15 +169,25 @@ u64 widened(u64 key, const Axis& axis, End end) {
   return end == End::from ? both.first : both.last;
 }
 
+std::string_view without_brackets(std::string_view text) {
+  const bool has_both = (text.starts_with('(') || text.starts_with('{')) &&
+                        (text.ends_with(')') || text.ends_with('}'));
+  return has_both ? trimmed(text.substr(1, text.size() - 2)) : text;
+}
+
+// The ends of all floats are NaNs, which nobody means by an input of `max`.
+std::optional<u64> read_field(const Typed& field, const Axis& axis, bool is_bound) {
+  if ((field.text == "min" || field.text == "max") && (is_bound || !is_float(axis.format)))
+    return field.text == "min" ? axis.keys.first : axis.keys.last;
+  return read_key(field, axis);
+}
+
 // With an `end`, it is a bound. Otherwise every argument must be there. Nothing for an input that
 // --range has left out.
 std::optional<Keys> read_typed(const Typed& whole, const ClaimInfo& claim, std::optional<End> end) {
   const Axes& axes = claim.axes;
-  std::string_view text = trimmed(whole.text);
-  if (axes.size() > 1 && (text.starts_with('(') || text.starts_with('{')) &&
-      (text.ends_with(')') || text.ends_with('}'))) {
-    text = trimmed(text.substr(1, text.size() - 2));
-  }
+  std::string_view text =
+      axes.size() > 1 ? without_brackets(trimmed(whole.text)) : trimmed(whole.text);
   Keys keys{};
   bool is_inside = true;
   for (std::size_t place = 0; place < axes.size(); ++place) {
@@ -180,8 +198,7 @@ std::optional<Keys> read_typed(const Typed& whole, const ClaimInfo& claim, std::
       continue;
     }
     const Typed field{take_field(text, axes), whole.what};
-    std::optional<u64> key = axis.keys.last;
-    if (field.text != "max") key = field.text == "min" ? axis.keys.first : read_key(field, axis);
+    const auto key = read_field(field, axis, end.has_value());
     if (!key) refuse_outside(whole, claim, place);
     is_inside &= axis.keys.contains(*key);
     if (!is_inside && (end || !claim.is_narrowed)) refuse_outside(whole, claim, place);

@@ -158,13 +158,15 @@ Summary run_sample(FunctionPair pair, const SweepOptions& options) {
 }
 
 Summary run_unasked_sample(const FunctionPair& pair, const SweepOptions& options) {
-  Trial trial(
-      pair, limits_of(options, std::min(kUnaskedTime, options.time_limit.value_or(kUnaskedTime))));
+  const Seconds time = std::min(kUnaskedTime, options.time_limit.value_or(kUnaskedTime));
+  Trial trial(pair, limits_of(options, time));
   if (pair.info.tolerance) {
     search(trial, {kDefaultSearchCalls, options.seed});
     return summary_of(trial, {.kind = InputKind::search, .seed = options.seed}, false);
   }
-  trial.run(sample_inputs(pair.axes, kUnaskedInputs));
+  // Choosing the inputs takes about a quarter of the time, and cannot be cut short.
+  trial.run(sample_inputs(
+      pair.axes, static_cast<std::size_t>(kUnaskedInputs * std::max(time / kUnaskedTime, 0.0))));
   Summary summary = summary_of(trial, {}, false);
   if (pair.info.has_numbered_inputs())
     summary.extent = {pair.info.domain, RangeSet(pair.info.domain), summary.extent.checked};

@@ -97,6 +97,14 @@ ExitCode Suite::estimate() const {
   return run_sweep(options, claim_factory(check.make_pair), remote_);
 }
 
+// What is wrong with the last check should not show only after hours of the others.
+void Suite::plan_all() const {
+  for (const auto& [check, options] : parts_) {
+    if (!asks_for_sample(check.make_pair(options.claim.functions).info, options))
+      plan_without_writing(options, claim_factory(check.make_pair), remote_.hosts());
+  }
+}
+
 std::vector<Summary> Suite::run(const Deadline& deadline) {
   std::vector<Summary> results(parts_.size());
   // If the process dies, the file tells how far it got, and no earlier one stands in for it.
@@ -106,11 +114,7 @@ std::vector<Summary> Suite::run(const Deadline& deadline) {
   for (std::size_t i = 0; i < parts_.size(); ++i)
     results[i].job.claim = {.name = parts_[i].check.name, .candidate = {CandidateKind::function}};
   save();
-  // What is wrong with the last check should not show only after hours of the others.
-  for (const auto& [check, options] : std::span(parts_).first(has_several() ? parts_.size() : 0)) {
-    if (!asks_for_sample(check.make_pair(options.claim.functions).info, options))
-      plan_without_writing(options, claim_factory(check.make_pair), remote_.hosts());
-  }
+  if (has_several()) plan_all();
   const bool json = parts_.front().options.json;
   for (std::size_t i = 0; i < parts_.size(); ++i) {
     SweepOptions& options = parts_[i].options;

@@ -42,6 +42,7 @@ class Suite {
   };
 
   void refuse_what_is_for_one(const SweepOptions& options) const;
+  void plan_all() const;
 
   std::string name_;
   std::vector<Part> parts_;

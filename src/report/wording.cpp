@@ -4,6 +4,7 @@
 #include "report/values.hpp"
 #include "text/duration.hpp"
 #include "text/names.hpp"
+#include "text/number.hpp"
 
 namespace everyn {
 namespace {
@@ -16,11 +17,16 @@ std::string fault_noun(const ClaimInfo& claim) {
   return "error above " + error_text(claim.tolerance->limit, claim.tolerance->unit);
 }
 
+// The inputs that a condition left out are no part of a sample.
+Count compared_in(const Summary& s) {
+  return s.extent.checked - read_decimal(s.excluded).value_or(0);
+}
+
 std::string passed_text(const Summary& s, std::string_view exhaustive) {
   const std::string_view input = s.job.claim.axes.empty() ? "N" : "input";
   if (!s.extent.indices) return "this shard is empty, so there was nothing to check";
   const std::string range = inputs_range_text(s.range().value_or(s.job.inputs.range), s.job.claim);
-  const std::string sample = "a sample of " + counted(s.extent.checked, "value");
+  const std::string sample = "a sample of " + counted(compared_in(s), "value");
   const bool all_of_range = s.counts_in_n() || (s.job.inputs.kind == InputKind::spread &&
                                                 s.extent.indices == s.job.inputs.indices);
   switch (s.scope) {
@@ -83,8 +89,8 @@ std::string largest_error_text(const Summary& s) {
 
 std::string headline_of(const Summary& s, const SampleEvidence& /*sample*/) {
   const bool is_search = s.job.inputs.kind == InputKind::search;
-  const std::string tried = is_search ? "a search of " + counted(s.extent.checked, "call")
-                                      : "a sample of " + counted(s.extent.checked, "input");
+  const std::string tried = is_search ? "a search of " + counted(compared_in(s), "call")
+                                      : "a sample of " + counted(compared_in(s), "input");
   const ClaimInfo& claim = s.job.claim;
   if (s.failures.count == 0)
     return fmt::format("no {} in {}; other inputs were not checked", fault_noun(claim), tried);
@@ -293,7 +299,7 @@ std::string headline(const Summary& s) {
   std::string text =
       std::visit([&](const auto& evidence) { return headline_of(s, evidence); }, s.evidence);
   if (s.is_vacuous() && s.extent.finished() && s.failures.count == 0)
-    text = "no decision, as the condition is true of no input";
+    text = "no decision, as the condition is true of no input that was tried";
   if (s.job.claim.has_condition() && s.verdict() == Verdict::holds && s.scope == Scope::exhaustive)
     text += " for which the condition is true";
   return text + (named.empty() ? "" : fmt::format(" [{}]", joined(named, "; ")));

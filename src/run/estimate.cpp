@@ -73,15 +73,17 @@ ExitCode print_estimate(const Plan& plan, const Deadline& deadline, bool json) {
     add_origin(result, current_origin());
     print(json_document(result));
   } else {
+    Words workers;
+    if (claim.devices() > 0) workers.push_back(counted(claim.devices(), "device"));
+    if (claim.uses_cpu()) workers.push_back(counted(plan.driver.threads, "thread"));
     print(fmt::format(
         "{}: an estimate, not a verdict\n\n{}", claim_title(claim.info()),
         aligned_text(
             {{"to check", counted(to_do, "value")},
              {"measured", fmt::format("{} N/s for {}, kernel {}", rate_text(rate),
                                       duration_text(measured.seconds), claim.kernel())},
-             {"time", fmt::format("about {} on {}", duration_text(needed),
-                                  claim.devices() > 0 ? counted(claim.devices(), "device")
-                                                      : counted(threads, "thread"))},
+             {"time",
+              fmt::format("about {} on {}", duration_text(needed), joined(workers, " and "))},
              {"cost",
               fmt::format("about {}{} core-hours",
                           claim.devices() > 0 ? rounded_text(gpu_hours) + " GPU-hours and " : "",

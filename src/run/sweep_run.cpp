@@ -104,7 +104,7 @@ class SweepRun {
 
   [[nodiscard]] std::string findings_text() const {
     const bool counts_earlier = !options_.recheck && before_.failures.count > 0;
-    const std::string count =
+    std::string count =
         counted(leg_.mismatches() + (counts_earlier ? before_.failures.count : 0), "mismatch");
     std::optional<u64> first = leg_.smallest_failing();
     if (counts_earlier && !before_.failures.regions.empty())

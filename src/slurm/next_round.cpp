@@ -156,7 +156,7 @@ std::optional<RoundPlan> next_round(const Campaign& campaign, const Results& res
   if (!plan) return plan;
   plan->round.work_before = results.work();
   plan->distrusted = plan->distrusted + campaign.bad_nodes;
-  for (auto [choices, tasks] : std::exchange(plan->tasks, {})) {
+  for (const auto& [choices, tasks] : std::exchange(plan->tasks, {})) {
     Exclusions wider;
     for (const Words& nodes : choices) wider.push_back(nodes + campaign.bad_nodes);
     plan->tasks[wider] = tasks;

@@ -12,7 +12,7 @@
 namespace everyn::slurm {
 namespace {
 
-Seconds slurm_patience{2};
+constinit Seconds slurm_patience{2};
 
 void pause_after(const Stopwatch& watch) {
   std::this_thread::sleep_for(std::clamp(watch.elapsed(), Seconds(0.5), Seconds(20)));

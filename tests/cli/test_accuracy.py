@@ -14,6 +14,7 @@ LIBM = ctypes.CDLL("libm.so.6", use_errno=True)
 needs_mpfr = unittest.skipUnless(HAS_MPFR, "needs MPFR")
 FUNCTIONS = """
 #include <errno.h>
+#include <fenv.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -26,6 +27,7 @@ double rough_hypot(double x, double y) { return sqrt(x * x + y * y); }
 int is_moderate(double x, double y) { return fabs(x) > 1e-9 && fabs(x) < 1e9 && fabs(y) < 1e9; }
 float late_frexp(float x, int* e) { float f = frexpf(x, e); *e += x == 3; return f; }
 void pair(float x, float* out) { out[0] = out[1] = x; }
+float leaky_sqrt(float x) { volatile float y = sqrtf(x); fesetround(FE_UPWARD); return y; }
 void unwritten(float x, float* out) {}
 uint64_t mean(uint64_t a, uint64_t b) { return (a & b) + ((a ^ b) >> 1); }
 uint64_t careless(uint64_t a, uint64_t b) { return (a + b) / 2; }
@@ -123,6 +125,9 @@ class Accuracy(Case):
                          [None, "upward", "downward", "toward-zero"])
         self.assertEqual(len({check["digest"] for check in checks}), 3)
         self.assertEqual(self.json("report", "r.upward.ledger")["digest"], checks[1]["digest"])
+        self.assertEqual(self.equal(*command[:5], "nearest", "--ledger", "r.nearest.ledger")["checked_now"], "0")
+        leaky = self.equal("mpfr:sqrt", "f.c:leaky_sqrt", *command[2:6])["checks"]
+        self.assertEqual([any("modes" in note for note in check["notes"]) for check in leaky], [True, False, True, True])
 
     def test_the_candidates_digest_tells_candidates_apart(self):
         a, b = (self.equal("f.c", "tanh", name, "--absolute", "1e-6", "--range", "21..21.001")

@@ -46,10 +46,12 @@ TEST(InputFile, ReadsTwoJoinedTablesOfTwoDoubles) {
 }
 
 TEST(InputFile, ALineInDoubtIsRefusedWithItsNumber) {
-  for (const char* line : {"100,200,300", "1,500", "#N/A", "#DIV/0!", "5,#VALUE!", "5.000", "5.5",
-                           "1\u00A0000", "name"})
+  for (const char* line : {"100,200,300", "-1U", "010,", "-017L", "1,500", "#N/A", "#DIV/0!",
+                           "5,#VALUE!", "5.000", "5.5", "1\u00A0000", "name"})
     EXPECT_THAT(doubt_in(fmt::format("1\n{}\n", line), {kAnyInteger}), HasSubstr("line 2")) << line;
-  EXPECT_THAT(doubt_in("1\n1.#J\n", {kAnyDouble}), HasSubstr("line 2"));
+  for (const char* line : {"1.#J", "0.1f", "max"})
+    EXPECT_THAT(doubt_in(fmt::format("0.5f\n{}\n", line), {kAnyDouble}), HasSubstr("line 2"))
+        << line;
 }
 
 TEST(InputFile, AFirstLineThatMayBeAValueIsNoHeader) {

@@ -116,6 +116,7 @@ TEST(Search, GivesTheSameOnAnyNumberOfThreads) {
 }
 
 class Exact : public testing::Test {
+ protected:
   void SetUp() override {
     if (::dlopen("libmpfr.so.6", RTLD_LAZY) == nullptr) GTEST_SKIP() << "needs MPFR";
   }

@@ -165,14 +165,13 @@ Functions functions_on(List<Arguments...> /*types*/, const Reference& reference,
 }
 
 template <class... Arguments, class Candidate>
-Functions functions_on(List<Arguments...> /*types*/, const Mpfr& reference,
-                       const Candidate& candidate) {
+Functions functions_on(List<Arguments...> /*types*/, Mpfr reference, const Candidate& candidate) {
   using Given = List<Arguments...>;
   using Called = Signature<Candidate, Given, typename ParametersOf<Candidate, Given>::Types>;
   Functions functions;
   if constexpr (can_be_compared<Called, Called>())
     functions.candidate = function_of<Called>(candidate, std::index_sequence_for<Arguments...>());
-  functions.mpfr = reference.name;
+  functions.mpfr = std::move(reference.name);
   return functions;
 }
 
