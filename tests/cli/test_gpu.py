@@ -38,6 +38,11 @@ def random_formula(chance, depth):
     return chance.choice([*binary, f"({a} ? {b} : {c})", *(f"{name}({a})" for name in ("popcount", "ctz", "clz", "~"))])
 
 
+def ignores(process, number):
+    mask = Path(f"/proc/{process.pid}/status").read_text().split("SigIgn:")[1].split()[0]
+    return int(mask, 16) >> (number - 1) & 1
+
+
 class DeviceCase(Case):
     def setUp(self):
         super().setUp()
@@ -125,7 +130,7 @@ class Faults(DeviceCase):
     def test_signals_stop_it_whatever_the_driver_has_installed(self):
         for stop in (signal.SIGINT, signal.SIGUSR1):
             process = self.start(*self.plant("signals", SELF_CHECK_LAUNCHES + 3), "--to", "max", "--ledger", stop.name)
-            wait_for(lambda: process.poll() is not None or self.saved(stop.name))
+            wait_for(lambda: process.poll() is not None or ignores(process, signal.SIGUSR1))
             process.send_signal(stop)
             self.assertEqual(self.finish(process, 3)["legs"][0]["stopped_by"], stop.name)
         self.execute(*self.plant("hang", SELF_CHECK_LAUNCHES + 3), "--to", "max", "--time-limit", "3s", code=3)

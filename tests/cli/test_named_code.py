@@ -266,8 +266,8 @@ class TwoPlaces(CodeCase):
             (["old.c:mix", "notes.txt:mix"], "compile it first"),
             (["old.c:mix", "old.c:float mix(float)"], "it has other types"),
             (["old.c:mix", "old.o:word mix(word)"], "does not compile"),
-            (["old.c:mix", "old.o:uint16_t mix(uint16_t*)"], "parameter 1"),
-            (["old.c:mix", "old.o:float mix(float)"], "both must return integers"),
+            (["old.c:mix", "old.o:uint16_t mix(uint16_t*)"], "a pointer that is not to const"),
+            (["old.c:mix", "old.o:float mix(float)"], "must hold all of its values"),
         ]:
             with self.subTest(sides):
                 self.refused("equal", *sides, naming=naming)
