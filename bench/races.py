@@ -21,7 +21,8 @@ def cpu_seconds(subject: Command, baseline: Command) -> list[float]:
             for command in (subject, baseline)]
     seconds: list[float] = []
     for run in runs:
-        _, run.returncode, usage = os.wait4(run.pid, 0)
+        _, status, usage = os.wait4(run.pid, 0)
+        run.returncode = os.waitstatus_to_exitcode(status)
         if run.returncode not in (0, 1):  # a sweep that finds mismatches has still done its work
             raise RuntimeError(f"{run.args!r} failed")
         seconds.append(usage.ru_utime + usage.ru_stime)

@@ -161,8 +161,10 @@ double Judge::add_errors(const Stretch& stretch, ErrorUnit unit, Tally& tally) c
   if (worst.size() < kWorstKept ||
       is_worse({largest, stretch.column.counts_up() ? stretch.n(0) : 0}, worst.back())) {
     // Errors often rise with N, so the end of the column sets a bar that few others pass.
-    for (std::size_t i = errors.size(); i-- > 0;)
-      keep_if_worst(tally.worst, {errors[i], stretch.n(i)});
+    for (std::size_t i = errors.size(); i-- > 0;) {
+      if (worst.size() < kWorstKept || errors[i] >= worst.back().value)
+        keep_if_worst(tally.worst, {errors[i], stretch.n(i)});
+    }
   }
   const auto bounds = error_bounds(unit);
   u64 left = errors.size();

@@ -65,7 +65,7 @@ struct Signature<Function, List<Sources...>, List<Parameters...>> {
   static constexpr bool kNarrow = ((sizeof(Sources) <= 4) && ...);
 
   template <class... Bits>
-  static auto call(const Function& function, Bits... bits) {
+  static auto call(const Function& function, const Bits&... bits) {
     return function(argument_of<Parameters, Sources>(bits)...);
   }
 

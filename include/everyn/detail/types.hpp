@@ -1,6 +1,7 @@
 // The types that users' functions take and return, and their bits. Not for direct use.
 #pragma once
 
+#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <type_traits>
@@ -92,17 +93,22 @@ constexpr bool is_signalling(std::uint64_t bits, Type type) {
   return (bits & magnitude) - (magnitude & ~(2 * quiet - 1)) - 1 < quiet - 1;
 }
 
-/// The bits of a From, as a To. A cast alone would make a signalling NaN quiet.
 template <class To, class From>
-To argument_of(std::uint64_t bits) {
+[[gnu::cold, gnu::noinline]] To signalling_nan_as(std::uint64_t bits) {
+  constexpr unsigned kQuiet = quiet_bit_of(format_of<To>());
+  To wide =
+      static_cast<To>(from_bits<From>(bits | std::uint64_t{1} << quiet_bit_of(format_of<From>())));
+  reinterpret_cast<unsigned char*>(&wide)[kQuiet / 8] ^= 1U << kQuiet % 8;
+  return wide;
+}
+
+/// The bits of a From, as a To. A cast alone would make a signalling NaN quiet.
+template <class To, class From, class Bits>
+To argument_of(const Bits& bits) {
   if constexpr (kIsFloat<From> && format_of<To>() > format_of<From>()) {
-    if (is_signalling(bits, kTypeOf<From>)) [[unlikely]] {
-      constexpr unsigned kQuiet = quiet_bit_of(format_of<To>());
-      To wide = static_cast<To>(
-          from_bits<From>(bits | std::uint64_t{1} << quiet_bit_of(format_of<From>())));
-      reinterpret_cast<unsigned char*>(&wide)[kQuiet / 8] ^= 1U << kQuiet % 8;
-      return wide;
-    }
+    if (is_signalling(bits, kTypeOf<From>)) return signalling_nan_as<To, From>(bits);
+    // So that the bits are read again. GCC would move them by way of the stack, which is slower.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
   }
   return static_cast<To>(from_bits<From>(bits));
 }
