@@ -1,6 +1,7 @@
 #include "coverage/consolidation.hpp"
 
 #include <map>
+#include <unordered_set>
 #include <utility>
 
 #include "coverage/merging.hpp"
@@ -12,8 +13,11 @@ namespace {
 bool are_too_many(const std::deque<Tile>& tiles) {
   constexpr Count kForAnyJob = kMaxTiles + kMaxTiles / 2;
   if (tiles.size() <= kForAnyJob) return false;
-  HostSet hosts;
-  for (const Tile& tile : tiles) hosts.add(tile.hosts);
+  // Each name is stored once, so its address stands for it, and is far quicker to compare.
+  std::unordered_set<const std::string*> hosts;
+  for (const Tile& tile : tiles) {
+    for (const Host host : tile.hosts) hosts.insert(&host.name());
+  }
   return tiles.size() > kForAnyJob + kTilesOfHost * hosts.size();
 }
 

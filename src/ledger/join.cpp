@@ -42,7 +42,7 @@ void LedgerJoin::add(const std::string& name, Ledger ledger) {
   whole_->unknown_records.merge(ledger.unknown_records);
 
   // Memory must not grow with the number of ledgers.
-  constexpr std::size_t kTilesInHand = 100'000;
+  constexpr std::size_t kTilesInHand = 300'000;
   if (whole_->coverage.tiles().size() < 3 * tiles_when_consolidated_ / 2 + kTilesInHand) return;
   whole_->legs = join_legs(std::move(whole_->legs));
   whole_->consolidate();
