@@ -12,7 +12,10 @@
 namespace everyn::slurm {
 namespace {
 
-constinit Seconds slurm_patience{2};
+Seconds& slurm_patience() {
+  static Seconds patience{2};
+  return patience;
+}
 
 void pause_after(const Stopwatch& watch) {
   std::this_thread::sleep_for(std::clamp(watch.elapsed(), Seconds(0.5), Seconds(20)));
@@ -36,7 +39,7 @@ std::string answer_of(const std::string& tool, const std::string& cluster, const
     Answer answer = ask_slurm(tool, cluster, arguments);
     const bool unanswered = tells_of_no_answer(answer.errors);
     if (answer.ending.clean() && !unanswered) return std::move(answer.output);
-    if (!unanswered || watch.elapsed() > slurm_patience)
+    if (!unanswered || watch.elapsed() > slurm_patience())
       throw RunError("{} failed ({}); try again when Slurm answers", tool, answer.complaint());
   }
 }
@@ -94,7 +97,7 @@ bool JobRefused::for_want_of_nodes() const {
 
 bool JobRefused::for_unknown_node() const { return mentions(what(), "Invalid node name"); }
 
-void set_patience(Seconds patience) { slurm_patience = patience; }
+void set_patience(Seconds patience) { slurm_patience() = patience; }
 
 bool tells_of_no_answer(std::string_view errors) {
   return std::ranges::any_of(
@@ -162,7 +165,7 @@ SlurmJob Submitter::submit(const SbatchOptions& options, const Words& own, const
       seen_.insert(job->id);
       return *job;
     }
-    if (answer.ending.status == 0 || watch.elapsed() > slurm_patience) {
+    if (answer.ending.status == 0 || watch.elapsed() > slurm_patience()) {
       throw JobInDoubt("sbatch named no job ({}), and none is in the queue; run the command again",
                        answer.complaint());
     }
