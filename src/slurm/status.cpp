@@ -10,6 +10,7 @@
 #include "report/text_report.hpp"
 #include "slurm/commands.hpp"
 #include "slurm/results.hpp"
+#include "text/json.hpp"
 #include "text/names.hpp"
 #include "text/text.hpp"
 
