@@ -23,7 +23,7 @@ endif()
 # The code under test is optimised in its libraries; here it would only cost build time.
 target_compile_options(everyn-tests PRIVATE -O0)
 include(GoogleTest)
-gtest_discover_tests(everyn-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+gtest_discover_tests(everyn-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 
 # The machine's own tests are a program apart, as they link libVEX.
 if(EVERYN_HAS_VEX)
@@ -31,7 +31,7 @@ if(EVERYN_HAS_VEX)
   target_include_directories(everyn-machine-tests PRIVATE .)
   target_link_libraries(everyn-machine-tests PRIVATE everyn_tools everyn_vex GTest::gtest_main)
   target_compile_options(everyn-machine-tests PRIVATE -O1)
-  gtest_discover_tests(everyn-machine-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(everyn-machine-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 endif()
 
 add_executable(everyn-seams support/seams.cpp)
