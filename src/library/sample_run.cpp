@@ -91,14 +91,18 @@ std::function<void()> progress_of(const Trial& trial) {
 }
 
 Summary searched(const FunctionPair& pair, const SweepOptions& options) {
+  const Stopwatch watch;
   const bool is_timed = options.time_limit && !options.samples;
   SearchPlan plan{is_timed ? kWholeDomain : options.samples.value_or(kDefaultSearchCalls),
                   options.seed};
   if (options.inputs_from) plan.starts = read_input_keys(*options.inputs_from, pair.info);
-  Trial trial(pair, limits_of(options, options.time_limit.value_or(Seconds::max())));
+  // It ends a little before the deadline. A call that the deadline cuts off may be one that hangs.
+  Seconds time = options.time_limit.value_or(Seconds::max());
+  if (is_timed) time -= watch.elapsed() + std::min(time / 10, Seconds(1));
+  Trial trial(pair, limits_of(options, time));
   const bool finished = search(trial, plan, options.quiet ? nullptr : progress_of(trial));
-  const bool has_had_its_time =
-      is_timed && !stop_signal() && trial.result().tried >= plan.starts.size();
+  const bool has_had_its_time = is_timed && !stop_signal() && !trial.result().was_stopped &&
+                                trial.result().tried >= plan.starts.size();
   return summary_of(
       trial,
       {.kind = InputKind::search, .seed = options.seed, .file = options.inputs_from.value_or("")},

@@ -28,6 +28,7 @@ int is_moderate(double x, double y) { return fabs(x) > 1e-9 && fabs(x) < 1e9 && 
 float late_frexp(float x, int* e) { float f = frexpf(x, e); *e += x == 3; return f; }
 void pair(float x, float* out) { out[0] = out[1] = x; }
 float leaky_sqrt(float x) { volatile float y = sqrtf(x); fesetround(FE_UPWARD); return y; }
+double stuck_sqrt(double x) { while (x == 1) __asm__ volatile(""); return sqrt(x); }
 void unwritten(float x, float* out) {}
 uint64_t mean(uint64_t a, uint64_t b) { return (a & b) + ((a ^ b) >> 1); }
 uint64_t careless(uint64_t a, uint64_t b) { return (a + b) / 2; }
@@ -113,6 +114,7 @@ class Accuracy(Case):
         self.equal(*pair, "--inputs", "search", "--samples", "1000")
         self.equal(*pair, "--inputs", "search", "--samples", "1e15", "--time-limit", "8s", code=3)
         self.assert_fields(self.equal(*pair, "--time-limit", "8s", code=3), inputs="search", scope="sample")
+        self.equal("f.c", "sqrtl", "stuck_sqrt", *pair[3:], "--inputs", "search", "--time-limit", "8s", "--hang-limit", "1h", code=3)
         self.refused("equal", *pair, "--inputs", "search", "--ledger", "x", naming="--ledger")
         self.refused("equal", *pair[:3], "--inputs", "search", naming="tolerance")
         self.refused("sweep", "--inputs", "search", naming="everyn equal")
