@@ -1,5 +1,3 @@
-find_package(benchmark REQUIRED)
-
 add_executable(everyn-bench main.cpp kernels.cpp driver.cpp games.cpp user_code.cpp)
 target_link_libraries(everyn-bench PRIVATE everyn_tools benchmark::benchmark)
 target_compile_definitions(everyn-bench PRIVATE

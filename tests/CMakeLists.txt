@@ -1,6 +1,5 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
+# The code under test is optimised in its libraries; here it would only cost build time.
+add_compile_options(-O0)
 
 if(EVERYN_THREAD_TESTS)
   include(support/threads.cmake)
@@ -13,21 +12,19 @@ if(NOT EVERYN_HAS_BUDDY)
 endif()
 # The rules by which MPI ranks share work know no MPI, so they are tested without it.
 list(APPEND sources ../src/mpi/eligibility.cpp ../src/mpi/territories.cpp)
-add_executable(everyn-tests support/main.cpp ${sources} $<TARGET_OBJECTS:everyn_src_slurm>)
+add_executable(everyn-tests support/main.cpp ${sources} $<TARGET_OBJECTS:everyn_batch_slurm>)
 target_include_directories(everyn-tests PRIVATE .)
 target_compile_definitions(everyn-tests PRIVATE EVERYN_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(everyn-tests PRIVATE everyn_tools GTest::gmock rapidcheck)
 if(EVERYN_HAS_VEX)
   add_dependencies(everyn-tests everyn-prover)
 endif()
-# The code under test is optimised in its libraries; here it would only cost build time.
-target_compile_options(everyn-tests PRIVATE -O0)
 include(GoogleTest)
 gtest_discover_tests(everyn-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 
 # The machine's own tests are a program apart, as they link libVEX.
 if(EVERYN_HAS_VEX)
-  add_executable(everyn-machine-tests machine/model_check.cpp $<TARGET_OBJECTS:everyn_src_machine>)
+  add_executable(everyn-machine-tests machine/model_check.cpp $<TARGET_OBJECTS:everyn_batch_machine>)
   target_include_directories(everyn-machine-tests PRIVATE .)
   target_link_libraries(everyn-machine-tests PRIVATE everyn_tools everyn_vex GTest::gtest_main)
   target_compile_options(everyn-machine-tests PRIVATE -O1)

@@ -43,7 +43,7 @@ install(TARGETS ${programs})
 install(FILES ${PROJECT_BINARY_DIR}/everyn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/everyn.bash RENAME everyn
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES README.md CHANGELOG.md TYPE DOC)
+install(FILES README.md CHANGELOG.md environment.yml TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
@@ -51,8 +51,10 @@ set(CPACK_PACKAGE_CONTACT "The everyn maintainers")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Linking the library needs these, and `check`, `equal` and `prove --code` the compilers.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, libfmt-dev, g++, pkg-config, python3, libmpfr6")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, valgrind, cvc5, z3")
+set(CPACK_EVERYN_BUILD ${PROJECT_BINARY_DIR})
+set(CPACK_PROJECT_CONFIG_FILE ${EVERYN_CMAKE_DIR}/DebianDependencies.cmake)
+# For library programs, for checks and proofs of your own code, and for GPUs.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "libtbb-dev, libfmt-dev, pkg-config, g++, python3, libmpfr6, cvc5 | z3, ocl-icd-libopencl1 | libopencl1")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS valgrind)
 include(CPack)

@@ -136,11 +136,4 @@ ProvableClaim make_provable_claim(const ClaimRequest& request) {
           [claim](const proofs::Request& asked) { return proofs::prove_game(*claim, asked); }};
 }
 
-Option claim_option() {
-  return {"CLAIM", "", "What to check; see `everyn list` (default: counter)"};
-}
-Option formula_option() {
-  return {"--formula", "EXPR", "Check this C expression in n instead of the closed form"};
-}
-
 }  // namespace everyn::cli

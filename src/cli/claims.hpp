@@ -33,7 +33,11 @@ u64 read_open_size(games::ParameterReader& parameters);
 
 std::vector<std::string> claim_names();
 
-Option claim_option();
-Option formula_option();
+inline Option claim_option() {
+  return {"CLAIM", "", "What to check; see `everyn list` (default: counter)"};
+}
+inline Option formula_option() {
+  return {"--formula", "EXPR", "Check this C expression in n instead of the closed form"};
+}
 
 }  // namespace everyn::cli

@@ -23,8 +23,8 @@ Path prover_path() {
 std::optional<std::string> missing_for_proofs() {
 #ifdef __x86_64__
   if (std::filesystem::exists(prover_path())) return std::nullopt;
-  return "a proof of code needs everyn-prover, which is not beside everyn; install valgrind and "
-         "libbdd-dev, and build again";
+  return "a proof of code needs everyn-prover, which is not beside everyn; run scripts/build, or "
+         "install Valgrind and BuDDy and build again";
 #else
   return "a proof of code needs an x86-64 processor, since only its instructions are modelled";
 #endif

@@ -61,15 +61,15 @@ Cuts::Cuts(const std::vector<Range>& ranges) {
 }
 
 Cuts Cuts::between_hosts(const std::deque<Tile>& tiles) {
-  using End = std::pair<Count, const Tile*>;
-  std::vector<End> ends;
+  using TileEnd = std::pair<Count, const Tile*>;
+  std::vector<TileEnd> ends;
   for (const Tile& tile : tiles)
     ends.insert(ends.end(), {{tile.indices.first, &tile}, {end_of(tile.indices), &tile}});
-  std::ranges::sort(ends, {}, &End::first);
+  std::ranges::sort(ends, {}, &TileEnd::first);
   Cuts cuts;
   for (auto start = ends.begin(); start != ends.end();) {
     const auto end =
-        std::find_if(start, ends.end(), [&](const End& e) { return e.first != start->first; });
+        std::find_if(start, ends.end(), [&](const TileEnd& e) { return e.first != start->first; });
     const Tile& one = *start->second;
     const Tile& other = *(end - 1)->second;
     if (end - start > 2 || one.hosts != other.hosts) cuts.places_.push_back(start->first);

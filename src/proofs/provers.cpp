@@ -25,8 +25,8 @@ Describe plain_check_of(const AuditedClaim& claim) {
 #ifndef EVERYN_WITH_BUDDY
 [[noreturn]] void refuse_without_buddy() {
   throw BadInput(
-      "this proof needs BuDDy, and everyn was built without it; install libbdd-dev and build "
-      "again");
+      "this proof needs BuDDy, and everyn was built without it; install libbdd-dev, or spot from "
+      "conda-forge, and build again");
 }
 #endif
 

@@ -123,8 +123,7 @@ Path default_program() {
   for (const std::string& name : Words{own_path().parent_path() / "everyn", "everyn"}) {
     if (const auto path = find_program(name)) return *path;
   }
-  throw BadInput(
-      "everyn was not found; build it with scripts/run --version, or give --everyn PATH");
+  throw BadInput("everyn was not found; build it with scripts/build, or give --everyn PATH");
 }
 
 // The last of very many shards has next to nothing to run, and its ledger states the whole job.

@@ -56,14 +56,20 @@ class AuditedWorker final : public Worker {
 
  private:
   // One value in 512, and at most 1024: enough to pass through a kernel's widest path. An
-  // assignment that is shorter than this worker asked for gets a smaller sample.
-  [[nodiscard]] Block sample_of(const Assignment& assignment) const {
+  // assignment that is shorter than this worker asked for gets a smaller sample. A slow core never
+  // has so much work at once, so it saves up for a full sample.
+  Block sample_of(const Assignment& assignment) {
+    constexpr Count kFull = 1024;
+    constexpr Count kOneIn = 512;
     const Range indices = assignment.indices;
-    const Count wanted = std::min(indices.size() / 512, 2048 * indices.size() / size_);
-    const unsigned level =
-        std::min(assignment.tile_level, static_cast<unsigned>(std::bit_width(
-                                            static_cast<u64>(std::clamp<Count>(wanted, 1, 1024)))) -
-                                            1);
+    Count wanted = std::min(indices.size() / kOneIn, 2 * kFull * indices.size() / size_);
+    if (size_ < kFull * kOneIn) since_full_sample_ += indices.size();
+    if (since_full_sample_ >= 2 * kFull * kOneIn && indices.size() >= 2 * kFull) {
+      since_full_sample_ = 0;
+      wanted = kFull;
+    }
+    const auto width = std::bit_width(static_cast<u64>(std::clamp<Count>(wanted, 1, kFull)));
+    const unsigned level = std::min(assignment.tile_level, static_cast<unsigned>(width) - 1);
     const u64 index = indices.first + static_cast<u64>(mix(indices.first) % indices.size());
     return Block::starting({std::max(indices.first, index & ~low_mask(level)), indices.last},
                            level);
@@ -231,6 +237,7 @@ class AuditedWorker final : public Worker {
   std::unique_ptr<Checker> auditor_;
   std::shared_ptr<AuditSample> sample_;
   unsigned core_of_mismatch_ = 0;
+  Count since_full_sample_ = 0;
   Count size_ = 1;  // one value may take long, so it starts with one
 };
 

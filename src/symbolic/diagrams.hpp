@@ -1,7 +1,7 @@
 // Binary decision diagrams on BuDDy. Their variables are the bits of the input.
 #pragma once
 
-#include <bdd.h>
+#include EVERYN_BUDDY_HEADER
 
 // In C++ the header turns these names into functions on its own class.
 #undef bdd_ithvar

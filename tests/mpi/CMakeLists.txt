@@ -17,13 +17,11 @@ everyn_source_target(everyn_mpich)
 target_include_directories(everyn_mpich SYSTEM PRIVATE ${EVERYN_MPICH_INCLUDE}/mpich)
 target_compile_definitions(everyn_mpich PRIVATE MPICH_SKIP_MPICXX INTERFACE EVERYN_WITH_MPI)
 target_link_libraries(everyn_mpich PUBLIC everyn_tools PRIVATE ${EVERYN_MPICH_LIBRARY})
-target_compile_options(everyn_mpich PRIVATE -O0)
 
 add_custom_target(everyn-mpich-programs DEPENDS everyn)
 function(everyn_mpich_program name source)
   add_executable(${name}-mpich EXCLUDE_FROM_ALL ${source})
   target_link_libraries(${name}-mpich PRIVATE everyn_mpich)
-  target_compile_options(${name}-mpich PRIVATE -O0)
   set_target_properties(${name}-mpich PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mpich)
   add_dependencies(everyn-mpich-programs ${name}-mpich)
