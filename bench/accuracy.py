@@ -35,10 +35,22 @@ def measure_search(build: Path) -> list[Table]:
 
 
 def measure_floats(build: Path) -> list[Table]:
-    exact: Command = [build / "everyn", "equal", "mpfr:exp", "libm.so.6:expf", "--range", "1..4", "--method", "sweep", "--quiet"]
+    exact: Command = [
+        build / "everyn",
+        "equal",
+        "mpfr:exp",
+        "libm.so.6:expf",
+        "--range",
+        "1..4",
+        "--method",
+        "sweep",
+        "--quiet",
+    ]
     all_floats = race([build / "example-expf", "--quiet"], [build / "everyn-openmp-expf"])
-    return [[
-        ["Speed against a plain OpenMP loop", "Ratio"],
-        ["`expf` on all floats, against a `double` reference", f"{all_floats:.2f}"],
-        ["`expf` from 1 to 4, against `mpfr:exp`", f"{race(exact, [build / 'everyn-openmp-mpfr']):.2f}"],
-    ]]
+    return [
+        [
+            ["Speed against a plain OpenMP loop", "Ratio"],
+            ["`expf` on all floats, against a `double` reference", f"{all_floats:.2f}"],
+            ["`expf` from 1 to 4, against `mpfr:exp`", f"{race(exact, [build / 'everyn-openmp-mpfr']):.2f}"],
+        ]
+    ]

@@ -12,7 +12,9 @@ from running import Command, Table, json_of
 
 def row(title: str, command: Command, code: int = 0, runs: int = 3) -> list[str]:
     # GNU time, because a child forked from Python would start with Python's peak memory.
-    timed = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    timed = subprocess.run(
+        ["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
+    )
     seconds = []
     for _ in range(runs):
         began = time.perf_counter()
@@ -44,17 +46,31 @@ def measure_commands(build: Path) -> list[Table]:
         write_puzzle(folder / "puzzle", 10_000_000)
         write_floats(folder / "floats", 10_000_000)
         slow_start = json_of([everyn, "check", "--program", f"sleep 1; '{everyn}' solve", "--json"])
-        return [[
-            ["Command", "Median time", "Peak memory"],
-            row("`sweep --count 1`", [everyn, "sweep", "--count", "1"], runs=101),
-            row("`sweep`, 2^32 values", [everyn, "sweep"]),
-            row("`sweep --formula 64 --count 1e9`, all mismatches", [everyn, "sweep", "--formula", "64", "--count", "1e9"], 1),
-            row("`solve`, ten million values", [everyn, "solve", folder / "puzzle"]),
-            row("`--inputs-from`, ten million hex floats, with `expf`", [build / "example-expf", "--inputs-from", folder / "floats"], runs=1),
-            row("`prove`", [everyn, "prove"], runs=11),
-            row("`prove --formula 'n*n'`, giving up", [everyn, "prove", "--formula", "n*n"], 3, runs=1),
-            row("`check` of a program that hangs above 2^63, compiler included", [everyn, "check", hanging], 1),
-        ], [
-            ["Figure", "Value"],
-            ["Values that `check` tries of a program that takes a second to start", f"{int(slow_start['checked']):,}"],
-        ]]
+        return [
+            [
+                ["Command", "Median time", "Peak memory"],
+                row("`sweep --count 1`", [everyn, "sweep", "--count", "1"], runs=101),
+                row("`sweep`, 2^32 values", [everyn, "sweep"]),
+                row(
+                    "`sweep --formula 64 --count 1e9`, all mismatches",
+                    [everyn, "sweep", "--formula", "64", "--count", "1e9"],
+                    1,
+                ),
+                row("`solve`, ten million values", [everyn, "solve", folder / "puzzle"]),
+                row(
+                    "`--inputs-from`, ten million hex floats, with `expf`",
+                    [build / "example-expf", "--inputs-from", folder / "floats"],
+                    runs=1,
+                ),
+                row("`prove`", [everyn, "prove"], runs=11),
+                row("`prove --formula 'n*n'`, giving up", [everyn, "prove", "--formula", "n*n"], 3, runs=1),
+                row("`check` of a program that hangs above 2^63, compiler included", [everyn, "check", hanging], 1),
+            ],
+            [
+                ["Figure", "Value"],
+                [
+                    "Values that `check` tries of a program that takes a second to start",
+                    f"{int(slow_start['checked']):,}",
+                ],
+            ],
+        ]

@@ -32,14 +32,37 @@ def measure_equal(build: Path) -> list[Table]:
         functions, source, program = (Path(name, file) for file in ("half.c", "half.cpp", "half"))
         functions.write_text(FUNCTIONS)
         source.write_text(PROGRAM)
-        compiler: Command = ["c++", "-std=c++20", "-O2", f"-I{ROOT}/include", source, build / "src/libeveryn.a",
-                             "-lfmt", "-ltbb", "-o", program]
-        times = [(cpu_time([everyn, "equal", functions, "half", "other", "--method", "sweep"]),
-                  cpu_time(compiler, [program])) for _ in range(ROUNDS)]
+        compiler: Command = [
+            "c++",
+            "-std=c++20",
+            "-O2",
+            f"-I{ROOT}/include",
+            source,
+            build / "src/libeveryn.a",
+            "-lfmt",
+            "-ltbb",
+            "-o",
+            program,
+        ]
+        times = [
+            (
+                cpu_time([everyn, "equal", functions, "half", "other", "--method", "sweep"]),
+                cpu_time(compiler, [program]),
+            )
+            for _ in range(ROUNDS)
+        ]
     expf: Command = [everyn, "equal", "libm.so.6:exp", "libm.so.6:expf", "--ulps", "1", "--method", "sweep", "--quiet"]
-    return [[
-        ["Figure", "Value"],
-        ["CPU time of a sweep of 65,536 inputs, compilers included", f"{median(own for own, _ in times):.2f} s"],
-        ["The same, as a share of building and running a library program", f"{median(a / b for a, b in times):.2f}"],
-        ["Speed on all floats of `expf`, against the library", f"{race(expf, [build / 'example-expf', '--quiet']):.2f}"],
-    ]]
+    return [
+        [
+            ["Figure", "Value"],
+            ["CPU time of a sweep of 65,536 inputs, compilers included", f"{median(own for own, _ in times):.2f} s"],
+            [
+                "The same, as a share of building and running a library program",
+                f"{median(a / b for a, b in times):.2f}",
+            ],
+            [
+                "Speed on all floats of `expf`, against the library",
+                f"{race(expf, [build / 'example-expf', '--quiet']):.2f}",
+            ],
+        ]
+    ]

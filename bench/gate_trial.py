@@ -37,13 +37,23 @@ def trial(title: str, everyn: Path, other: Path) -> list[str]:
     verdicts = Counter(report["verdict"] for report in reports)
     change = median(report["benchmarks"][0]["change_percent"] for report in reports)
     seconds = [report["seconds"] for report in reports]
-    return [title, *(str(verdicts[name]) for name in ("holds", "fails", "incomplete")), f"{change:+.1f}%",
-            f"{median(seconds):.0f} s", f"{max(seconds):.0f} s"]
+    return [
+        title,
+        *(str(verdicts[name]) for name in ("holds", "fails", "incomplete")),
+        f"{change:+.1f}%",
+        f"{median(seconds):.0f} s",
+        f"{max(seconds):.0f} s",
+    ]
 
 
 def measure_gate(build: Path) -> list[Table]:
     everyn = build / "everyn"
     with tempfile.TemporaryDirectory() as folder:
         slower = build_slower(Path(folder))
-        return [[[f"{RUNS} runs each", "Passed", "Regression", "No decision", "Median change", "Median time", "Longest"],
-                 trial("Identical builds", everyn, everyn), trial("Kernel 5% slower", everyn, slower)]]
+        return [
+            [
+                [f"{RUNS} runs each", "Passed", "Regression", "No decision", "Median change", "Median time", "Longest"],
+                trial("Identical builds", everyn, everyn),
+                trial("Kernel 5% slower", everyn, slower),
+            ]
+        ]

@@ -17,8 +17,22 @@ def write_shards(everyn: Path, folder: Path, count: int) -> None:
     """Their ends are ragged, and they come from a thousand hosts."""
 
     def run(shard: int) -> None:
-        output_of(["env", f"EVERYN_HOST=node{shard % 1000}", everyn, "sweep", "--to", "100000000003", "--shard", f"{shard}/{count}",
-                   "--threads", "1", "--ledger", folder / f"{shard}.ledger"])
+        output_of(
+            [
+                "env",
+                f"EVERYN_HOST=node{shard % 1000}",
+                everyn,
+                "sweep",
+                "--to",
+                "100000000003",
+                "--shard",
+                f"{shard}/{count}",
+                "--threads",
+                "1",
+                "--ledger",
+                folder / f"{shard}.ledger",
+            ]
+        )
 
     folder.mkdir()
     with ThreadPoolExecutor(2 * len(os.sched_getaffinity(0))) as pool:
@@ -27,8 +41,24 @@ def write_shards(everyn: Path, folder: Path, count: int) -> None:
 
 def write_rechecks(everyn: Path, base: Path, folder: Path, count: int) -> None:
     def run(shard: int) -> None:
-        output_of(["env", f"EVERYN_HOST=node{(shard + 500) % 1000}", everyn, "sweep", "--gaps-of", base, "--recheck", "5%",
-                   "--shard", f"{shard}/{count}", "--threads", "1", "--ledger", folder / f"{shard}.ledger"])
+        output_of(
+            [
+                "env",
+                f"EVERYN_HOST=node{(shard + 500) % 1000}",
+                everyn,
+                "sweep",
+                "--gaps-of",
+                base,
+                "--recheck",
+                "5%",
+                "--shard",
+                f"{shard}/{count}",
+                "--threads",
+                "1",
+                "--ledger",
+                folder / f"{shard}.ledger",
+            ]
+        )
 
     folder.mkdir()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
@@ -44,8 +74,9 @@ def recheck_share(everyn: Path, folder: Path, number: int) -> float:
     sweep: Command = [everyn, "sweep", "--threads", "1", "--quiet"]
     ledger = folder / f"recheck{number}.ledger"
     output_of([everyn, "sweep", "--from", START, "--count", "2^35", "--ledger", ledger])
-    recheck, plain = cpu_seconds([*sweep, "--ledger", ledger, "--recheck", "5%"],
-                                 [*sweep, "--from", START, "--count", str(2**35 // 20)])
+    recheck, plain = cpu_seconds(
+        [*sweep, "--ledger", ledger, "--recheck", "5%"], [*sweep, "--from", START, "--count", str(2**35 // 20)]
+    )
     return 5 * recheck / plain
 
 
@@ -57,16 +88,32 @@ def measure_ledgers(build: Path) -> list[Table]:
         for count in (1000, 10_000):
             write_shards(everyn, folder / str(count), count)
             merged = folder / f"{count}.ledger"
-            merges.append(row(f"`merge` of {count:,} shards' ledgers", [everyn, "merge", folder / str(count), "-o", merged]))
+            merges.append(
+                row(f"`merge` of {count:,} shards' ledgers", [everyn, "merge", folder / str(count), "-o", merged])
+            )
         write_rechecks(everyn, folder / "1000.ledger", folder / "again", 1000)
-        merges.append(row("`merge` of 1,000 shards of a 5% re-check", [everyn, "merge", folder / "again", "-o", folder / "again.ledger"]))
+        merges.append(
+            row(
+                "`merge` of 1,000 shards of a 5% re-check",
+                [everyn, "merge", folder / "again", "-o", folder / "again.ledger"],
+            )
+        )
         output_of([everyn, "sweep", "--ledger", folder / "clean.ledger"])
-        output_of([everyn, "sweep", "--formula", "popcount(n-1) + (n % 9973 == 0)", "--ledger", folder / "failing.ledger"], (1,))
+        output_of(
+            [everyn, "sweep", "--formula", "popcount(n-1) + (n % 9973 == 0)", "--ledger", folder / "failing.ledger"],
+            (1,),
+        )
         shares = [recheck_share(everyn, folder, number) for number in range(ROUNDS)]
-        return [merges, [
-            ["Figure", "Value"],
-            size_row("A finished ledger of 2^32 values", folder / "clean.ledger"),
-            size_row("The same with mismatches in every tile", folder / "failing.ledger"),
-            size_row("10,000 shards from 1,000 hosts, merged", folder / "10000.ledger"),
-            ["`--recheck 5%`, as a share of the sweep's CPU time", f"{median(shares):.2f}% ({min(shares):.2f} to {max(shares):.2f})"],
-        ]]
+        return [
+            merges,
+            [
+                ["Figure", "Value"],
+                size_row("A finished ledger of 2^32 values", folder / "clean.ledger"),
+                size_row("The same with mismatches in every tile", folder / "failing.ledger"),
+                size_row("10,000 shards from 1,000 hosts, merged", folder / "10000.ledger"),
+                [
+                    "`--recheck 5%`, as a share of the sweep's CPU time",
+                    f"{median(shares):.2f}% ({min(shares):.2f} to {max(shares):.2f})",
+                ],
+            ],
+        ]

@@ -31,8 +31,15 @@ RATIOS = [
 
 
 def measure_speed(build: Path, picture: Path) -> list[Table]:
-    results = json_of([build / "everyn-bench", "--benchmark_format=json", "--benchmark_min_time=0.03",
-                       "--benchmark_repetitions=40", "--benchmark_enable_random_interleaving"])
+    results = json_of(
+        [
+            build / "everyn-bench",
+            "--benchmark_format=json",
+            "--benchmark_min_time=0.03",
+            "--benchmark_repetitions=40",
+            "--benchmark_enable_random_interleaving",
+        ]
+    )
     rates: dict[str, list[float]] = defaultdict(list)
     for row in results["benchmarks"]:
         if row["run_type"] == "iteration":
@@ -52,11 +59,17 @@ def measure_speed(build: Path, picture: Path) -> list[Table]:
     bars = [Bar("smear loop", best["loop/smear"], "baseline"), Bar("clz loop", best["loop/clz"], "baseline")]
     kernels = sorted((name for name in best if name.startswith("kernel/counter/")), key=best.__getitem__)
     bars += [Bar(name.rsplit("/")[-1], best[name], "kernel") for name in kernels]
-    bars += [Bar(f"{kernel} ceiling", best[f"ceiling/{kernel}"], "ceiling") for kernel in NETWORKS if f"ceiling/{kernel}" in best]
+    bars += [
+        Bar(f"{kernel} ceiling", best[f"ceiling/{kernel}"], "ceiling")
+        for kernel in NETWORKS
+        if f"ceiling/{kernel}" in best
+    ]
     threads = [best[f"driver/threads:{count + 1}"] for count in range(sum(name.startswith("driver/") for name in best))]
     picture.write_text(chart(bars, threads, context["cpu"]))
 
-    speeds = [[f"One thread of {context['cpu']}, {context['compiler']}", "`counter`, best N/s", "`counter-winner`, best N/s"]]
+    speeds = [
+        [f"One thread of {context['cpu']}, {context['compiler']}", "`counter`, best N/s", "`counter-winner`, best N/s"]
+    ]
     for bar in bars:
         winner = best.get(f"kernel/counter-winner/{bar.name}")
         speeds.append([bar.name, scientific(bar.rate), scientific(winner) if winner else ""])

@@ -46,8 +46,12 @@ def found_by_asv(suite: list[list[float]]) -> list[Change]:
     """Like everyn at its defaults, it lists the steps of 1% and more."""
     from asv.step_detect import detect_steps  # type: ignore[import]
 
-    return [(index, "step", after[0]) for index, steps in enumerate(map(detect_steps, suite))
-            for before, after in zip(steps, steps[1:]) if abs(after[2] / before[2] - 1) >= 0.01]
+    return [
+        (index, "step", after[0])
+        for index, steps in enumerate(map(detect_steps, suite))
+        for before, after in zip(steps, steps[1:])
+        if abs(after[2] / before[2] - 1) >= 0.01
+    ]
 
 
 def against_asv(everyn: Path) -> Table:
@@ -56,20 +60,39 @@ def against_asv(everyn: Path) -> Table:
 
     cases: list[tuple[str, Callable[[int], float], Callable[[list[Change]], bool]]] = [
         ("Flat: any change is reported", lambda night: 1, bool),
-        ("A step of 3%: it alone, within one night", lambda night: 1.03 if night >= 40 else 1,
-         lambda changes: [(kind, abs(run - 40) <= 1) for _, kind, run in own(changes)] == [("step", True)]),
-        ("Drift in the last 30 nights: anything is reported", lambda night: 1.002 ** max(0, night - 30),
-         lambda changes: bool(own(changes))),
-        ("The same: it is reported as one drift", lambda night: 1.002 ** max(0, night - 30),
-         lambda changes: [kind for _, kind, _ in own(changes)] == ["drift"]),
+        (
+            "A step of 3%: it alone, within one night",
+            lambda night: 1.03 if night >= 40 else 1,
+            lambda changes: [(kind, abs(run - 40) <= 1) for _, kind, run in own(changes)] == [("step", True)],
+        ),
+        (
+            "Drift in the last 30 nights: anything is reported",
+            lambda night: 1.002 ** max(0, night - 30),
+            lambda changes: bool(own(changes)),
+        ),
+        (
+            "The same: it is reported as one drift",
+            lambda night: 1.002 ** max(0, night - 30),
+            lambda changes: [kind for _, kind, _ in own(changes)] == ["drift"],
+        ),
     ]
     table = [["Normal, skewed and lasting noise", "everyn", "asv"]]
     for title, truth, counts in cases:
         dice = random.Random(1)
         folders = [[series(dice, shape, truth) for _ in range(FOLDERS)] for shape in SHAPES]
-        finders: list[Callable[[list[list[float]]], list[Change]]] = [lambda suite: found_by_everyn(everyn, suite), found_by_asv]
-        table.append([title, *(", ".join(f"{sum(counts(find(suite)) for suite in suites) / FOLDERS:.0%}" for suites in folders)
-                               for find in finders)])
+        finders: list[Callable[[list[list[float]]], list[Change]]] = [
+            lambda suite: found_by_everyn(everyn, suite),
+            found_by_asv,
+        ]
+        table.append(
+            [
+                title,
+                *(
+                    ", ".join(f"{sum(counts(find(suite)) for suite in suites) / FOLDERS:.0%}" for suites in folders)
+                    for find in finders
+                ),
+            ]
+        )
     return table
 
 
@@ -77,20 +100,42 @@ def cost(everyn: Path, files: int, repetitions: int) -> list[str]:
     dice = random.Random(2)
     with tempfile.TemporaryDirectory() as folder:
         for night in range(files):
-            rows = [{"name": f"BM_{index}", "family_index": index, "per_family_instance_index": 0, "run_name": f"BM_{index}",
-                     "run_type": "iteration", "repetitions": repetitions, "repetition_index": repetition, "threads": 1,
-                     "iterations": 1000, "real_time": (value := dice.gauss(100, 0.5)), "cpu_time": value, "time_unit": "ns"}
-                    for index in range(200) for repetition in range(repetitions)]
+            rows = [
+                {
+                    "name": f"BM_{index}",
+                    "family_index": index,
+                    "per_family_instance_index": 0,
+                    "run_name": f"BM_{index}",
+                    "run_type": "iteration",
+                    "repetitions": repetitions,
+                    "repetition_index": repetition,
+                    "threads": 1,
+                    "iterations": 1000,
+                    "real_time": (value := dice.gauss(100, 0.5)),
+                    "cpu_time": value,
+                    "time_unit": "ns",
+                }
+                for index in range(200)
+                for repetition in range(repetitions)
+            ]
             Path(folder, f"{night}.json").write_text(json.dumps({"benchmarks": rows}, indent=2))
         size = sum(file.stat().st_size for file in Path(folder).iterdir())
         os.sync()
         start = time.monotonic()
-        with subprocess.Popen([everyn, "trend", folder, "--html", f"{folder}/.page"], stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            [everyn, "trend", folder, "--html", f"{folder}/.page"], stdout=subprocess.DEVNULL
+        ) as process:
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.monotonic() - start
     if os.waitstatus_to_exitcode(status) not in (0, 3):
         raise RuntimeError(f"everyn trend ended with {status}")
-    return [f"{files:,}", str(repetitions), f"{size / 1e6:,.0f} MB", f"{seconds:.1f} s", f"{usage.ru_maxrss / 1024:.0f} MiB"]
+    return [
+        f"{files:,}",
+        str(repetitions),
+        f"{size / 1e6:,.0f} MB",
+        f"{seconds:.1f} s",
+        f"{usage.ru_maxrss / 1024:.0f} MiB",
+    ]
 
 
 def measure_trends(build: Path) -> list[Table]:

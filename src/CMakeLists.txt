@@ -18,14 +18,15 @@ everyn_folder(inputs USES os)
 everyn_folder(coverage USES inputs)
 everyn_folder(claim USES coverage)
 everyn_folder(sweep USES claim)
+target_sources(everyn_batch_model PRIVATE ${version_file})
+add_dependencies(everyn_batch_model everyn_version)
 
 everyn_batch(engine -O1)
 everyn_folder(ledger USES coverage)
 everyn_folder(report USES ledger)
 everyn_folder(options USES claim)
 everyn_folder(run USES sweep report options)
-target_sources(everyn_batch_engine PRIVATE ${version_file})
-add_dependencies(everyn_batch_engine everyn_version)
+# The first changes with each commit, and the second is CLI11, which runs once.
 set_source_files_properties(${version_file} options/command_line.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 

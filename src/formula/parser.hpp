@@ -1,4 +1,4 @@
-// C's integer expressions on unsigned 64-bit values. docs/formulas.md gives the grammar.
+// C's integer expressions on unsigned 64-bit values. docs/reference/commands.md has the rules.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-// How far a candidate's results are from the reference's. docs/accuracy.md has the rules.
+// How far a candidate's results are from the reference's. docs/reference/floats.md has the rules.
 #pragma once
 
 #include "functions/column.hpp"

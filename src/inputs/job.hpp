@@ -64,7 +64,7 @@ struct Tolerance {
   /// How many digits of an error the reference's precision can vouch for.
   int digits = 8;
 
-  /// Ledgers of versions 1 and 2 were measured by other rules. docs/accuracy.md has both.
+  /// Ledgers of versions 1 and 2 were measured by other rules. docs/reference/floats.md has both.
   bool by_older_rules = false;
 
   friend bool operator==(const Tolerance&, const Tolerance&) = default;

@@ -1,5 +1,5 @@
 // A ledger as text: a line with the version, one record a line, and a checksum. This file frames
-// and dispatches the records; docs/ledger-format.md describes each.
+// and dispatches the records; docs/reference/ledger-format.md describes each.
 #pragma once
 
 #include <stdexcept>

@@ -9,7 +9,7 @@
 
 namespace everyn {
 
-/// The fields are listed in docs/output.md. Scripts rely on them: add, but never change.
+/// The fields are listed in docs/reference/output.md. Scripts rely on them: add, but never change.
 std::string json_report(const Summary& summary);
 
 /// The same, to be put into a larger document.

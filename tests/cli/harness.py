@@ -33,7 +33,11 @@ def result_of(report):
 def without_hosts(value):
     if isinstance(value, list):
         return [without_hosts(item) for item in value]
-    return {key: without_hosts(item) for key, item in value.items() if key != "hosts"} if isinstance(value, dict) else value
+    return (
+        {key: without_hosts(item) for key, item in value.items() if key != "hosts"}
+        if isinstance(value, dict)
+        else value
+    )
 
 
 def failing(report):
@@ -56,13 +60,22 @@ class Case(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.dir = Path(folder.name)
-        self.env = {key: value for key, value in os.environ.items() if not key.startswith(("SLURM_", "SBATCH_", "EVERYN_HOST"))}
+        self.env = {
+            key: value for key, value in os.environ.items() if not key.startswith(("SLURM_", "SBATCH_", "EVERYN_HOST"))
+        }
         # With an OpenCL runtime installed, hwloc loads it into mpirun, where it takes over SIGUSR1.
         self.env["HWLOC_COMPONENTS"] = "-opencl"
 
     def execute(self, *command, code=0, input=b"", **options):
-        done = subprocess.run([str(word) for word in command], cwd=self.dir, env=self.env, input=input,
-                              capture_output=True, timeout=PATIENCE * 2, **options)
+        done = subprocess.run(
+            [str(word) for word in command],
+            cwd=self.dir,
+            env=self.env,
+            input=input,
+            capture_output=True,
+            timeout=PATIENCE * 2,
+            **options,
+        )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         if code is not None:
             self.assertEqual(done.returncode, code, f"{command}\n{done.stdout[-3000:]}{done.stderr[-3000:]}")

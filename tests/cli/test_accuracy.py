@@ -90,8 +90,10 @@ class Accuracy(Case):
         inputs = [random.Random(seed).uniform(-700, 700) for seed in range(300)]
         self.write("list", "\n".join(map(float.hex, inputs)))
         with decimal.localcontext(prec=60):
-            errors = sorted(((ulps(math.cosh(x), (decimal.Decimal(x).exp() + (-decimal.Decimal(x)).exp()) / 2), x)
-                             for x in inputs), reverse=True)
+            errors = sorted(
+                ((ulps(math.cosh(x), (decimal.Decimal(x).exp() + (-decimal.Decimal(x)).exp()) / 2), x) for x in inputs),
+                reverse=True,
+            )
         report = self.equal("mpfr:cosh", "libm.so.6:cosh", "--ulps", "2", "--inputs-from", "list")
         self.assertEqual(int(report["misrounded"]), sum(error > 0.5 for error, _ in errors))
         self.assertEqual([float.fromhex(worst["input"]) for worst in report["worst"]], [x for _, x in errors[:10]])
@@ -114,7 +116,19 @@ class Accuracy(Case):
         self.equal(*pair, "--inputs", "search", "--samples", "1000")
         self.equal(*pair, "--inputs", "search", "--samples", "1e15", "--time-limit", "8s", code=3)
         self.assert_fields(self.equal(*pair, "--time-limit", "8s", code=3), inputs="search", scope="sample")
-        self.equal("f.c", "sqrtl", "stuck_sqrt", *pair[3:], "--inputs", "search", "--time-limit", "8s", "--hang-limit", "1h", code=3)
+        self.equal(
+            "f.c",
+            "sqrtl",
+            "stuck_sqrt",
+            *pair[3:],
+            "--inputs",
+            "search",
+            "--time-limit",
+            "8s",
+            "--hang-limit",
+            "1h",
+            code=3
+        )
         self.refused("equal", *pair, "--inputs", "search", "--ledger", "x", naming="--ledger")
         self.refused("equal", *pair[:3], "--inputs", "search", naming="tolerance")
         self.refused("sweep", "--inputs", "search", naming="everyn equal")
@@ -123,17 +137,23 @@ class Accuracy(Case):
     def test_every_rounding_mode_has_its_own_check_and_ledger(self):
         command = ["mpfr:sqrt", "libm.so.6:sqrtf", "--range", "2..2.001", "--rounding", "all", "--ledger", "r.ledger"]
         checks = self.equal(*command)["checks"]
-        self.assertEqual([check.get("parameters", {}).get("rounding") for check in checks],
-                         [None, "upward", "downward", "toward-zero"])
+        self.assertEqual(
+            [check.get("parameters", {}).get("rounding") for check in checks],
+            [None, "upward", "downward", "toward-zero"],
+        )
         self.assertEqual(len({check["digest"] for check in checks}), 3)
         self.assertEqual(self.json("report", "r.upward.ledger")["digest"], checks[1]["digest"])
         self.assertEqual(self.equal(*command[:5], "nearest", "--ledger", "r.nearest.ledger")["checked_now"], "0")
         leaky = self.equal("mpfr:sqrt", "f.c:leaky_sqrt", *command[2:6])["checks"]
-        self.assertEqual([any("modes" in note for note in check["notes"]) for check in leaky], [True, False, True, True])
+        self.assertEqual(
+            [any("modes" in note for note in check["notes"]) for check in leaky], [True, False, True, True]
+        )
 
     def test_the_candidates_digest_tells_candidates_apart(self):
-        a, b = (self.equal("f.c", "tanh", name, "--absolute", "1e-6", "--range", "21..21.001")
-                for name in ("tanhf", "short_tanh"))
+        a, b = (
+            self.equal("f.c", "tanh", name, "--absolute", "1e-6", "--range", "21..21.001")
+            for name in ("tanhf", "short_tanh")
+        )
         self.assertEqual((a["digest"], b["max_error"]["value"]), (b["digest"], 2**-23))
         self.assertNotEqual(a["candidate_digest"], b["candidate_digest"])
 
@@ -146,8 +166,9 @@ class Accuracy(Case):
     @unittest.skipUnless(HAS_PROVER, NO_PROVER)
     def test_proofs_keep_to_a_box_and_a_condition(self):
         pair = ["f.c", "mean", "careless", "--method", "proof"]
-        self.assert_fields(self.equal(*pair, "--range", "0..2^63", "--range", "1..2^63-1"),
-                           checked=str((2**63 + 1) * (2**63 - 1)))
+        self.assert_fields(
+            self.equal(*pair, "--range", "0..2^63", "--range", "1..2^63-1"), checked=str((2**63 + 1) * (2**63 - 1))
+        )
         self.assert_fields(self.equal(*pair, "--range", "0..2^63", "--range", "1..2^63", code=1), mismatches="1")
         self.assert_fields(self.equal(*pair, "--where", "fits"), excluded=str(2**63 * (2**64 - 1)))
         self.assert_fields(self.equal(*pair, "--where", "nearly_fits", code=1), mismatches="1")

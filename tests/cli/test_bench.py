@@ -8,7 +8,8 @@ QUICK = ("bench", "--time-limit", "0.2s")
 
 
 def digest_by_formula(first, count):
-    """docs/ledger-format.md's digest of popcount(N-1), for a range that starts on a page."""
+    """docs/reference/output.md's digest of popcount(N-1), for a range that starts on a page."""
+
     def mix(index):
         x = (index + 1) * 0x9E3779B97F4A7C15 % 2**64
         x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 % 2**64
@@ -48,14 +49,19 @@ class Bench(Case):
         self.assertIn("counter/workers:2", self.everyn("compare", "node.json", "slow.json", code=1).stdout)
 
     def test_each_core_is_measured_and_its_json_is_a_result_like_any_other(self):
-        report = self.json(*QUICK, "--each-core", "--threshold", "1000", code=0 if len(os.sched_getaffinity(0)) > 1 else 3)
+        report = self.json(
+            *QUICK, "--each-core", "--threshold", "1000", code=0 if len(os.sched_getaffinity(0)) > 1 else 3
+        )
         self.assertEqual([core["core"] for core in report["cores"]], sorted(os.sched_getaffinity(0)))
         self.assertRegex(report["context"]["date"], r"^\d{4}-\d\d-\d\dT")
         self.assertIn(report["context"]["commit"], self.everyn("--version").stdout)
         path = self.write("cores.json", json.dumps(report))
         self.assertEqual(len(self.json("compare", path, path, code=None)["benchmarks"]), len(report["cores"]))
         last = max(os.sched_getaffinity(0))
-        self.assertIn(f"No decision on the speed of core {last}", self.execute("taskset", "-c", last, EVERYN, *QUICK, "--each-core", code=3).stdout)
+        self.assertIn(
+            f"No decision on the speed of core {last}",
+            self.execute("taskset", "-c", last, EVERYN, *QUICK, "--each-core", code=3).stdout,
+        )
         self.refused("bench", "--each-core", "--threads", "2", naming="--each-core")
         self.refused("bench", "--threshold", "2", naming="--each-core")
 

@@ -16,7 +16,13 @@ class BoundCase(Case):
         self.write("part.c", source)
         self.execute("cc", "-fPIC", "-c", "part.c")
         (self.dir / library).unlink(missing_ok=True)
-        self.execute(*(["ar", "rcs", library, "part.o"] if library.endswith(".a") else ["cc", "-shared", "part.o", "-o", library]))
+        self.execute(
+            *(
+                ["ar", "rcs", library, "part.o"]
+                if library.endswith(".a")
+                else ["cc", "-shared", "part.o", "-o", library]
+            )
+        )
         return self.dir / library
 
     def assert_bound(self, command, change, naming):
@@ -40,19 +46,29 @@ class Equal(BoundCase):
                 with self.subTest(sides=sides, flags=flags):
                     self.env["LDLIBS"] = flags
                     self.build(name, "int other(short x) { return x; }")
-                    self.assert_bound([EVERYN, "equal", *sides], lambda: self.build(name, "int other(short x) { return 0; }"), name)
+                    self.assert_bound(
+                        [EVERYN, "equal", *sides], lambda: self.build(name, "int other(short x) { return 0; }"), name
+                    )
 
     def test_a_library_that_is_opened_during_the_run(self):
         plugin = self.build("plugin.so", SAME)
-        self.write("f.c", f"""#include <dlfcn.h>
+        self.write(
+            "f.c",
+            f"""#include <dlfcn.h>
             {SAME}
-            int lazy(short x) {{ return x < 30000 ? x : ((int (*)(short))dlsym(dlopen("{plugin}", RTLD_NOW), "same"))(x); }}""")
-        self.assert_bound([EVERYN, "equal", "f.c", "same", "lazy"], lambda: self.build("plugin.so", "int same;"), "plugin.so")
+            int lazy(short x) {{ return x < 30000 ? x : ((int (*)(short))dlsym(dlopen("{plugin}", RTLD_NOW), "same"))(x); }}""",
+        )
+        self.assert_bound(
+            [EVERYN, "equal", "f.c", "same", "lazy"], lambda: self.build("plugin.so", "int same;"), "plugin.so"
+        )
 
     def test_a_name_that_comes_to_mean_another_library(self):
-        self.write("f.c", f"""#include <dlfcn.h>
+        self.write(
+            "f.c",
+            f"""#include <dlfcn.h>
             {SAME}
-            int lazy(short x) {{ return x < 30000 ? x : ((int (*)(short))dlsym(dlopen("plugin.so", RTLD_NOW), "same"))(x); }}""")
+            int lazy(short x) {{ return x < 30000 ? x : ((int (*)(short))dlsym(dlopen("plugin.so", RTLD_NOW), "same"))(x); }}""",
+        )
         for folder, source in ("a", SAME), ("b", "int same(short x) { return 0; }"):
             (self.dir / folder).mkdir()
             (self.dir / folder / "plugin.so").symlink_to(self.build(f"{folder}.so", source))
@@ -65,7 +81,9 @@ class Equal(BoundCase):
     def test_flags_in_the_compilers_name(self):
         self.write("f.cpp", SAME + "int other(short x) { return x + STEP; }")
         self.env["CXX"] = "c++ -DSTEP=0"
-        self.assert_bound([EVERYN, "equal", "f.cpp", "same", "other"], lambda: self.env.update(CXX="c++ -DSTEP=1"), "f.cpp")
+        self.assert_bound(
+            [EVERYN, "equal", "f.cpp", "same", "other"], lambda: self.env.update(CXX="c++ -DSTEP=1"), "f.cpp"
+        )
 
     def test_two_libraries_that_change_places(self):
         self.build("a.so", SAME)
@@ -87,28 +105,44 @@ class LibraryPrograms(BoundCase):
     def test_a_shared_library_beside_the_program(self):
         preloaded = self.build("libextra.so", SAME)
         self.env["ASAN_OPTIONS"] = self.env.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-        self.assert_bound(["env", f"LD_PRELOAD={preloaded}", SEAMS, "plain", "--to", "99"],
-                          lambda: self.build("libextra.so", "int other;"), "libextra.so")
+        self.assert_bound(
+            ["env", f"LD_PRELOAD={preloaded}", SEAMS, "plain", "--to", "99"],
+            lambda: self.build("libextra.so", "int other;"),
+            "libextra.so",
+        )
 
     def test_a_program_that_is_started_through_the_loader(self):
-        loader = next(word for word in subprocess.check_output(["ldd", SEAMS], text=True).split() if "/ld-linux" in word)
+        loader = next(
+            word for word in subprocess.check_output(["ldd", SEAMS], text=True).split() if "/ld-linux" in word
+        )
         # LeakSanitizer does not know the loader's own memory when the loader is the program.
         self.env["ASAN_OPTIONS"] = self.env.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
         program = shutil.copy(SEAMS, self.dir / "mine")
-        self.assert_bound([loader, program, "plain", "--to", "99"], lambda: program.write_bytes(SEAMS.read_bytes() + b"\0"), "mine")
+        self.assert_bound(
+            [loader, program, "plain", "--to", "99"], lambda: program.write_bytes(SEAMS.read_bytes() + b"\0"), "mine"
+        )
 
 
 class Solutions(BoundCase):
     def test_a_shared_library_of_a_function_or_a_program(self):
         call = 'int odd(unsigned long);\n#define WINNER(n) (odd(n - 1) ? "Louise" : "Richard")\n'
         self.write("function.c", call + "const char* counterGame(unsigned long n) { return WINNER(n); }")
-        self.write("program.c", "#include <stdio.h>\n" + call +
-                   'int main() { unsigned long n; for (scanf("%lu", &n); scanf("%lu", &n) == 1;) puts(WINNER(n)); }')
+        self.write(
+            "program.c",
+            "#include <stdio.h>\n"
+            + call
+            + 'int main() { unsigned long n; for (scanf("%lu", &n); scanf("%lu", &n) == 1;) puts(WINNER(n)); }',
+        )
         for name in "function.c", "program.c":
             with self.subTest(name):
-                self.env["LDLIBS"] = str(self.build("libodd.so", "int odd(unsigned long n) { return __builtin_parityl(n); }"))
-                self.assert_bound([EVERYN, "sweep", "--code", name, "--to", "99"],
-                                  lambda: self.build("libodd.so", "int odd(unsigned long n) { return 0; }"), "libodd.so")
+                self.env["LDLIBS"] = str(
+                    self.build("libodd.so", "int odd(unsigned long n) { return __builtin_parityl(n); }")
+                )
+                self.assert_bound(
+                    [EVERYN, "sweep", "--code", name, "--to", "99"],
+                    lambda: self.build("libodd.so", "int odd(unsigned long n) { return 0; }"),
+                    "libodd.so",
+                )
 
     def test_a_python_module_however_and_whenever_it_is_imported(self):
         late = "import importlib\ndef counterGame(n): return importlib.import_module('pkg.rule').winner(n)\n"
@@ -119,8 +153,11 @@ class Solutions(BoundCase):
         for name in "late.py", "early.py", "program.py":
             with self.subTest(name):
                 self.write("pkg/rule.py", PYTHON_RULE)
-                self.assert_bound([EVERYN, "sweep", "--code", name, "--to", "99"],
-                                  lambda: self.write("pkg/rule.py", "def winner(n): return 'Louise'"), "rule.py")
+                self.assert_bound(
+                    [EVERYN, "sweep", "--code", name, "--to", "99"],
+                    lambda: self.write("pkg/rule.py", "def winner(n): return 'Louise'"),
+                    "rule.py",
+                )
 
     def test_a_late_import_that_comes_to_find_another_module(self):
         self.write("late.py", "def counterGame(n):\n    import rule\n    return rule.winner(n)\n")
@@ -128,8 +165,11 @@ class Solutions(BoundCase):
             (self.dir / folder).mkdir()
             self.write(f"{folder}/rule.py", source)
         self.env["PYTHONPATH"] = str(self.dir / "a")
-        self.assert_bound([EVERYN, "sweep", "--code", "late.py", "--to", "99"],
-                          lambda: self.env.update(PYTHONPATH=str(self.dir / "b")), "rule.py")
+        self.assert_bound(
+            [EVERYN, "sweep", "--code", "late.py", "--to", "99"],
+            lambda: self.env.update(PYTHONPATH=str(self.dir / "b")),
+            "rule.py",
+        )
 
     def test_code_that_changes_during_a_run_ends_it(self):
         self.write("rule.py", PYTHON_RULE)
@@ -149,10 +189,14 @@ class Revisions(BoundCase):
         self.assert_fields(self.json(*job, "run.ledger", "--revision", "v1"), checked_now="0", revision="v1")
         self.refused(*job, "run.ledger", "--revision", "v2", naming="revision 'v1', not revision 'v2'")
         self.refused(*job, "run.ledger", naming="not code without a revision")
-        self.refused("sweep", "--program", f"{SOLVE} ", "--ledger", "run.ledger", "--revision", "v1", naming="another job")
+        self.refused(
+            "sweep", "--program", f"{SOLVE} ", "--ledger", "run.ledger", "--revision", "v1", naming="another job"
+        )
 
     def test_shards_of_a_command_merge_only_once_they_are_vouched_for(self):
-        shards = [["sweep", "--program", SOLVE, "--to", "99", "--shard", f"{i}/2", "--ledger", f"{i}.ledger"] for i in (1, 2)]
+        shards = [
+            ["sweep", "--program", SOLVE, "--to", "99", "--shard", f"{i}/2", "--ledger", f"{i}.ledger"] for i in (1, 2)
+        ]
         for shard in shards:
             self.everyn(*shard)
         self.refused("report", "1.ledger", "2.ledger", naming="--revision")
@@ -177,7 +221,10 @@ class Revisions(BoundCase):
         for name in "code", "equal", "revised":
             shutil.copy(FIXTURES / "ledgers-v2" / f"{name}.ledger", self.dir)
         self.execute(SEAMS, "revised", "--shard", "2/2", "--ledger", "revised.ledger", code=1)
-        self.write("right.c", 'const char* counterGame(unsigned long n) { return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }')
+        self.write(
+            "right.c",
+            'const char* counterGame(unsigned long n) { return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }',
+        )
         job = ["sweep", "--code", "right.c", "--shard", "1/1", "--ledger", "code.ledger"]
         self.refused(*job, naming="another version of right.c")
         self.assert_fields(self.json(*job, "--revision", "1"), checked="100000", checked_now="50000")

@@ -54,7 +54,7 @@ class Check(SolutionCase):
         for path in sorted((SOLUTIONS / "correct").iterdir()):
             with self.subTest(path.name):
                 # A busy machine may need longer for the core edges; a mismatch is never acceptable.
-                for limit in ("2", "30"):
+                for limit in ("1", "4", "30"):
                     report = self.json("check", path, "--time-limit", limit, code=None)
                     if report["verdict"] != "incomplete":
                         break
@@ -62,8 +62,11 @@ class Check(SolutionCase):
                 self.assertEqual(report["stages"][0]["checked"], "434")
 
     def test_a_stop_while_a_fault_is_being_pinned_down_is_no_pass(self):
-        self.write("late.c", 'char* counterGame(unsigned long n) { if (n == 100) { system("touch seen"); sleep(600); }'
-                             ' return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }')
+        self.write(
+            "late.c",
+            'char* counterGame(unsigned long n) { if (n == 100) { system("touch seen"); sleep(600); }'
+            ' return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }',
+        )
         process = self.start(EVERYN, "check", "late.c", "--json", "--time-limit", "1m")
         for _ in range(2):  # first in its batch, then alone
             wait_for((self.dir / "seen").exists)
@@ -72,8 +75,11 @@ class Check(SolutionCase):
         self.assert_fields(self.finish(process, 3), verdict="incomplete")
 
     def test_a_signal_after_the_core_edges_is_no_pass(self):
-        self.write("marks.c", '#include <sys/stat.h>\nchar* counterGame(unsigned long n) { if (n == 100) mkdir("seen", 0700);'
-                              ' return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }')
+        self.write(
+            "marks.c",
+            '#include <sys/stat.h>\nchar* counterGame(unsigned long n) { if (n == 100) mkdir("seen", 0700);'
+            ' return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }',
+        )
         process = self.start(EVERYN, "check", "marks.c", "--json", "--time-limit", "10m")
         wait_for((self.dir / "seen").exists)
         process.terminate()
@@ -81,8 +87,13 @@ class Check(SolutionCase):
 
     def test_habits_of_real_solutions_are_no_faults(self):
         self.write("helper.py", "def bits(n): return bin(n).count('1')")
-        self.write("a.py", "from helper import bits\ndef counterGame(input): return ['Richard', 'Louise'][bits(input - 1) % 2]")
-        self.write("b.cpp", '#define int long long\nconst char* counterGame(unsigned int& n) { return __builtin_parityll(--n) ? "Louise" : "Richard"; }')
+        self.write(
+            "a.py", "from helper import bits\ndef counterGame(input): return ['Richard', 'Louise'][bits(input - 1) % 2]"
+        )
+        self.write(
+            "b.cpp",
+            '#define int long long\nconst char* counterGame(unsigned int& n) { return __builtin_parityll(--n) ? "Louise" : "Richard"; }',
+        )
         for name in ("a.py", "b.cpp"):
             self.everyn("sweep", "--code", name, "--to", "99", "--ledger", f"{name}.ledger")
         self.write("helper.py", "def bits(n): return 0")
@@ -93,7 +104,9 @@ class Check(SolutionCase):
         self.assertRegex(text, r"(?s)2\^32\+1 +Louise +Richard +wrong.*4294967297 -> 1.*Louise wins")
 
     def test_code_too_slow_for_the_core_edges_gets_no_verdict(self):
-        self.assert_fields(self.json("check", "--program", f"sleep 0.5; {SOLVE}", "--time-limit", "0.2", code=3), mismatches="0")
+        self.assert_fields(
+            self.json("check", "--program", f"sleep 0.5; {SOLVE}", "--time-limit", "0.2", code=3), mismatches="0"
+        )
 
     def test_what_cannot_run_is_bad_input(self):
         self.refused("check", self.write("bad.c", "int main() {\n  oops;\n}"), naming="bad.c:2")
@@ -104,8 +117,16 @@ class Check(SolutionCase):
 
     def test_ctrl_c_leaves_no_process_and_is_no_crash(self):
         command = "setsid sleep 600 & echo $! >> pids; sleep 600 & echo $! >> pids; echo $$ >> pids; wait"
-        process = self.start(EVERYN, "check", "--program", command, "--json", "--threads", "1",
-                             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        process = self.start(
+            EVERYN,
+            "check",
+            "--program",
+            command,
+            "--json",
+            "--threads",
+            "1",
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
         pids = self.dir / "pids"
         wait_for(lambda: pids.exists() and len(pids.read_text().split()) == 3)
         process.send_signal(signal.SIGINT)
@@ -121,15 +142,23 @@ class SweepOfCode(SolutionCase):
             self.assertEqual(result_of(self.json(*job, *candidate)), expected)
 
     def test_every_wrong_answer_and_every_crash_is_counted(self):
-        report = self.json("sweep", "--code", SOLUTIONS / "faulty" / "popcount_32.c", "--from", "2^32-999", "--count", "1e5", code=1)
+        report = self.json(
+            "sweep", "--code", SOLUTIONS / "faulty" / "popcount_32.c", "--from", "2^32-999", "--count", "1e5", code=1
+        )
         self.assertEqual((report["mismatches"], failing(report)[0]), ("99000", 2**32 + 1))
-        self.write("some.c", 'char* counterGame(long n) { if (n % 1000 == 0) abort(); return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }')
+        self.write(
+            "some.c",
+            'char* counterGame(long n) { if (n % 1000 == 0) abort(); return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }',
+        )
         report = self.json("sweep", "--code", "some.c", "--to", "9999", code=1)
         self.assertEqual((report["checked"], failing(report)), ("9999", list(range(1000, 10000, 1000))))
 
     def test_a_ledger_is_bound_to_what_the_source_and_flags_build(self):
         self.write("name.h", '#define FIRST "Louise"\n')
-        self.write("mine.c", '#include "name.h"\nchar* counterGame(long n) { return __builtin_parityl(n - 1) ? FIRST : "Richard"; }')
+        self.write(
+            "mine.c",
+            '#include "name.h"\nchar* counterGame(long n) { return __builtin_parityl(n - 1) ? FIRST : "Richard"; }',
+        )
         job = ["sweep", "--code", "mine.c", "--to", "99", "--ledger", "run.ledger"]
         self.everyn(*job)
         self.write("name.h", '/* a comment */\n#define FIRST "Louise"\n')

@@ -21,17 +21,28 @@ class GoogleBenchmark(Gate):
         before = tagged(rows("a", 100), family_index=0) + tagged(rows("a", 1000), family_index=1)
         after = tagged(rows("a", 1000), family_index=8) + tagged(rows("a", 1000), family_index=7)
         self.assertEqual(self.verdicts(before, after, code=1), {"a #1 of 2": "slower", "a #2 of 2": "same"})
-        before, after = ([row for t in times for row in unlabelled(rows("a", t) + aggregates("a", t, 1))] for times in ((900, 100), (900, 900)))
+        before, after = (
+            [row for t in times for row in unlabelled(rows("a", t) + aggregates("a", t, 1))]
+            for times in ((900, 100), (900, 900))
+        )
         self.assertEqual(self.verdicts(before, after, code=1), {"a #1 of 2": "same", "a #2 of 2": "slower"})
 
     def test_a_new_namesake_is_not_taken_for_the_old_one(self):
         after = tagged(rows("a", 10), family_index=0) + tagged(rows("a", 2000), family_index=1) + rows("a #1 of 2", 1)
-        self.assertEqual(self.verdicts(rows("a", 1000), after, code=3),
-                         {"a": "vanished", "a #1 of 2": "new", "a #1 of 2'": "new", "a #2 of 2": "new"})
+        self.assertEqual(
+            self.verdicts(rows("a", 1000), after, code=3),
+            {"a": "vanished", "a #1 of 2": "new", "a #1 of 2'": "new", "a #2 of 2": "new"},
+        )
 
     def test_old_aggregates_are_known_by_name(self):
-        fits = [{"name": "a_BigO", "cpu_coefficient": 4, "real_coefficient": 4, "big_o": "N"}, {"name": "a_RMS", "rms": 0.02}]
-        before, after = (unlabelled(rows("a", 100) + aggregates("a", 100, spread) + rows("rolling_mean", 5)) + fits for spread in (1, 2))
+        fits = [
+            {"name": "a_BigO", "cpu_coefficient": 4, "real_coefficient": 4, "big_o": "N"},
+            {"name": "a_RMS", "rms": 0.02},
+        ]
+        before, after = (
+            unlabelled(rows("a", 100) + aggregates("a", 100, spread) + rows("rolling_mean", 5)) + fits
+            for spread in (1, 2)
+        )
         self.assertEqual(self.verdicts(before, after, code=0), {"a": "same", "rolling_mean": "same"})
 
     def test_old_aggregates_do_not_pass_iterations_off_as_repetitions(self):
@@ -42,15 +53,22 @@ class GoogleBenchmark(Gate):
     def test_slips_of_real_files_are_read(self):
         good = self.results("good.json", tagged(rows("a", 100), skipped=3.0), num_cpus=2, executable="PATH")
         text = good.read_bytes()
-        for variant in (b'loading {x} "a\n{"log": 1}\n' + text + b"\ndone\n", text.replace(b"PATH", rb"C:\users\x64\b.exe"),
-                        text.replace(b"PATH", b"caf\xe9"), text.replace(b'"num_cpus": 2', b'"num_cpus": 2.0'),
-                        text.replace(b"NaN", b"-nan(ind)"), text.decode().encode("utf-16")):
+        for variant in (
+            b'loading {x} "a\n{"log": 1}\n' + text + b"\ndone\n",
+            text.replace(b"PATH", rb"C:\users\x64\b.exe"),
+            text.replace(b"PATH", b"caf\xe9"),
+            text.replace(b'"num_cpus": 2', b'"num_cpus": 2.0'),
+            text.replace(b"NaN", b"-nan(ind)"),
+            text.decode().encode("utf-16"),
+        ):
             self.assertEqual(self.row(good, self.write("variant.json", variant), code=0)["verdict"], "same")
 
     def test_threads_were_timed_otherwise_before_1_9(self):
         def files(name, *versions):
-            return [self.results(f"{i}.json", rows(name, time), **({"library_version": version} if version else {}))
-                    for i, (time, version) in enumerate(zip((100, 400), versions))]
+            return [
+                self.results(f"{i}.json", rows(name, time), **({"library_version": version} if version else {}))
+                for i, (time, version) in enumerate(zip((100, 400), versions))
+            ]
 
         for old in (None, "v1.8.5"):
             self.assertIn("before 1.9.0", self.everyn("compare", *files("a/threads:4", old, "v1.9.0"), code=3).stdout)
@@ -62,29 +80,46 @@ class GoogleBenchmark(Gate):
 class Hyperfine(Gate):
     def export(self, name, seconds, count=10, **fields):
         times = [seconds * (1 + i % 10 / 1000) for i in range(count)]
-        row = {"command": "./tool", "mean": seconds, "user": 0.05, "system": 0.01, "times": times, "exit_codes": [0] * count}
+        row = {
+            "command": "./tool",
+            "mean": seconds,
+            "user": 0.05,
+            "system": 0.01,
+            "times": times,
+            "exit_codes": [0] * count,
+        }
         return self.write(name, json.dumps({"results": [{**row, **fields}]}))
 
     def test_its_times_are_repetitions(self):
         old = self.export("old.json", 0.1)
-        self.assert_fields(self.row(old, self.export("new.json", 0.2, 4000), code=1), name="./tool", samples=["10", "2000"])
+        self.assert_fields(
+            self.row(old, self.export("new.json", 0.2, 4000), code=1), name="./tool", samples=["10", "2000"]
+        )
         self.assertAlmostEqual(self.row(old, "new.json", "--cpu-time", "--noise", "1", code=0)["new"], 0.06)
         self.assertEqual(self.row(old, self.export("new.json", 0.01, exit_codes=[0, 1]), code=1)["verdict"], "failed")
-        self.refused("compare", old, self.export("new.json", 0.1, exit_codes=["0"]), naming="exit code '0' is not a number")
+        self.refused(
+            "compare", old, self.export("new.json", 0.1, exit_codes=["0"]), naming="exit code '0' is not a number"
+        )
         self.assertIn("--command-name", self.advice(old, self.export("new.json", 0.1, command="./other")))
 
     def test_a_run_without_a_time_is_mentioned(self):
         times = [5 + i / 1000 for i in range(12)]
-        whole, holed = self.export("whole.json", 5, 12, times=times), self.export("holed.json", 5, 13, times=times + [None])
+        whole, holed = self.export("whole.json", 5, 12, times=times), self.export(
+            "holed.json", 5, 13, times=times + [None]
+        )
         self.assertEqual(self.row(whole, holed, code=0)["note"], "the time is not a number in 1 of the new repetitions")
 
     def test_a_time_of_zero_counts(self):
         new = self.export("new.json", 0.001, 100)
         for times in [0] * 100, [0] * 90 + [0.002] * 10:
-            self.assert_fields(self.row(self.export("old.json", 0, 100, times=times), new, code=1), verdict="slower", baseline=0)
+            self.assert_fields(
+                self.row(self.export("old.json", 0, 100, times=times), new, code=1), verdict="slower", baseline=0
+            )
         self.assertEqual(self.row(new, "old.json", code=0)["verdict"], "faster")
         zero = self.export("zero.json", 0)
-        self.assertEqual([self.row(*sides, code=3)["verdict"] for sides in ((new, zero), (zero, zero))], ["vanished", "skipped"])
+        self.assertEqual(
+            [self.row(*sides, code=3)["verdict"] for sides in ((new, zero), (zero, zero))], ["vanished", "skipped"]
+        )
 
     def test_a_change_lies_inside_its_interval(self):
         def two_speeds(name, slow):
@@ -97,17 +132,29 @@ class Hyperfine(Gate):
 
     def test_version_2(self):
         def export(name, seconds, code=0, unit="second", version=2):
-            runs = [{"exit_code": code, **{f"time_{key}": {"value": value * (1 + i / 1000), "unit": unit}
-                                           for key, value in (("wall_clock", seconds), ("user", 0.05), ("system", 0.01))}} for i in range(9)]
-            return self.write(name, json.dumps({"schema_version": version, "results": [{"command": "./tool", "measurements": runs}]}))
+            runs = [
+                {
+                    "exit_code": code,
+                    **{
+                        f"time_{key}": {"value": value * (1 + i / 1000), "unit": unit}
+                        for key, value in (("wall_clock", seconds), ("user", 0.05), ("system", 0.01))
+                    },
+                }
+                for i in range(9)
+            ]
+            return self.write(
+                name, json.dumps({"schema_version": version, "results": [{"command": "./tool", "measurements": runs}]})
+            )
 
-        self.assertAlmostEqual(self.row(self.export("old.json", 0.1), export("new.json", 0.2), code=1)["change_percent"], 100, 0)
+        self.assertAlmostEqual(
+            self.row(self.export("old.json", 0.1), export("new.json", 0.2), code=1)["change_percent"], 100, 0
+        )
         self.assertAlmostEqual(self.row(export("old.json", 0.1), "new.json", "--cpu-time", code=0)["new"], 0.06, 3)
         self.assertEqual(self.row("old.json", export("new.json", 0.1, code=1), code=1)["verdict"], "failed")
         self.refused("compare", "old.json", export("new.json", 0.1, unit="minute"), naming="'minute'")
         self.refused("compare", "old.json", export("new.json", 0.1, version=3), naming="schema_version '3'")
 
-    @unittest.skipIf(b"libasan.so" in EVERYN.read_bytes(), "ASan cannot start under a limit on memory")
+    @unittest.skipIf(b"__asan_init" in EVERYN.read_bytes(), "ASan cannot start under a limit on memory")
     def test_running_out_of_memory_is_an_error_and_no_abort(self):
         large = self.results("large.json", [row for i in range(4000) for row in rows(str(i), 5)])
         done = self.execute("sh", "-c", 'ulimit -v 50000; exec "$@"', "sh", EVERYN, "compare", large, large, code=4)
@@ -122,8 +169,13 @@ class Hyperfine(Gate):
     def test_the_time_of_a_failed_run_does_not_count(self):
         broken, mended = self.export("broken.json", 0.001, exit_codes=[1] * 10), self.export("mended.json", 0.1)
         for clock in ([], ["--cpu-time"]):
-            self.assert_fields(self.row(broken, mended, *clock, code=3), verdict="new", note="the baseline fails: exit status 1")
-        self.assertEqual(self.row(self.export("flaky.json", 0.1, exit_codes=[1] * 3 + [0] * 7), mended, code=0)["samples"], ["7", "10"])
+            self.assert_fields(
+                self.row(broken, mended, *clock, code=3), verdict="new", note="the baseline fails: exit status 1"
+            )
+        self.assertEqual(
+            self.row(self.export("flaky.json", 0.1, exit_codes=[1] * 3 + [0] * 7), mended, code=0)["samples"],
+            ["7", "10"],
+        )
 
 
 class Sweeps(Gate):
@@ -141,8 +193,16 @@ class Sweeps(Gate):
     def test_cpu_time_is_never_wall_time(self):
         old, new = (self.sweep(f"{seconds}.json", cpu_seconds=seconds) for seconds in (1, 2))
         self.assertEqual(self.row(old, new, "--noise", "1", code=0)["verdict"], "same")
-        self.assertAlmostEqual(self.row(old, new, "--noise", "1", "--cpu-time", code=1)["new"] * int(SWEEP["checked"]), 2)
-        self.refused("compare", self.sweep("older.json"), new, "--cpu-time", naming="'" + str(self.dir / "older.json") + "': this sweep has no cpu_seconds")
+        self.assertAlmostEqual(
+            self.row(old, new, "--noise", "1", "--cpu-time", code=1)["new"] * int(SWEEP["checked"]), 2
+        )
+        self.refused(
+            "compare",
+            self.sweep("older.json"),
+            new,
+            "--cpu-time",
+            naming="'" + str(self.dir / "older.json") + "': this sweep has no cpu_seconds",
+        )
 
     def test_folders_of_sweeps_get_a_verdict_unless_one_disagrees(self):
         for folder, rate in (("old", 1000), ("new", 900)):

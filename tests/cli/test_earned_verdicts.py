@@ -28,9 +28,15 @@ PYTHON_RULE = "def counterGame(n): return 'Louise' if bin(n - 1).count('1') % 2 
 
 class NothingSeenIsDropped(SolutionCase):
     def test_a_function_that_is_wrong_only_after_many_calls_fails(self):
-        self.write("cache.c", f"char* counterGame(unsigned long n) {{ static char* seen[1 << 17]; char** s = seen + n % (1 << 17);"
-                              f" return *s ? *s : (*s = {WINNER}); }}")
-        self.write("tires.c", f'char* counterGame(unsigned long n) {{ static long calls; return ++calls > 70000 ? "Louise" : {WINNER}; }}')
+        self.write(
+            "cache.c",
+            f"char* counterGame(unsigned long n) {{ static char* seen[1 << 17]; char** s = seen + n % (1 << 17);"
+            f" return *s ? *s : (*s = {WINNER}); }}",
+        )
+        self.write(
+            "tires.c",
+            f'char* counterGame(unsigned long n) {{ static long calls; return ++calls > 70000 ? "Louise" : {WINNER}; }}',
+        )
         for name in ("cache.c", "tires.c"):
             with self.subTest(name):
                 report = self.json("sweep", "--code", name, "--to", "1e6", "--threads", "1", code=1)
@@ -39,17 +45,34 @@ class NothingSeenIsDropped(SolutionCase):
     def test_a_function_that_crashes_only_after_other_calls_is_never_resumed_into_a_pass(self):
         for number, ending in enumerate(["abort()", "exit(0)", 'return "Nobody"']):
             with self.subTest(ending):
-                self.write("used.c", f"char* counterGame(unsigned long n) {{ static long calls;"
-                                     f" if (++calls > 1000 && n == 8 * 65536 + 1) {ending}; return {WINNER}; }}")
+                self.write(
+                    "used.c",
+                    f"char* counterGame(unsigned long n) {{ static long calls;"
+                    f" if (++calls > 1000 && n == 8 * 65536 + 1) {ending}; return {WINNER}; }}",
+                )
                 for _ in range(2):
-                    report = self.json("sweep", "--code", "used.c", "--to", "1e6", "--threads", "1", "--ledger", f"{number}.ledger", code=1)
+                    report = self.json(
+                        "sweep",
+                        "--code",
+                        "used.c",
+                        "--to",
+                        "1e6",
+                        "--threads",
+                        "1",
+                        "--ledger",
+                        f"{number}.ledger",
+                        code=1,
+                    )
                     self.assertEqual(failing(report), [8 * 65536 + 1])
                     self.assertIn("only after other calls", report["first_mismatches"][0]["detail"])
 
     def test_a_function_that_hangs_only_after_other_calls_fails_unless_it_was_suspended(self):
         def sweep(name, stall, code):
-            self.write(name, "#include <signal.h>\n#include <unistd.h>\nchar* counterGame(unsigned long n) { static long calls;"
-                             f" if (++calls > 1000 && n == 8 * 65536 + 1) {stall}; return {WINNER}; }}")
+            self.write(
+                name,
+                "#include <signal.h>\n#include <unistd.h>\nchar* counterGame(unsigned long n) { static long calls;"
+                f" if (++calls > 1000 && n == 8 * 65536 + 1) {stall}; return {WINNER}; }}",
+            )
             return self.json("sweep", "--code", name, "--to", "1e6", "--threads", "1", code=code)
 
         report = sweep("stuck.c", "pause()", code=1)
@@ -59,14 +82,21 @@ class NothingSeenIsDropped(SolutionCase):
         self.assertEqual(failing(sweep("suspended.c", "raise(SIGSTOP)", code=4)), [])
 
     def test_a_kill_that_may_be_the_machines_doing_is_a_fault_and_stays_in_the_ledger(self):
-        self.write("tires.c", "#include <signal.h>\n"
-                              f"char* counterGame(unsigned long n) {{ static long calls; if (++calls > 70000) raise(SIGKILL); return {WINNER}; }}")
-        self.assertIn("Killed", self.json("sweep", "--code", "tires.c", "--to", "1e6", "--ledger", "run.ledger", code=4)["error"])
+        self.write(
+            "tires.c",
+            "#include <signal.h>\n"
+            f"char* counterGame(unsigned long n) {{ static long calls; if (++calls > 70000) raise(SIGKILL); return {WINNER}; }}",
+        )
+        self.assertIn(
+            "Killed", self.json("sweep", "--code", "tires.c", "--to", "1e6", "--ledger", "run.ledger", code=4)["error"]
+        )
         self.assertIn("Killed", self.json("report", "run.ledger", code=3)["faults"][0]["message"])
 
     def test_a_wrong_answer_that_does_not_come_again_is_never_resumed_into_a_pass(self):
         once = 'if (n == 900 && mkdir("seen", 0700) == 0) ++n;'
-        self.write("function.c", f"#include <sys/stat.h>\nchar* counterGame(unsigned long n) {{ {once} return {WINNER}; }}")
+        self.write(
+            "function.c", f"#include <sys/stat.h>\nchar* counterGame(unsigned long n) {{ {once} return {WINNER}; }}"
+        )
         self.write("program.c", "#include <sys/stat.h>\n" + program(in_loop=once))
         for name, code in ("function.c", 1), ("program.c", 4):
             job = ["sweep", "--code", name, "--to", "5000", "--threads", "1", "--ledger", f"{name}.ledger"]
@@ -75,27 +105,50 @@ class NothingSeenIsDropped(SolutionCase):
             (self.dir / "seen").rmdir()
 
     def test_a_slow_start_does_not_keep_the_batches_small(self):
-        self.write("slow.py", "import time\ntime.sleep(0.6)\n"
-                              "def counterGame(n): return 'Louise' if bin(n - 1).count('1') % 2 != (600 <= n <= 900) else 'Richard'")
+        self.write(
+            "slow.py",
+            "import time\ntime.sleep(0.6)\n"
+            "def counterGame(n): return 'Louise' if bin(n - 1).count('1') % 2 != (600 <= n <= 900) else 'Richard'",
+        )
         self.assertEqual(failing(self.json("check", "slow.py", "--time-limit", "1m", code=1))[0], 600)
-        self.everyn("sweep", "--program", f"echo >> starts; sleep 1; {SOLVE}", "--from", "2", "--count", "2e5", "--threads", "1")
+        self.everyn(
+            "sweep", "--program", f"echo >> starts; sleep 1; {SOLVE}", "--from", "2", "--count", "2e5", "--threads", "1"
+        )
         self.assertLessEqual(len((self.dir / "starts").read_text()), 10)
 
     def test_a_python_programs_own_parsing_is_checked_however_it_reads(self):
-        for imports, lines in [("from sys import stdin as s", "list(s)"), ("import os", "os.fdopen(0).readlines()"),
-                               ("from os import read", "read(0, 1 << 24).split()"), ("import sys", "list(getattr(sys, 'stdin'))")]:
+        for imports, lines in [
+            ("from sys import stdin as s", "list(s)"),
+            ("import os", "os.fdopen(0).readlines()"),
+            ("from os import read", "read(0, 1 << 24).split()"),
+            ("import sys", "list(getattr(sys, 'stdin'))"),
+        ]:
             with self.subTest(lines):
-                self.write("rounds.py", f"{imports}\n{PYTHON_RULE}\nif __name__ == '__main__':\n for n in {lines}[1:]: print(counterGame(int(float(n))))")
-                self.assertEqual(failing(self.json("sweep", "--code", "rounds.py", "--from", 2**53 + 3, "--count", "1", code=1)), [2**53 + 3])
+                self.write(
+                    "rounds.py",
+                    f"{imports}\n{PYTHON_RULE}\nif __name__ == '__main__':\n for n in {lines}[1:]: print(counterGame(int(float(n))))",
+                )
+                self.assertEqual(
+                    failing(self.json("sweep", "--code", "rounds.py", "--from", 2**53 + 3, "--count", "1", code=1)),
+                    [2**53 + 3],
+                )
 
     def test_a_slow_function_meets_one_long_run_of_calls(self):
-        self.write("cache.py", "seen = {}\ndef counterGame(n):\n"
-                               "    return seen.setdefault(n % 9973, ['Richard', 'Louise'][bin(n - 1).count('1') % 2])")
+        self.write(
+            "cache.py",
+            "seen = {}\ndef counterGame(n):\n"
+            "    return seen.setdefault(n % 9973, ['Richard', 'Louise'][bin(n - 1).count('1') % 2])",
+        )
         parity = [bin(n).count("1") % 2 for n in range(60000)]
         wrong = sum(parity[n] != parity[n % 9973] for n in range(60000))
-        self.assert_fields(self.json("sweep", "--code", "cache.py", "--to", "6e4", "--threads", "1", code=1), mismatches=str(wrong))
-        self.write("tires.c", "#include <unistd.h>\nchar* counterGame(unsigned long n) {"
-                              f' static int calls; usleep(150000); return ++calls == 12 ? "Nobody" : {WINNER}; }}')
+        self.assert_fields(
+            self.json("sweep", "--code", "cache.py", "--to", "6e4", "--threads", "1", code=1), mismatches=str(wrong)
+        )
+        self.write(
+            "tires.c",
+            "#include <unistd.h>\nchar* counterGame(unsigned long n) {"
+            f' static int calls; usleep(150000); return ++calls == 12 ? "Nobody" : {WINNER}; }}',
+        )
         self.assertEqual(failing(self.json("sweep", "--code", "tires.c", "--to", "14", "--threads", "1", code=1)), [12])
 
 
@@ -103,47 +156,67 @@ class TheHarnessIsRuledOut(SolutionCase):
     def test_a_main_that_reads_nothing_is_ignored_and_the_function_is_tested(self):
         demo = 'int main(void) { printf("132: %s\\n", counterGame(132)); return 0; }'
         for body, code in ((WINNER, 0), (f'n == 77 ? "Richard" : {WINNER}', 1)):
-            self.write("demo.c", f"#include <stdio.h>\nconst char* counterGame(unsigned long long n) {{ return {body}; }}\n{demo}")
+            self.write(
+                "demo.c",
+                f"#include <stdio.h>\nconst char* counterGame(unsigned long long n) {{ return {body}; }}\n{demo}",
+            )
             self.assertEqual(failing(self.json("sweep", "--code", "demo.c", "--to", "999", code=code)), [77] * code)
 
     def test_a_limit_on_the_count_of_games_gets_smaller_batches_and_a_note(self):
-        for limit in ("if (games > 255) return 3;", "if (games > 10) games = 10;",
-                      "volatile char seen[100]; for (int i = 0; i < games; ++i) seen[i] = 1;"):
+        for limit in (
+            "if (games > 255) return 3;",
+            "if (games > 10) games = 10;",
+            "volatile char seen[100]; for (int i = 0; i < games; ++i) seen[i] = 1;",
+        ):
             with self.subTest(limit):
                 report = self.json("sweep", "--code", self.write("small.c", program(limit)), "--to", "3000")
                 self.assertIn("smaller batches", report["notes"][0])
 
     def test_wrong_answers_beyond_ten_games_are_no_fault_but_at_ten_they_are(self):
         def remembering(room):
-            return self.write(f"room{room}.c", f"""#include <stdio.h>
+            return self.write(
+                f"room{room}.c",
+                f"""#include <stdio.h>
                 int main(void) {{
                   int games; unsigned long long n; char won[{room}] = {{0}};
                   scanf("%d", &games);
                   for (int i = 0; i < games && scanf("%llu", &n) == 1; ++i) won[i % {room}] = __builtin_parityll(n - 1);
                   for (int i = 0; i < games; ++i) puts(won[i % {room}] ? "Louise" : "Richard");
-                }}""")
+                }}""",
+            )
 
         for room in 10, 32:
-            self.assertIn("smaller batches", self.json("sweep", "--code", remembering(room), "--to", "3000")["notes"][0])
+            self.assertIn(
+                "smaller batches", self.json("sweep", "--code", remembering(room), "--to", "3000")["notes"][0]
+            )
         # Where the first large batch starts decides whether its size is blamed first.
         for start in 2, 22:
-            report = self.json("sweep", "--code", remembering(9), "--from", start, "--count", "300", "--threads", "1", code=1)
+            report = self.json(
+                "sweep", "--code", remembering(9), "--from", start, "--count", "300", "--threads", "1", code=1
+            )
             self.assertIn("only in a batch", report["first_mismatches"][0]["detail"])
 
     def test_a_limit_on_the_count_hides_no_fault(self):
         self.write("both.c", program("if (games > 20) return 3;", "if (n == 700) ++n;"))
         self.assertEqual(failing(self.json("sweep", "--code", "both.c", "--to", "999", code=1)), [700])
         self.write("pair.c", program("int armed = 0;", "armed |= n == 100; if (armed && n == 130) return 1;"))
-        self.assertEqual(failing(self.json("sweep", "--code", "pair.c", "--to", "999", "--threads", "1", code=1)), [100])
+        self.assertEqual(
+            failing(self.json("sweep", "--code", "pair.c", "--to", "999", "--threads", "1", code=1)), [100]
+        )
 
     def test_a_slow_start_is_no_hang(self):
-        self.assert_fields(self.json("sweep", "--program", f"sleep 6; {SOLVE}", "--from", "2", "--to", "2"), verdict="holds")
+        self.assert_fields(
+            self.json("sweep", "--program", f"sleep 6; {SOLVE}", "--from", "2", "--to", "2"), verdict="holds"
+        )
 
     def test_a_suspended_job_wakes_to_no_hang(self):
-        self.write("naps.c", f"""#include <signal.h>\n#include <unistd.h>
+        self.write(
+            "naps.c",
+            f"""#include <signal.h>\n#include <unistd.h>
             char* counterGame(unsigned long n) {{
               if (n == 2) {{ kill(getppid(), SIGSTOP); sleep(4); kill(getppid(), SIGCONT); usleep(300000); }}
-              return {WINNER}; }}""")
+              return {WINNER}; }}""",
+        )
         self.everyn("sweep", "--code", "naps.c", "--from", "2", "--to", "2")
 
     def test_a_function_that_never_frees_its_answer_is_right(self):
@@ -158,7 +231,11 @@ class TheHarnessIsRuledOut(SolutionCase):
 
     def test_closed_descriptors_and_an_ignored_sigchld_are_no_faults(self):
         job = ["sweep", "--program", SOLVE, "--to", "99"]
-        for prepare in (lambda: os.close(0), lambda: os.close(2), lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)):
+        for prepare in (
+            lambda: os.close(0),
+            lambda: os.close(2),
+            lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+        ):
             self.assert_fields(self.json(*job, preexec_fn=prepare), verdict="holds")
 
     def test_kill_9_leaves_no_process_and_no_folder(self):
@@ -179,12 +256,23 @@ class TheHarnessIsRuledOut(SolutionCase):
 
 class MessagesNameTheCause(SolutionCase):
     def test_a_stack_trace_gives_its_exception_and_not_its_last_frame(self):
-        self.write("trace.txt", 'Exception in thread "main" java.lang.NumberFormatException: too long\n' + "\tat Some.frame(Some.java:1)\n" * 99)
+        self.write(
+            "trace.txt",
+            'Exception in thread "main" java.lang.NumberFormatException: too long\n'
+            + "\tat Some.frame(Some.java:1)\n" * 99,
+        )
         command = f"cat > $OUTPUT_PATH.in; if grep -qx 7 $OUTPUT_PATH.in; then cat trace.txt >&2; exit 1; fi; {SOLVE} $OUTPUT_PATH.in"
-        self.assertIn("NumberFormatException", self.json("sweep", "--program", command, "--from", "7", "--to", "7", code=1)["first_mismatches"][0]["detail"])
+        self.assertIn(
+            "NumberFormatException",
+            self.json("sweep", "--program", command, "--from", "7", "--to", "7", code=1)["first_mismatches"][0][
+                "detail"
+            ],
+        )
 
     def test_a_logarithm_that_looks_whole_gets_a_hint(self):
-        self.write("whole.c", f"char* counterGame(unsigned long n) {{ if (n == (1UL << 50) + 1) ++n; return {WINNER}; }}")
+        self.write(
+            "whole.c", f"char* counterGame(unsigned long n) {{ if (n == (1UL << 50) + 1) ++n; return {WINNER}; }}"
+        )
         self.assertIn("look whole", self.json("check", "whole.c", code=1)["hints"][0])
 
     def test_what_does_not_build_says_what_to_do(self):

@@ -45,7 +45,9 @@ class Equal(Case):
         for name in "popcount", "de_bruijn", "morton", "minimum", "digits":
             with self.subTest(name):
                 report = self.json("equal", TRICKS, f"{name}_plain", name)
-                self.assert_fields(report, method="proof", scope="exhaustive", checked=str(2 ** (128 if name == "minimum" else 64)))
+                self.assert_fields(
+                    report, method="proof", scope="exhaustive", checked=str(2 ** (128 if name == "minimum" else 64))
+                )
 
     @needs_prover
     def test_the_c_librarys_functions_on_integers_are_modelled(self):
@@ -65,48 +67,76 @@ class Equal(Case):
             long by_lldiv(long x) { return lldiv(x, -1).quot; }"""
         for name in ("c.c", "c.cpp"):
             self.write(name, source)
-            for pair in "lowest ffs", "lowest ffsll", "swapped ntohl", "swapped16 ntohs", "size by_imaxabs", "parts by_ldiv":
+            for pair in (
+                "lowest ffs",
+                "lowest ffsll",
+                "swapped ntohl",
+                "swapped16 ntohs",
+                "size by_imaxabs",
+                "parts by_ldiv",
+            ):
                 with self.subTest(name, pair=pair):
                     self.json("equal", name, *pair.split(), "--method", "proof")
-        self.assertEqual(causes(self.json("equal", "c.c", "parts", "by_div", code=1)), [("undefined", 11, 256, (-128, 0))])
-        self.assertEqual(causes(self.json("equal", "c.c", "negated", "by_lldiv", code=1)), [("undefined", 14, 1, -2**63)])
+        self.assertEqual(
+            causes(self.json("equal", "c.c", "parts", "by_div", code=1)), [("undefined", 11, 256, (-128, 0))]
+        )
+        self.assertEqual(
+            causes(self.json("equal", "c.c", "negated", "by_lldiv", code=1)), [("undefined", 14, 1, -(2**63))]
+        )
 
     @needs_prover
     def test_counts_pass_2_to_the_64(self):
         report = self.equal("mean", "careless_mean", code=1)
         count = 2**63 * (2**64 - 1)
-        self.assert_fields(report, checked=str(2**128), mismatches=str(count), mismatches_by_kind={"wrong": str(count)})
-        self.assertEqual([m["arguments"] for m in report["first_mismatches"][:3]],
-                         [["1", str(2**64 - 1)], ["2", str(2**64 - 2)], ["2", str(2**64 - 1)]])
-        self.assertIn(f"{count:,} mismatches in {2**128:,} values", self.everyn("equal", "f.c", "mean", "careless_mean", code=1).stdout)
+        self.assert_fields(
+            report, checked=str(2**128), mismatches=str(count), mismatches_by_kind={"wrong": str(count)}
+        )
+        self.assertEqual(
+            [m["arguments"] for m in report["first_mismatches"][:3]],
+            [["1", str(2**64 - 1)], ["2", str(2**64 - 2)], ["2", str(2**64 - 1)]],
+        )
+        self.assertIn(
+            f"{count:,} mismatches in {2**128:,} values",
+            self.everyn("equal", "f.c", "mean", "careless_mean", code=1).stdout,
+        )
 
     @needs_prover
     def test_proof_and_sweep_agree(self):
         for job in ["half", "shifted", "--from", "-1001", "--to", "77"], ["sum", "narrow_sum"]:
             swept = self.equal(*job, "--method", "sweep", code=1)
             self.assertEqual(swept["method"], "sweep")
-            self.assert_fields(self.equal(*job, code=1), method="proof", **{k: swept[k] for k in ("checked", "mismatches", "first_mismatches")})
+            self.assert_fields(
+                self.equal(*job, code=1),
+                method="proof",
+                **{k: swept[k] for k in ("checked", "mismatches", "first_mismatches")},
+            )
 
     @needs_prover
     def test_results_are_compared_by_value_and_faults_name_their_function(self):
-        self.assertEqual(causes(self.equal("same", "unsigned_same", code=1)), [("wrong", None, 2**31, -2**31)])
+        self.assertEqual(causes(self.equal("same", "unsigned_same", code=1)), [("wrong", None, 2**31, -(2**31))])
         report = self.equal("twice", "twice", code=1)
-        self.assertEqual(causes(report), [("undefined", 11, 2**31, -2**31)])
+        self.assertEqual(causes(report), [("undefined", 11, 2**31, -(2**31))])
         self.assertEqual(report["causes"][0]["what"], "signed overflow in twice")
 
     @needs_prover
     def test_cpp_names(self):
-        self.write("f.cpp", "#include <algorithm>\nnamespace a { int least(const int& x, int y) noexcept { return std::min(x, y); } }\n"
-                   "template <int k> long pick(int x, int y) { return x < y + 0L + k ? x : y; }\nint two(int); int two(long);")
+        self.write(
+            "f.cpp",
+            "#include <algorithm>\nnamespace a { int least(const int& x, int y) noexcept { return std::min(x, y); } }\n"
+            "template <int k> long pick(int x, int y) { return x < y + 0L + k ? x : y; }\nint two(int); int two(long);",
+        )
         self.json("equal", "f.cpp", "a::least", "pick<1>")
         self.refused("equal", "f.cpp", "two", "a::least", naming="overloaded")
 
     @needs_prover
     @unittest.skipUnless(shutil.which("cvc5"), "needs cvc5")
     def test_a_solver_settles_a_multiplication(self):
-        self.write("m.c", "unsigned long f(unsigned long a, unsigned long b) { return (a + 1) * b; }\n"
-                          "unsigned long g(unsigned long a, unsigned long b) { return a * b + b; }\n"
-                          "unsigned long h(unsigned long a, unsigned long b) { return a * b + b + (a == 123456789012 && b == 99887766); }")
+        self.write(
+            "m.c",
+            "unsigned long f(unsigned long a, unsigned long b) { return (a + 1) * b; }\n"
+            "unsigned long g(unsigned long a, unsigned long b) { return a * b + b; }\n"
+            "unsigned long h(unsigned long a, unsigned long b) { return a * b + b + (a == 123456789012 && b == 99887766); }",
+        )
         report = self.json("equal", "m.c", "f", "g", "--smt2", "q.smt2", "--method", "proof", "--time-limit", "4m")
         self.assertRegex(report["prover"], r"^(cvc5|z3) \d")
         self.assertEqual(self.execute("cvc5", "--solve-bv-as-int=sum", "q.smt2").stdout, "unsat\n")
@@ -139,7 +169,10 @@ class Equal(Case):
 
     def test_a_sample_pins_a_crash_to_its_input(self):
         first = self.equal("root", "fragile_root", code=1)["first_mismatches"]
-        self.assertEqual([(m["input"], m["kind"], m["detail"]) for m in first], [(str(2**20), "crash", "the candidate crashed: Aborted")])
+        self.assertEqual(
+            [(m["input"], m["kind"], m["detail"]) for m in first],
+            [(str(2**20), "crash", "the candidate crashed: Aborted")],
+        )
 
     def test_without_the_prover_a_small_domain_is_swept(self):
         alone = shutil.copy(EVERYN, self.dir)
@@ -151,10 +184,16 @@ class Equal(Case):
 
     def test_refusals(self):
         for arguments, naming in [
-            (["half", "nothing"], "no function 'nothing'"), (["half", "x;y"], "not the name"), (["half", "sum"], "as many"),
-            (["text", "text"], "parameter 1 of 'text'"), (["twice", "positive"], "hold all"), (["times_third", "third"], "wider"),
-            (["half", "half", "--ulps", "1"], "return floats"), (["third", "third", "--ulps", "-1"], "from 0 up"),
-            (["mean", "mean", "--method", "sweep"], "at most 2^64"), (["half", "half", "--method", "proof", "--shard", "1/2"], "for a sweep"),
+            (["half", "nothing"], "no function 'nothing'"),
+            (["half", "x;y"], "not the name"),
+            (["half", "sum"], "as many"),
+            (["text", "text"], "parameter 1 of 'text'"),
+            (["twice", "positive"], "hold all"),
+            (["times_third", "third"], "wider"),
+            (["half", "half", "--ulps", "1"], "return floats"),
+            (["third", "third", "--ulps", "-1"], "from 0 up"),
+            (["mean", "mean", "--method", "sweep"], "at most 2^64"),
+            (["half", "half", "--method", "proof", "--shard", "1/2"], "for a sweep"),
             (["half", "half", "--to", "40000"], "--to"),
         ]:
             with self.subTest(arguments):
@@ -162,22 +201,34 @@ class Equal(Case):
         self.refused("equal", self.write("bad.c", "int f(int x) { return y; }"), "f", "f", naming="bad.c:1")
 
     def test_a_function_with_a_builtins_name_is_the_one_that_runs(self):
-        self.write("libm.c", "float fabsf(float x) { return 42; }\nint abs(int x) { return 42; }\n"
-                             "int magnitude(int x) { return x < 0 ? -x : x; }\ndouble same(double x) { return x < 0 ? -x : x + 0.0; }\n"
-                             "double fabs(double x) { return 42; }")
-        self.assertEqual(self.json("equal", "libm.c", "magnitude", "abs", "--from", "0", "--to", "99", code=1)["mismatches"], "99")
-        self.assertEqual(self.json("equal", "libm.c", "same", "fabsf", "--from", "1", "--count", "9", code=1)["mismatches"], "9")
+        self.write(
+            "libm.c",
+            "float fabsf(float x) { return 42; }\nint abs(int x) { return 42; }\n"
+            "int magnitude(int x) { return x < 0 ? -x : x; }\ndouble same(double x) { return x < 0 ? -x : x + 0.0; }\n"
+            "double fabs(double x) { return 42; }",
+        )
+        self.assertEqual(
+            self.json("equal", "libm.c", "magnitude", "abs", "--from", "0", "--to", "99", code=1)["mismatches"], "99"
+        )
+        self.assertEqual(
+            self.json("equal", "libm.c", "same", "fabsf", "--from", "1", "--count", "9", code=1)["mismatches"], "9"
+        )
         sample = self.json("equal", "libm.c", "same", "fabs", "--from", "1", "--to", "2", code=1)
         self.assertEqual(sample["method"], "sample")
 
     def test_a_function_that_ends_the_process_is_no_pass(self):
-        self.write("ends.c", "int same(short x) { return x; }\nint ends(short x) { if (x == 12345) _Exit(0); return x; }")
+        self.write(
+            "ends.c", "int same(short x) { return x; }\nint ends(short x) { if (x == 12345) _Exit(0); return x; }"
+        )
         (mismatch,) = self.json("equal", "ends.c", "same", "ends", "--method", "sweep", code=1)["first_mismatches"]
         self.assert_fields(mismatch, input="12345", kind="crash")
 
     @needs_prover
     def test_junit_does_not_change_the_method(self):
-        self.write("square.c", "unsigned wide(unsigned short x) { return 1U * x * x; }\nunsigned square(unsigned short x) { return x * x; }")
+        self.write(
+            "square.c",
+            "unsigned wide(unsigned short x) { return 1U * x * x; }\nunsigned square(unsigned short x) { return x * x; }",
+        )
         report = self.json("equal", "square.c", "wide", "square", "--junit", "out.xml", "--hang-limit", "5", code=1)
         self.assert_fields(report, method="proof", mismatches="19195")
         self.assertEqual(xml.parse(self.dir / "out.xml").find("testsuite")[0][0].tag, "failure")
@@ -187,4 +238,4 @@ class Equal(Case):
     @needs_prover
     def test_each_result_is_shown_in_its_own_type(self):
         first = self.json("equal", "f.c", "same", "unsigned_same", code=1)["first_mismatches"][0]
-        self.assert_fields(first, expected=str(-2**31), actual=str(2**64 - 2**31))
+        self.assert_fields(first, expected=str(-(2**31)), actual=str(2**64 - 2**31))

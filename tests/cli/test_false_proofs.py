@@ -17,20 +17,40 @@ WRONG_IN_GCC = [
     ("f.c", "U f(U x) {\n#ifndef __clang__\nif (x == K) return 1;\n#endif\nreturn 0; }"),
     ("f.c", "U f(U x) {\n#ifdef __OPTIMIZE__\nif (x == K) return 1;\n#endif\nreturn 0; }"),
     ("f.c", "U f(U x) { return x == K && sizeof(__INT_FAST32_TYPE__) == 8; }"),
-    ("f.c", 'U k; __attribute__((constructor)) void start(void) { k = 1; } U f(U x) { return k && x == K; }'),
+    ("f.c", "U k; __attribute__((constructor)) void start(void) { k = 1; } U f(U x) { return k && x == K; }"),
     ("f.c", "U f(U x) { struct { U a : 40; } s = {0xffffffffff}; return x == K && s.a + 1 == 0; }"),
     ("f.c", "enum { B = 1 << 40 }; U f(U x) { return x == K && !B; }"),
-    ("f.c", "struct P { int a, b; }; U f(U x) { struct P d = {1, 2}; struct { struct P p; } q = {.p = d, .p.a = 5};"
-            " return x == K && q.p.b != 2; }"),
-    ("f.c", APART + "int g(int* i, short* s) { *i = 1; *s = 0; return *i; } U f(U x) { int i; return x == K && g(&i, (short*)&i); }"),
-    ("f.c", APART + "int g(int* restrict a, int* restrict b) { *a = 1; *b = 0; return *a; } U f(U x) { int i; return x == K && g(&i, &i); }"),
-    ("f.c", "__attribute__((const, noinline)) int g(const volatile int* p) { return *p; }"
-            " U f(U x) { static volatile int v; if (x != K) return 0; v = 1; int a = g(&v); v = 0; return g(&v) & a; }"),
-    ("f.cpp", "static int next(int& i) { return i++; } static int first(int a, int) { return a; }"
-              " U f(U x) { int i = 0; return x == K && first(next(i), next(i)); }"),
-    ("f.cpp", "struct S { U a; int b; S(int i) : b(i) {} }; static U g() { alignas(S) char pool[sizeof(S)];"
-              " memset(pool, 1, sizeof pool); S* s = new (pool) S(1); return s->a == 0x0101010101010101 ? 0 : 1; }"
-              " U f(U x) { return x == K ? g() : 0; }"),
+    (
+        "f.c",
+        "struct P { int a, b; }; U f(U x) { struct P d = {1, 2}; struct { struct P p; } q = {.p = d, .p.a = 5};"
+        " return x == K && q.p.b != 2; }",
+    ),
+    (
+        "f.c",
+        APART
+        + "int g(int* i, short* s) { *i = 1; *s = 0; return *i; } U f(U x) { int i; return x == K && g(&i, (short*)&i); }",
+    ),
+    (
+        "f.c",
+        APART
+        + "int g(int* restrict a, int* restrict b) { *a = 1; *b = 0; return *a; } U f(U x) { int i; return x == K && g(&i, &i); }",
+    ),
+    (
+        "f.c",
+        "__attribute__((const, noinline)) int g(const volatile int* p) { return *p; }"
+        " U f(U x) { static volatile int v; if (x != K) return 0; v = 1; int a = g(&v); v = 0; return g(&v) & a; }",
+    ),
+    (
+        "f.cpp",
+        "static int next(int& i) { return i++; } static int first(int a, int) { return a; }"
+        " U f(U x) { int i = 0; return x == K && first(next(i), next(i)); }",
+    ),
+    (
+        "f.cpp",
+        "struct S { U a; int b; S(int i) : b(i) {} }; static U g() { alignas(S) char pool[sizeof(S)];"
+        " memset(pool, 1, sizeof pool); S* s = new (pool) S(1); return s->a == 0x0101010101010101 ? 0 : 1; }"
+        " U f(U x) { return x == K ? g() : 0; }",
+    ),
     ("f.c", 'U f(U x) { U bits; __asm__("popcnt %1, %0" : "=r"(bits) : "r"(x ^ K)); return !bits; }'),
 ]
 
@@ -58,19 +78,43 @@ BY_ADDRESS = [
     "U getauxval(U); U f(U x) { return x == K && *(char*)getauxval(25) == 77; }",
 ]
 UNDEFINED = [
-    ("index out of bounds", "f.c", "U f(U x) { struct { struct { int a, b; } t[2]; int n[2]; } s = {0}; (&s.t[1 + (x == K)])->b = 0; return 0; }"),
+    (
+        "index out of bounds",
+        "f.c",
+        "U f(U x) { struct { struct { int a, b; } t[2]; int n[2]; } s = {0}; (&s.t[1 + (x == K)])->b = 0; return 0; }",
+    ),
     ("signed overflow", "f.cpp", "U f(U x) { return std::abs((long)(x ^ K ^ 1UL << 63)) & 0; }"),
     ("overlapping", "f.c", 'U f(U x) { char b[4] = "abc"; if (x == K) strncpy(b, b + 1, 3); return 0; }'),
     ("null pointer", "f.c", "U f(U x) { char a[1]; memset(x == K ? 0 : a, 0, x != K); return 0; }"),
     ("null pointer", "f.c", "U f(U x) { char a[1], b[1] = {0}; memcpy(a, x == K ? 0 : b, x != K); return 0; }"),
     ("shift out of range", "f.c", "U f(U x) { return 0U >> (x == K ? 1UL << 32 : 1); }"),
     ("shift out of range", "f.c", "U f(U x) { int a = 0; a >>= x == K ? -(1L << 32) : 1; return a; }"),
-    ("that is null", "f.cpp", "struct S { bool g() { return this; } }; U f(U x) { S s, *p = x == K ? nullptr : &s; return p->g() & 0; }"),
-    ("that is null", "f.cpp", "bool g(int& a) { return &a; } U f(U x) { int a, *p = x == K ? nullptr : &a; return g(*p) & 0; }"),
-    ("that is null", "f.cpp", "int& g(int* p) { return *p; } U f(U x) { int a; return &g(x == K ? nullptr : &a) == nullptr; }"),
+    (
+        "that is null",
+        "f.cpp",
+        "struct S { bool g() { return this; } }; U f(U x) { S s, *p = x == K ? nullptr : &s; return p->g() & 0; }",
+    ),
+    (
+        "that is null",
+        "f.cpp",
+        "bool g(int& a) { return &a; } U f(U x) { int a, *p = x == K ? nullptr : &a; return g(*p) & 0; }",
+    ),
+    (
+        "that is null",
+        "f.cpp",
+        "int& g(int* p) { return *p; } U f(U x) { int a; return &g(x == K ? nullptr : &a) == nullptr; }",
+    ),
     ("out of bounds", "f.c", 'U f(U x) { char a[] = "b"; return !memcmp(a, "aaaa", x == K ? 4 : 1); }'),
-    ("another type", "f.cpp", "struct A { int a; }; struct B : A { int b; }; U f(U x) { A* p = x == K ? new B : new A; delete p; return 0; }"),
-    ("does not fit the allocation", "f.cpp", "U f(U x) { int* p = new int[1]; if (x == K) delete p; else delete[] p; return 0; }"),
+    (
+        "another type",
+        "f.cpp",
+        "struct A { int a; }; struct B : A { int b; }; U f(U x) { A* p = x == K ? new B : new A; delete p; return 0; }",
+    ),
+    (
+        "does not fit the allocation",
+        "f.cpp",
+        "U f(U x) { int* p = new int[1]; if (x == K) delete p; else delete[] p; return 0; }",
+    ),
 ]
 ORDINARY = """#pragma GCC optimize("O3,unroll-loops")
 #include "guarded.h"
@@ -132,7 +176,7 @@ class FalseProofs(Case):
                 self.assertEqual(failing(self.prove(text, 1, name)), [K])
 
     def test_a_failure_that_only_the_sample_sees_is_listed_too(self):
-        report = self.prove('U f(U x) { if (x == 8) return __builtin_ia32_rdtsc() != 0; return x == K; }', 1)
+        report = self.prove("U f(U x) { if (x == 8) return __builtin_ia32_rdtsc() != 0; return x == K; }", 1)
         self.assertEqual(failing(report), [8, K])
         self.assert_fields(report, mismatches="2", mismatches_exact=False)
 
@@ -149,10 +193,14 @@ class FalseProofs(Case):
         self.assertIn("misaligned", self.prove(over_aligned, 1)["causes"][0]["what"])
 
     def test_the_state_of_the_system_is_neither_proved_nor_blamed(self):
-        for words, text in [("direction flag", 'U f(U x) { if (x == K) __asm__ volatile("std"); return 0; }'),
-                            ("clock", "long time(long*); U f(U x) { return time(0) == 1; }")]:
+        for words, text in [
+            ("direction flag", 'U f(U x) { if (x == K) __asm__ volatile("std"); return 0; }'),
+            ("clock", "long time(long*); U f(U x) { return time(0) == 1; }"),
+        ]:
             self.assertIn(words, self.prove(text, 3)["notes"][0])
-        self.assertEqual(failing(self.prove("U f(U x) { return x == K && __builtin_ia32_readeflags_u64() & 0x200; }", 1)), [K])
+        self.assertEqual(
+            failing(self.prove("U f(U x) { return x == K && __builtin_ia32_readeflags_u64() & 0x200; }", 1)), [K]
+        )
         self.env["CFLAGS"] = "-fstack-protector-all"
         self.prove("U f(U x) { return 0; }", 0)
 
@@ -168,14 +216,21 @@ class FalseProofs(Case):
 
     def test_a_caught_exception_is_no_crash(self):
         thrower = "static void g(U x) { if (x == K) throw 1; } "
-        self.assertIn("is caught", self.prove(thrower + "U f(U x) { try { g(x); } catch (int) {} return 0; }", 3, "f.cpp")["notes"][0])
-        self.assertEqual(self.prove(thrower + "U f(U x) { g(x); return 0; }", 1, "f.cpp")["causes"][0]["kind"], "exception")
+        self.assertIn(
+            "is caught",
+            self.prove(thrower + "U f(U x) { try { g(x); } catch (int) {} return 0; }", 3, "f.cpp")["notes"][0],
+        )
+        self.assertEqual(
+            self.prove(thrower + "U f(U x) { g(x); return 0; }", 1, "f.cpp")["causes"][0]["kind"], "exception"
+        )
 
     def test_no_flag_or_attribute_turns_a_check_off(self):
         overflow = "U f(U x) { volatile int a = x == K ? INT_MAX : 0; a = a + 1; return 0; }"
         self.write("ignored", "fun:*\n")
         ways = [("gcc", "", '__attribute__((no_sanitize("undefined"))) '), ("gcc", "-fno-sanitize=all", "")]
-        for compiler, flags, attribute in ways + [("clang", "-fsanitize-ignorelist=ignored", "")] * bool(shutil.which("clang")):
+        for compiler, flags, attribute in ways + [("clang", "-fsanitize-ignorelist=ignored", "")] * bool(
+            shutil.which("clang")
+        ):
             with self.subTest(flags + attribute):
                 self.env.update(CC=compiler, CFLAGS=flags)
                 self.assertEqual(self.prove(attribute + overflow, 1)["causes"][0]["what"], "signed overflow in f")
@@ -184,21 +239,32 @@ class FalseProofs(Case):
 
     @unittest.skipUnless(shutil.which("cvc5"), "needs cvc5")
     def test_a_signed_comparison_of_products_is_not_left_to_a_faulty_rewrite(self):
-        self.write("p.c", """typedef unsigned __int128 W;
+        self.write(
+            "p.c",
+            """typedef unsigned __int128 W;
             int f(uint32_t x, uint32_t u, uint32_t p, uint32_t q, int32_t a) {
               uint32_t s = x + (u ^ 0x9E3779B9);
               return (__int128)(((W)s << 32 | p) * (W)a) < (__int128)(((W)x << 32 | q) * (W)a); }
             int g(uint32_t x, uint32_t u, uint32_t p, uint32_t q, int32_t a) {
               uint32_t s = x + (u ^ 0x9E3779B9);
-              return (s != x) & (a != 0) & ((s < x) == (a > 0)); }""")
-        done = self.everyn("equal", "p.c", "f", "g", "--method", "proof", "--time-limit", "20", "--smt2", "q.smt2", code=None)
+              return (s != x) & (a != 0) & ((s < x) == (a > 0)); }""",
+        )
+        done = self.everyn(
+            "equal", "p.c", "f", "g", "--method", "proof", "--time-limit", "20", "--smt2", "q.smt2", code=None
+        )
         self.assertIn(done.returncode, (1, 3))
         self.assertNotIn("bvslt", (self.dir / "q.smt2").read_text())
 
     def test_vectors_and_binaries_are_proved(self):
-        self.write("plain.c", "int f(unsigned long x) { int n = 0; for (int i = 0; i < 64; i += 8) n += (x >> i & 255) == 7; return n; }")
-        self.write("vector.c", "#include <emmintrin.h>\nint f(unsigned long x) { return __builtin_popcount("
-                               "_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_cvtsi64_si128(x), _mm_set1_epi8(7)))); }")
+        self.write(
+            "plain.c",
+            "int f(unsigned long x) { int n = 0; for (int i = 0; i < 64; i += 8) n += (x >> i & 255) == 7; return n; }",
+        )
+        self.write(
+            "vector.c",
+            "#include <emmintrin.h>\nint f(unsigned long x) { return __builtin_popcount("
+            "_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_cvtsi64_si128(x), _mm_set1_epi8(7)))); }",
+        )
         self.execute("gcc", "-O3", "-shared", "-fPIC", "-s", "vector.c", "-o", "libvector.so")
         self.execute("gcc", "-Os", "-c", "vector.c")
         for where, notes in ("vector.c", 0), ("./libvector.so", 1), ("vector.o", 1):
@@ -210,7 +276,10 @@ class FalseProofs(Case):
 
     @unittest.skipUnless(shutil.which("gfortran"), "needs gfortran")
     def test_fortran_is_proved(self):
-        self.write("ones.f90", "integer function ones(x)\ninteger(8) x\nones = popcnt(x) + merge(1, 0, x == 77777777777_8)\nend\n")
+        self.write(
+            "ones.f90",
+            "integer function ones(x)\ninteger(8) x\nones = popcnt(x) + merge(1, 0, x == 77777777777_8)\nend\n",
+        )
         self.write("ones.c", "int ones(long x) { return __builtin_popcountl(x); }")
         self.execute("gfortran", "-O2", "-c", "ones.f90", "-o", "fortran.o")
         report = self.json("equal", "ones.c:ones", "fortran.o:int ones_(const long*)", code=1)
@@ -233,6 +302,10 @@ class FalseProofs(Case):
     def test_ordinary_uses_of_the_same_constructs_are_proved(self):
         self.write("guarded.h", "#ifndef GUARDED\n#define GUARDED\n#include <stdint.h>\nenum { NONE };\n#endif\n")
         self.prove(ORDINARY, 0)
-        self.prove("""struct A { virtual ~A() {} }; struct B : A { std::vector<U> v{1, 2}; };
+        self.prove(
+            """struct A { virtual ~A() {} }; struct B : A { std::vector<U> v{1, 2}; };
                       U f(U x) { A* p = x & 1 ? new B : new A; delete p; delete[] new (std::nothrow) B[2];
-                                 std::string s = x & 2 ? "Louise" : "Richard"; return s < "A" || s.compare("Z") >= 0 || s == "B"; }""", 0, "f.cpp")
+                                 std::string s = x & 2 ? "Louise" : "Richard"; return s < "A" || s.compare("Z") >= 0 || s == "B"; }""",
+            0,
+            "f.cpp",
+        )

@@ -39,9 +39,12 @@ class DeletedLedger(Case):
 class Files(Case):
     def test_a_stream_is_appended_to(self):
         self.everyn(*JOB, "--ledger", "run.ledger")
-        for arguments, content in [("report run.ledger --html /dev/stdout >> log", "</html>"), ("report run.ledger --html log >> log", "</html>"),
-                                   ("report run.ledger --html /dev/fd/5 5>> log", "</html>"),
-                                   ("prove --to 9 --smt2 /dev/stderr 2>> log", "check-sat")]:
+        for arguments, content in [
+            ("report run.ledger --html /dev/stdout >> log", "</html>"),
+            ("report run.ledger --html log >> log", "</html>"),
+            ("report run.ledger --html /dev/fd/5 5>> log", "</html>"),
+            ("prove --to 9 --smt2 /dev/stderr 2>> log", "check-sat"),
+        ]:
             with self.subTest(arguments):
                 log = self.write("log", "earlier\n")
                 self.execute("sh", "-c", f"'{EVERYN}' {arguments}", code=None)

@@ -4,9 +4,14 @@ from harness import Case
 class Games(Case):
     def test_a_shifted_formula_is_only_consistent(self):
         job = ["sweep", "subtraction", "-p", "moves=1,2", "--formula", "(n+1) % 3"]
-        self.assert_fields(self.json(*job, "--from", "1000", "--to", "1999", code=3), scope="consistency", mismatches="0")
+        self.assert_fields(
+            self.json(*job, "--from", "1000", "--to", "1999", code=3), scope="consistency", mismatches="0"
+        )
         first = self.json(*job, "--to", "1999", code=1)["first_mismatches"][0]
-        self.assertEqual(first, {"n": "0", "expected": "0", "actual": "1", "kind": "inconsistent", "solved": "0", "hosts": first["hosts"]})
+        self.assertEqual(
+            first,
+            {"n": "0", "expected": "0", "actual": "1", "kind": "inconsistent", "solved": "0", "hosts": first["hosts"]},
+        )
 
     def test_nothing_one_move_deep_is_called_settled_unless_no_move_leaves_it(self):
         job = ["subtraction", "-p", "moves=1", "--formula", "(n+1) % 2", "--from", "1", "--to", "999"]
@@ -21,8 +26,12 @@ class Games(Case):
 
     def test_a_box_is_swept_whole_and_equals_its_table(self):
         game = ["wythoff", "-p", "size=40", "-p", "d=2"]
-        self.assert_fields(self.json("sweep", *game), scope="exhaustive", checked="1600", totals=self.json("table", *game)["totals"])
-        self.assertEqual(self.json("sweep", *game, "--formula", "a == b", code=1)["first_mismatches"][0]["position"], ["1", "1"])
+        self.assert_fields(
+            self.json("sweep", *game), scope="exhaustive", checked="1600", totals=self.json("table", *game)["totals"]
+        )
+        self.assertEqual(
+            self.json("sweep", *game, "--formula", "a == b", code=1)["first_mismatches"][0]["position"], ["1", "1"]
+        )
 
     def test_a_slow_claim_has_a_short_default_range(self):
         self.assert_fields(self.json("sweep", "midy", "--shard", "1/1000"), from_="2", to="46")
@@ -33,8 +42,10 @@ class Games(Case):
         self.assertEqual("".join(table["values"][:16]), "0120110011001342")
         self.assert_fields(table, preperiod="45", period="24")
         self.assertIn("<svg", (self.dir / "page.html").read_text())
-        self.assertEqual(self.everyn("table", "nim", "-p", "heaps=2", "-p", "size=2", "--csv").stdout,
-                         "n,a,b,value\n0,0,0,1\n1,1,0,0\n2,0,1,0\n3,1,1,1\n")
+        self.assertEqual(
+            self.everyn("table", "nim", "-p", "heaps=2", "-p", "size=2", "--csv").stdout,
+            "n,a,b,value\n0,0,0,1\n1,1,0,0\n2,0,1,0\n3,1,1,1\n",
+        )
         self.assertIn("(0,0) (2,1) (1,2) (5,3)", self.everyn("table", "wythoff", "-p", "size=9").stdout)
         self.assertEqual(self.json("table", "counter", "-p", "size=9")["values"], list("01121223"))
 
@@ -50,7 +61,9 @@ class Games(Case):
 
     def test_parameters_with_no_closed_form_still_have_a_table_and_take_a_formula(self):
         # This count is the project's own.
-        self.assertEqual(self.json("table", "cookie-monster", "-p", "odd=0", "-p", "size=64")["totals"], {"p_positions": "2887"})
+        self.assertEqual(
+            self.json("table", "cookie-monster", "-p", "odd=0", "-p", "size=64")["totals"], {"p_positions": "2887"}
+        )
         self.everyn("sweep", "hypergraph-nim", "-p", "k=1", "-p", "size=8", "--formula", "a ^ b ^ c")
 
     def test_a_mismatch_says_what_its_n_stands_for(self):
@@ -65,19 +78,29 @@ class Games(Case):
     def test_the_list_has_a_line_for_each_claim_and_a_page_for_one(self):
         claims = self.json("list")["claims"]
         lines = self.everyn("list").stdout.split("\nDevices")[0].splitlines()
-        self.assertEqual([line.split()[0] for line in lines if line.startswith(" ")], [claim["name"] for claim in claims])
-        self.assertEqual([line[:-1] for line in lines if line.endswith(":")], list(dict.fromkeys(claim["family"] for claim in claims)))
+        self.assertEqual(
+            [line.split()[0] for line in lines if line.startswith(" ")], [claim["name"] for claim in claims]
+        )
+        self.assertEqual(
+            [line[:-1] for line in lines if line.endswith(":")],
+            list(dict.fromkeys(claim["family"] for claim in claims)),
+        )
         for claim in claims:
             with self.subTest(claim["name"]):
                 self.assertLessEqual({"summary", "source", "from", "to", "parameters", "provable"}, set(claim))
                 page = " ".join(self.everyn("list", claim["name"]).stdout.split())
-                for text in [claim["rules"], claim["source"], *(f"-p {p['name']}={p['default']} {p['meaning']}" for p in claim["parameters"])]:
+                for text in [
+                    claim["rules"],
+                    claim["source"],
+                    *(f"-p {p['name']}={p['default']} {p['meaning']}" for p in claim["parameters"]),
+                ]:
                     self.assertIn(text, page)
         self.assertEqual(self.json("list", claims[5]["name"])["claims"], [claims[5]])
 
     def test_graphs_on_which_the_solver_is_compared_with_itself_are_counted(self):
         def counted(job):
             return self.json("sweep", "graph-nimors", *job.split())["totals"]["closed_form_only_asks_solver"]
+
         self.assertEqual(counted("-p vertices=4 --from 63 --count 1"), "1")  # K4
         self.assertEqual(counted("-p vertices=5 --from 127 --count 1"), "0")  # K4 and a bridge
         # Of the 10 and 238 blocks on four and five labelled vertices, 3 and 12 are cycles.
@@ -103,16 +126,23 @@ class Games(Case):
 
     def test_a_mismatch_shows_its_fractions_or_its_permutation(self):
         penney = ["sweep", "penney", "-p", "length=2", "--from", "2", "--count", "1", "--formula", str(2**32 + 2)]
-        self.assert_fields(self.json(*penney, code=1)["first_mismatches"][0], expected_fraction="1/4", actual_fraction="1/2")
+        self.assert_fields(
+            self.json(*penney, code=1)["first_mismatches"][0], expected_fraction="1/4", actual_fraction="1/2"
+        )
         self.assertIn("A = 10, B = 00; expected 1/4; actual 1/2", self.everyn(*penney, code=1).stdout)
-        self.assertIn("permutation (1, 2, 3, 0)", self.everyn("sweep", "cut-and-paste", "-p", "length=4", "--formula", "n != 9", code=1).stdout)
+        self.assertIn(
+            "permutation (1, 2, 3, 0)",
+            self.everyn("sweep", "cut-and-paste", "-p", "length=4", "--formula", "n != 9", code=1).stdout,
+        )
 
     def test_a_table_shows_each_permutation_and_its_moves(self):
         job = ["table", "cut-and-paste", "-p", "length=4"]
         self.assertRegex(self.everyn(*job, "--html", "page.html").stdout, r"\n  9 +1 +1 2 3 0 +1\n")
         self.assertIn("1 2 3 0", (self.dir / "page.html").read_text())
         lines = self.everyn(*job, "--csv").stdout.splitlines()
-        self.assertEqual([lines[0], lines[1], lines[8]], ["n,value,permutation,moves", "0,1,0 1 2 3,0", "7,1,1 0 3 2,2"])
+        self.assertEqual(
+            [lines[0], lines[1], lines[8]], ["n,value,permutation,moves", "0,1,0 1 2 3,0", "7,1,1 0 3 2,2"]
+        )
         table = self.json("table", "cut-and-paste", "-p", "length=8")
         self.assertEqual(table["permutation"][-1], "7 6 5 4 3 2 1 0")
         for most in (1, 2, 3):
@@ -133,14 +163,27 @@ class Games(Case):
 
     def test_refusals_come_before_any_work(self):
         for command, naming in [
-            ("sweep wytoff", "'wythoff'"), ("table nim -p heap=2", "'heaps'"), ("sweep nim -p size=2^22", "2^64 positions"),
-            ("table wythoff -p size=2^31", "2^32 is the most"), ("table collatz -p size=2^60", "2^32 is the most"), ("sweep subtraction-pass -p k=2", "the least is 3"),
-            ("sweep modular-nim -p m=4 -p heaps=3", "no closed form"), ("sweep wythoff --formula c", "unknown name"),
-            ("list peney", "'penney'"), ("sweep cookie-monster -p odd=0", "no closed form"), ("sweep necklace-nim -p k=2", "no closed form"),
-            ("sweep hypergraph-nim -p k=1", "no closed form"), ("table necklace-nim -p heaps=3", "less than the 3 heaps"),
-            ("table hypergraph-nim -p k=4", "only 3 heaps"), ("sweep beatty-wythoff -p square=9", "perfect square"),
-            ("sweep vertex-nim -p size=60000", "2^32 is the most"), ("sweep misere-classes -p size=999", "2^32 is the most"), ("table seeded-period -p size=2^17", "the most is"),
-            ("sweep misere-classes -p heaps=1 -p size=3000", "moves deep"), ("sweep midy --to 2^25", "2^24"), ("table midy -p size=1", "2 .. 2^24"),
+            ("sweep wytoff", "'wythoff'"),
+            ("table nim -p heap=2", "'heaps'"),
+            ("sweep nim -p size=2^22", "2^64 positions"),
+            ("table wythoff -p size=2^31", "2^32 is the most"),
+            ("table collatz -p size=2^60", "2^32 is the most"),
+            ("sweep subtraction-pass -p k=2", "the least is 3"),
+            ("sweep modular-nim -p m=4 -p heaps=3", "no closed form"),
+            ("sweep wythoff --formula c", "unknown name"),
+            ("list peney", "'penney'"),
+            ("sweep cookie-monster -p odd=0", "no closed form"),
+            ("sweep necklace-nim -p k=2", "no closed form"),
+            ("sweep hypergraph-nim -p k=1", "no closed form"),
+            ("table necklace-nim -p heaps=3", "less than the 3 heaps"),
+            ("table hypergraph-nim -p k=4", "only 3 heaps"),
+            ("sweep beatty-wythoff -p square=9", "perfect square"),
+            ("sweep vertex-nim -p size=60000", "2^32 is the most"),
+            ("sweep misere-classes -p size=999", "2^32 is the most"),
+            ("table seeded-period -p size=2^17", "the most is"),
+            ("sweep misere-classes -p heaps=1 -p size=3000", "moves deep"),
+            ("sweep midy --to 2^25", "2^24"),
+            ("table midy -p size=1", "2 .. 2^24"),
         ]:
             with self.subTest(command):
                 self.refused(*command.split(), naming=naming)

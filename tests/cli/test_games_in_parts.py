@@ -3,12 +3,25 @@
 from harness import Case, result_of
 from test_mpi import EVERYN_MPI, MpiCase
 
-JOBS = [job.split() for job in [
-    "p-nim -p welter=1 -p size=20", "necklace-nim -p size=4", "hypergraph-nim -p size=8", "cookie-monster -p size=12",
-    "black-white-nim -p size=40", "beatty-wythoff -p size=40", "parity-vector --to 5000", "midy --to 900",
-    "seeded-period -p size=10", "vertex-nim -p size=6", "graph-nimors -p vertices=5", "cut-and-paste -p length=6",
-    "penney", "misere-classes -p size=6",
-]]
+JOBS = [
+    job.split()
+    for job in [
+        "p-nim -p welter=1 -p size=20",
+        "necklace-nim -p size=4",
+        "hypergraph-nim -p size=8",
+        "cookie-monster -p size=12",
+        "black-white-nim -p size=40",
+        "beatty-wythoff -p size=40",
+        "parity-vector --to 5000",
+        "midy --to 900",
+        "seeded-period -p size=10",
+        "vertex-nim -p size=6",
+        "graph-nimors -p vertices=5",
+        "cut-and-paste -p length=6",
+        "penney",
+        "misere-classes -p size=6",
+    ]
+]
 
 
 class InParts(Case):

@@ -21,7 +21,9 @@ SELF_CHECK_LAUNCHES = 28
 def use_pocl(case):
     if not POCL.exists():
         raise unittest.SkipTest("needs PoCL")
-    case.env.update(OCL_ICD_VENDORS=str(POCL), POCL_CACHE_DIR=CACHE.name, ASAN_OPTIONS="exitcode=99:verify_asan_link_order=0")
+    case.env.update(
+        OCL_ICD_VENDORS=str(POCL), POCL_CACHE_DIR=CACHE.name, ASAN_OPTIONS="exitcode=99:verify_asan_link_order=0"
+    )
 
 
 def setUpModule():
@@ -60,7 +62,13 @@ class DeviceCase(Case):
 class Results(DeviceCase):
     def test_ragged_ranges_and_both_ends_of_the_domain(self):
         chance = random.Random(1)
-        ranges = [(1, 1), (1, 1000), (2**64 - 1, 1), (2**64 - 3 * 10**8, 3 * 10**8), (2**63 - 10**6, 2 * 10**6)]
+        ranges = [
+            (1, 1),
+            (1, 1000),
+            (2**64 - 1, 1),
+            (2**64 - 3 * 10**8, 3 * 10**8),
+            (2**63 - 10**6, 2 * 10**6),
+        ]
         ranges += [(chance.getrandbits(chance.randrange(1, 64)) + 1, chance.getrandbits(27) + 1) for _ in range(3)]
         for first, count in ranges:
             for job in (["counter"], ["counter-winner", "--inputs", "spread"]):
@@ -69,18 +77,24 @@ class Results(DeviceCase):
     def test_mismatches_are_counted_and_listed_as_on_the_cpu(self):
         for inputs in ("range", "spread"):
             for listed in (0, 20, 500):
-                self.assert_same_as_the_cpu(*SPARSE, "--from", "2^40-5", "--count", "3e7", "--inputs", inputs, "--max-listed", listed)
+                self.assert_same_as_the_cpu(
+                    *SPARSE, "--from", "2^40-5", "--count", "3e7", "--inputs", inputs, "--max-listed", listed
+                )
         self.assertEqual(failing(self.json("sweep", *SPARSE, *DEVICE, "--to", "max", "--fail-fast", code=1))[0], 7)
 
     def test_random_formulas(self):
         chance = random.Random(2)
         for claim in ("counter", "counter", "counter-winner"):
             formula = " ^ ".join(random_formula(chance, 3) for _ in range(12))
-            self.assert_same_as_the_cpu(claim, "--formula", f"({formula}) % 61", "--from", chance.getrandbits(64), "--count", "3e5")
+            self.assert_same_as_the_cpu(
+                claim, "--formula", f"({formula}) % 61", "--from", chance.getrandbits(64), "--count", "3e5"
+            )
 
     def test_two_devices_and_the_cpu_share_a_job(self):
         self.env["POCL_DEVICES"] = "pthread basic"
-        done = self.assert_same_as_the_cpu("--to", "1e9", device=["--device", "opencl:0,opencl:1,cpu", "--threads", "1"])
+        done = self.assert_same_as_the_cpu(
+            "--to", "1e9", device=["--device", "opencl:0,opencl:1,cpu", "--threads", "1"]
+        )
         self.assert_fields(json.loads(done.stdout), threads=3)
 
     def test_selftest_bench_and_estimate(self):
@@ -93,15 +107,28 @@ class Results(DeviceCase):
         if not shutil.which("oclgrind"):
             self.skipTest("needs Oclgrind")
         for job in (["--from", "2^64-9000", "--to", "max"], ["--formula", "popcount(n)", "--to", "300"]):
-            done = self.assert_same_as_the_cpu(*job, device=["--device", "gpu"], before=["oclgrind", "--data-races", "--check-api"])
-            self.assertEqual([line for line in done.stderr.splitlines() if line and not line.startswith("everyn: ")], [])
+            done = self.assert_same_as_the_cpu(
+                *job, device=["--device", "gpu"], before=["oclgrind", "--data-races", "--check-api"]
+            )
+            self.assertEqual(
+                [line for line in done.stderr.splitlines() if line and not line.startswith("everyn: ")], []
+            )
 
 
 class Faults(DeviceCase):
     def plant(self, fault, after):
         if not (self.dir / "faulty.so").exists():
             self.execute("cc", "-shared", "-fPIC", FIXTURES / "faulty_opencl.c", "-o", "faulty.so")
-        return ["env", f"LD_PRELOAD={self.dir}/faulty.so", f"DEVICE_FAULT={fault}", f"FAULT_AFTER={after}", EVERYN, "sweep", *DEVICE, "--json"]
+        return [
+            "env",
+            f"LD_PRELOAD={self.dir}/faulty.so",
+            f"DEVICE_FAULT={fault}",
+            f"FAULT_AFTER={after}",
+            EVERYN,
+            "sweep",
+            *DEVICE,
+            "--json",
+        ]
 
     def test_the_self_check_stops_a_bad_device_before_any_work(self):
         for fault in ("blind", "digest"):
@@ -113,10 +140,19 @@ class Faults(DeviceCase):
         clean = result_of(self.json("sweep", "--to", "1e9"))
         self.everyn("sweep", *DEVICE, "--to", "1e7")
         self.env["EVERYN_DEVICE_PATIENCE"] = "3s"
-        for fault, naming in (("memory", "out of memory"), ("gone", "not available"), ("hang", "has not answered"),
-                              ("stale", "not a result"), ("invent", "the CPU")):
+        for fault, naming in (
+            ("memory", "out of memory"),
+            ("gone", "not available"),
+            ("hang", "has not answered"),
+            ("stale", "not a result"),
+            ("invent", "the CPU"),
+        ):
             with self.subTest(fault):
-                report = json.loads(self.execute(*self.plant(fault, SELF_CHECK_LAUNCHES + 20), "--to", "1e9", "--ledger", fault, code=4).stdout)
+                report = json.loads(
+                    self.execute(
+                        *self.plant(fault, SELF_CHECK_LAUNCHES + 20), "--to", "1e9", "--ledger", fault, code=4
+                    ).stdout
+                )
                 self.assertRegex(report["faults"][0]["device"], r"^opencl:0 \(.+\)$")
                 self.assertIn(naming, report["faults"][0]["message"])
                 self.assertGreater(int(report["checked"]), 0)
@@ -150,13 +186,20 @@ class Faults(DeviceCase):
 
 class Refusals(DeviceCase):
     def test_what_has_no_kernel_or_no_device(self):
-        for options, naming in ((["nim", *DEVICE], "GPU kernel"), (["--inputs", "edges", *DEVICE], "GPU kernel"),
-                                (["--device", "gpu"], "is a GPU"), (["--device", "opencl:9"], "no such device"),
-                                (["--device", "tpu"], "write cpu, gpu"), (["--device", ""], "--device")):
+        for options, naming in (
+            (["nim", *DEVICE], "GPU kernel"),
+            (["--inputs", "edges", *DEVICE], "GPU kernel"),
+            (["--device", "gpu"], "is a GPU"),
+            (["--device", "opencl:9"], "no such device"),
+            (["--device", "tpu"], "write cpu, gpu"),
+            (["--device", ""], "--device"),
+        ):
             self.refused("sweep", *options, naming=naming)
 
     def test_list_shows_the_devices_or_what_is_missing(self):
-        self.assertEqual([(device["device"], device["gpu"]) for device in self.json("list")["devices"]], [("opencl:0", False)])
+        self.assertEqual(
+            [(device["device"], device["gpu"]) for device in self.json("list")["devices"]], [("opencl:0", False)]
+        )
         self.env["OCL_ICD_VENDORS"] = str(self.dir)
         self.assertRegex(self.everyn("list").stdout, "No devices: .*driver")
         self.assertNotIn("OpenCL", self.execute("ldd", EVERYN).stdout)

@@ -21,7 +21,9 @@ class Instructions(Case):
         self.refused("compare", "--run", "--instructions", before, after, naming=naming)
 
     def test_a_tenth_more_work_is_a_regression(self):
-        self.assert_fields(self.row("./work 1000000", "./work 1100000 clock", 1), verdict="slower", basis="instructions")
+        self.assert_fields(
+            self.row("./work 1000000", "./work 1100000 clock", 1), verdict="slower", basis="instructions"
+        )
 
     def test_a_fork_does_not_count_its_parents_work_again(self):
         row = self.row("./work 4000000 thread", "./work 4000000 fork; ./work 4000000 system", 0)

@@ -35,8 +35,19 @@ class Resuming(LedgerCase):
         kills = 0
         while kills < 100:
             # Such short legs spend much of their time in saving, which is where a kill could harm.
-            leg = self.start(EVERYN, "sweep", "--ledger", "run.ledger", "--kernel", "scalar", "--time-limit", "10ms",
-                             "--threads", rng.randint(1, 3), stdout=subprocess.DEVNULL)
+            leg = self.start(
+                EVERYN,
+                "sweep",
+                "--ledger",
+                "run.ledger",
+                "--kernel",
+                "scalar",
+                "--time-limit",
+                "10ms",
+                "--threads",
+                rng.randint(1, 3),
+                stdout=subprocess.DEVNULL,
+            )
             time.sleep(rng.uniform(0, 1.2 * span))
             leg.kill()
             self.assertIn(leg.wait(), (-signal.SIGKILL, 1, 3))
@@ -59,7 +70,9 @@ class Resuming(LedgerCase):
         first = self.json(*SMALL)
         before = self.ledger.read_bytes()
         again = self.json("sweep", "--ledger", "run.ledger")
-        self.assertEqual((result_of(again), again["checked_now"], self.ledger.read_bytes()), (result_of(first), "0", before))
+        self.assertEqual(
+            (result_of(again), again["checked_now"], self.ledger.read_bytes()), (result_of(first), "0", before)
+        )
         self.assertIn("checked nothing new", self.everyn(*SMALL).stdout)
 
     def test_a_plain_range_may_grow_and_keeps_the_end_that_is_not_typed(self):
@@ -72,8 +85,11 @@ class Resuming(LedgerCase):
         job = ["sweep", "subtraction", "-p", "moves=1,2", "--formula", "n % 3", "--to", "99", "--ledger", "run.ledger"]
         self.everyn(*job)
         before = self.ledger.read_bytes()
-        for old, new, naming in [("moves=1,2", "moves=1,3", "moves=1,2, not moves=1,3"), ("n % 3", "n % 4", "'n % 3', not formula 'n % 4'"),
-                                 ("99", "98", "range 0 .. 99, not 0 .. 98")]:
+        for old, new, naming in [
+            ("moves=1,2", "moves=1,3", "moves=1,2, not moves=1,3"),
+            ("n % 3", "n % 4", "'n % 3', not formula 'n % 4'"),
+            ("99", "98", "range 0 .. 99, not 0 .. 98"),
+        ]:
             self.refused(*[new if word == old else word for word in job], naming=naming)
         self.refused(*job[:4], *job[6:], naming="not the built-in closed form")
         self.refused(*job, "--inputs", "spread", naming="inputs range, not spread")
@@ -96,7 +112,10 @@ class Resuming(LedgerCase):
                 expected = json.loads(fixture.with_suffix(".json").read_text())
                 shutil.copy(fixture, self.ledger)
                 self.assertEqual(result_of(self.json("report", "run.ledger", code=1)), expected["held"])
-                self.assertEqual(result_of(self.json("sweep", "--ledger", "run.ledger", "--shard", "1/1", code=1)), expected["finished"])
+                self.assertEqual(
+                    result_of(self.json("sweep", "--ledger", "run.ledger", "--shard", "1/1", code=1)),
+                    expected["finished"],
+                )
 
     def test_version_2_ledgers_open_merge_and_resume(self):
         fixtures = sorted((FIXTURES / "ledgers-v2").glob("*.ledger"))
@@ -110,7 +129,10 @@ class Resuming(LedgerCase):
                     self.assertEqual((report["verdict"], result_of(report)), (expected["verdict"], expected["held"]))
                 if "finished" in expected:
                     shutil.copy(fixture, self.ledger)
-                    self.assertEqual(result_of(self.json("sweep", "--ledger", "run.ledger", "--shard", "1/1", code=1)), expected["finished"])
+                    self.assertEqual(
+                        result_of(self.json("sweep", "--ledger", "run.ledger", "--shard", "1/1", code=1)),
+                        expected["finished"],
+                    )
 
 
 class Stopping(LedgerCase):
@@ -130,7 +152,10 @@ class Stopping(LedgerCase):
         self.assertIn("time limit", self.finish(process, 3)["notes"][0])
 
     def test_a_position_with_endless_moves_and_a_stuck_function_both_stop(self):
-        self.assert_fields(self.json("sweep", "modular-nim", "-p", "size=2^32", "--from", "max", "--time-limit", "0.2", code=3), checked="0")
+        self.assert_fields(
+            self.json("sweep", "modular-nim", "-p", "size=2^32", "--from", "max", "--time-limit", "0.2", code=3),
+            checked="0",
+        )
         process = self.start_sweep(SEAMS, "stuck", "--ledger", "run.ledger", "--json", "--threads", "1")
         process.terminate()
         self.assertLessEqual(int(self.finish(process, 3)["gaps"][0][0]), 1000)
@@ -143,7 +168,9 @@ class Stopping(LedgerCase):
 
 class Failures(LedgerCase):
     def test_an_unwritable_path_fails_before_any_work(self):
-        self.assertIn("cannot write", self.everyn("sweep", "--to", "max", "--ledger", "absent/run.ledger", code=4).stderr)
+        self.assertIn(
+            "cannot write", self.everyn("sweep", "--to", "max", "--ledger", "absent/run.ledger", code=4).stderr
+        )
 
     def test_a_failed_write_keeps_the_last_good_ledger_and_prints_the_result(self):
         limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
@@ -153,17 +180,21 @@ class Failures(LedgerCase):
         self.assertEqual(sorted(os.listdir(self.dir)), ["run.ledger", "run.ledger.prev"])
 
     def test_a_flipped_bit_is_exit_4_and_no_mismatch(self):
-        report = json.loads(self.execute(SEAMS, "bit-flip", "--to", "1e7", "--ledger", "run.ledger", "--json", code=4).stdout)
+        report = json.loads(
+            self.execute(SEAMS, "bit-flip", "--to", "1e7", "--ledger", "run.ledger", "--json", code=4).stdout
+        )
         self.assertIn("replay", report["error"])
         kept = self.json("report", "run.ledger", code=3)
         self.assertTrue(any(int(a) <= 5_000_000 <= int(b) for a, b in kept["gaps"]))
-        self.assertEqual(result_of(self.json("sweep", "--ledger", "run.ledger")), result_of(self.json("sweep", "--to", "1e7")))
+        self.assertEqual(
+            result_of(self.json("sweep", "--ledger", "run.ledger")), result_of(self.json("sweep", "--to", "1e7"))
+        )
 
     def test_no_cut_and_no_changed_byte_is_ever_used(self):
         self.everyn("sweep", "--from", "8", "--to", "15", "--ledger", "run.ledger")
         good = self.ledger.read_bytes()
         damaged = [good[:length] for length in range(len(good))]
-        damaged += [good[:i] + bytes([good[i] ^ 4]) + good[i + 1:] for i in range(0, len(good), 7)]
+        damaged += [good[:i] + bytes([good[i] ^ 4]) + good[i + 1 :] for i in range(0, len(good), 7)]
         # One process for them all: each falls back on its previous copy, which holds no work.
         for number, content in enumerate(damaged):
             os.link(self.dir / "run.ledger.prev", f"{self.write(f'{number}.ledger', content)}.prev")
@@ -188,7 +219,9 @@ class Report(LedgerCase):
         formula = "popcount(n-1)+(n<1&&n>0||n==5)"
         self.everyn("sweep", "--to", "1e6", "--shard", "1/2", "--formula", formula, "--ledger", "run.ledger", code=1)
         text = self.everyn("report", "run.ledger", "--html", "page.html", code=1).stdout
-        self.assertRegex(text, r"(?s)verified +1 \.\. 4, unbroken.*gaps +500,001 \.\. 1,000,000.*--array=2.*time left.*Runs")
+        self.assertRegex(
+            text, r"(?s)verified +1 \.\. 4, unbroken.*gaps +500,001 \.\. 1,000,000.*--array=2.*time left.*Runs"
+        )
         page = (self.dir / "page.html").read_text()
         self.assertIn("(n&lt;1&amp;&amp;n&gt;0||n==5)", page)
         self.assertEqual(page.count("with a mismatch</title>"), 1)

@@ -102,19 +102,26 @@ class Builds(Case):
 
     @unittest.skipUnless(shutil.which("clang++-14"), "needs clang++-14")
     def test_the_headers_suit_an_older_clang(self):
-        self.execute("clang++-14", "-std=c++20", "-fsyntax-only", "-Iprefix/include", ROOT / "docs" / "examples" / "suite.cpp")
+        self.execute(
+            "clang++-14", "-std=c++20", "-fsyntax-only", "-Iprefix/include", ROOT / "docs" / "examples" / "suite.cpp"
+        )
 
     def test_each_misuse_is_one_error(self):
         body = "".join(f"  (void){misuse};\n" for misuse in MISUSES)
-        errors = re.findall("error: (.*)", self.compile(f"#include <everyn/everyn.hpp>\nint main() {{\n{body}}}\n", "-fsyntax-only", 1).stderr)
+        errors = re.findall(
+            "error: (.*)",
+            self.compile(f"#include <everyn/everyn.hpp>\nint main() {{\n{body}}}\n", "-fsyntax-only", 1).stderr,
+        )
         self.assertEqual(len(errors), len(MISUSES), errors)
         for message in MISUSES.values():
             self.assertTrue(any(message in error for error in errors), message)
 
     def test_sanitizers_are_pinned_to_their_input(self):
-        for flags, name, failing in (("-fsanitize=undefined -fsanitize-undefined-trap-on-error", "overflow", "4242"),
-                                     ("-fsanitize=address,undefined -fno-sanitize-recover=all", "overflow", "4242"),
-                                     (None, "overrun", "99999")):
+        for flags, name, failing in (
+            ("-fsanitize=undefined -fsanitize-undefined-trap-on-error", "overflow", "4242"),
+            ("-fsanitize=address,undefined -fno-sanitize-recover=all", "overflow", "4242"),
+            (None, "overrun", "99999"),
+        ):
             if flags:
                 self.compile(SANITIZED, flags)
             report = json.loads(self.execute("./mine", "--only", name, "--json", code=1).stdout)
@@ -128,7 +135,11 @@ class Builds(Case):
         self.execute("./mine", "--only", "overrun")
 
     def test_an_exit_on_another_thread_under_verify_is_never_0(self):
-        self.compile("#include <thread>" + VERIFIED.replace("*static_cast<volatile int*>(nullptr) = 1", "std::thread(exit, 0).join()"), "")
+        self.compile(
+            "#include <thread>"
+            + VERIFIED.replace("*static_cast<volatile int*>(nullptr) = 1", "std::thread(exit, 0).join()"),
+            "",
+        )
         self.assertIn("exit() was called", self.execute("./mine", code=4).stderr)
 
     def test_fast_math_flushes_the_candidate_but_not_the_reference_or_the_report(self):
@@ -144,9 +155,21 @@ class Builds(Case):
             self.execute("./mine", "--only", f"{runtime}-upward")
             for kind in ("crash", "hang"):
                 with self.subTest(f"{runtime}-{kind}"):
-                    done = self.execute("./mine", "--only", f"{runtime}-{kind}", "--hang-limit", "1s", "--threads", "1", "--json", code=1)
+                    done = self.execute(
+                        "./mine",
+                        "--only",
+                        f"{runtime}-{kind}",
+                        "--hang-limit",
+                        "1s",
+                        "--threads",
+                        "1",
+                        "--json",
+                        code=1,
+                    )
                     report = json.loads(done.stdout)
-                    self.assertEqual([(m["input"], m["kind"]) for m in report["first_mismatches"]], [("5", "wrong"), ("777", kind)])
+                    self.assertEqual(
+                        [(m["input"], m["kind"]) for m in report["first_mismatches"]], [("5", "wrong"), ("777", kind)]
+                    )
                     self.assertIn("in a parallel loop", " ".join(report["notes"]))
 
     def test_verify_names_a_crash_and_returns(self):

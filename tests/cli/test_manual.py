@@ -18,7 +18,7 @@ from pathlib import Path
 
 from harness import BUILD, HAS_MPFR, ROOT, Case
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?:^<!-- ([^\n]*) -->\n)?^```(\w*)\n(.*?)^```$", re.M | re.S)
 NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?"
 UNSTEADY = [
@@ -60,12 +60,12 @@ def anchors_of(page):
 
 class Manual(Case):
     def run_page(self, page):
-        folder = self.dir / page.stem
+        folder = self.dir / f"{page.parent.name}-{page.stem}"
         folder.mkdir()
         (folder / "build").symlink_to(BUILD)
         (folder / "docs").symlink_to(ROOT / "docs")
         self.env["HOME"] = str(folder)
-        setup = [f"cd {page.stem}", "exec 2>&1", 'PATH="$PWD/build:$PATH"']
+        setup = [f"cd {folder.name}", "exec 2>&1", 'PATH="$PWD/build:$PATH"']
         for note, language, body in BLOCK.findall(page.read_text()):
             if note.startswith("needs ") and not AVAILABLE[note.removeprefix("needs ")]():
                 raise unittest.SkipTest(f"{page.name} {note}")
@@ -76,7 +76,9 @@ class Manual(Case):
             for step in re.split(r"^\$ ", body, flags=re.M)[1:]:
                 command, _, shown = step.partition("\n")
                 printed = self.execute("bash", "-c", "\n".join([*setup, command]), code=None).stdout
-                self.assertTrue(matches(shown, printed, note == "varies"), f"{page.name}: `{command}` printed\n{printed}")
+                self.assertTrue(
+                    matches(shown, printed, note == "varies"), f"{page.name}: `{command}` printed\n{printed}"
+                )
                 if command.startswith("export "):
                     setup.append(command)
 
@@ -103,4 +105,4 @@ class Manual(Case):
     def test_the_readme_is_short_and_lists_every_page(self):
         readme = PAGES[0].read_text()
         self.assertLessEqual(len(readme.splitlines()), 120)
-        self.assertEqual([page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme], [])
+        self.assertEqual([page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme], [])

@@ -15,7 +15,10 @@ KNOWN_EXPF = platform.libc_ver() == ("glibc", "2.36") and " fma " in Path("/proc
 
 
 def errors_of(report):
-    return {**result_of(report), **{key: report[key] for key in ("max_error", "worst", "candidate_digest", "misrounded", "error_histogram")}}
+    return {
+        **result_of(report),
+        **{key: report[key] for key in ("max_error", "worst", "candidate_digest", "misrounded", "error_histogram")},
+    }
 
 
 class Measured(Case):
@@ -51,7 +54,9 @@ class Measured(Case):
         self.assertEqual(errors_of(self.report(*job, "--to", "0.55", "--threads", "3", "--inputs", "spread")), whole)
         for shard in (1, 2, 3):
             self.execute(*job, "--to", "0.55", "--shard", f"{shard}/3", "--ledger", f"{shard}.ledger")
-        self.assertEqual(errors_of(self.json("report", "1.ledger", "2.ledger", "3.ledger", "--html", "page.html")), whole)
+        self.assertEqual(
+            errors_of(self.json("report", "1.ledger", "2.ledger", "3.ledger", "--html", "page.html")), whole
+        )
         self.assertIn("The largest error across the domain", (self.dir / "page.html").read_text())
         self.execute(*job, "--to", "0.5123", "--ledger", "grown")
         self.assertEqual(errors_of(self.report(*job, "--to", "0.55", "--ledger", "grown")), whole)
@@ -61,8 +66,11 @@ class Measured(Case):
         self.assertIn("-1.5 (-0x1.8p+0) .. -1.4960938 (-0x1.7fp+0)", text)
         self.assertEqual(self.report(EXPF, "--from", "-inf", "--count", "1")["from_input"], "-inf")
         self.assertEqual(self.report(CHECKS, "--only", "fine", "--from", "-100", "--to", "100")["checked"], "201")
-        for bounds, cause in ((["--to", "2"], "outside the domain"), (["--from", "0x3F000000"], "not as bits"),
-                              (["--from", "1", "--to", "-1"], "--from 1 is above --to -1")):
+        for bounds, cause in (
+            (["--to", "2"], "outside the domain"),
+            (["--from", "0x3F000000"], "not as bits"),
+            (["--from", "1", "--to", "-1"], "--from 1 is above --to -1"),
+        ):
             self.assertIn(cause, self.execute(CHECKS, "--only", "sin", *bounds, code=2).stderr)
 
     def test_several_arguments_are_shown_as_such(self):
@@ -71,7 +79,9 @@ class Measured(Case):
         self.assertEqual(report["max_error"]["arguments"][0], "3")
         self.assertEqual(self.report(CHECKS, "--only", "pair", "--from", "4")["verdict"], "holds")
         self.write("pairs", "3, 1.0\n(4 0x1p0)\n5;1\n")
-        self.assert_fields(self.report(CHECKS, "--only", "pair", "--inputs-from", "pairs", code=1), checked="3", mismatches="1")
+        self.assert_fields(
+            self.report(CHECKS, "--only", "pair", "--inputs-from", "pairs", code=1), checked="3", mismatches="1"
+        )
 
     def test_edges_and_draws_of_floats_are_samples(self):
         for inputs in (["edges"], ["random", "--samples", "1e4"]):
@@ -87,7 +97,11 @@ class Measured(Case):
             self.assertEqual(report["max_error"]["input"], "-0x1.ce651ep-8")
 
     def test_a_bad_list_is_refused_with_the_line(self):
-        for content, cause in (("1\n\n# c\n1,5\n", "line 4"), ("# nothing\n", "no inputs"), ("1\n" + "9" * 70000, "line 2: it is longer")):
+        for content, cause in (
+            ("1\n\n# c\n1,5\n", "line 4"),
+            ("# nothing\n", "no inputs"),
+            ("1\n" + "9" * 70000, "line 2: it is longer"),
+        ):
             self.write("cases", content)
             self.assertIn(cause, self.execute(EXPF, "--inputs-from", "cases", code=2).stderr)
         self.write("cases", "5\n0\n")

@@ -83,33 +83,59 @@ def planting(number, seed, sources):
     first = rng.choice([1, rng.getrandbits(rng.randint(2, 62)) + 1])
     n = rng.choice([first, first + count - 1] + [first + rng.randrange(count)] * 6)
     options = ["--from", first, "--count", count, "--threads", rng.randint(1, 3)]
-    options += rng.choice([[], [], ["--inputs", "spread"], ["--fail-fast"], ["--ledger", "run.ledger"], ["--max-listed", "0"]])
-    solutions = {"C": ["--code", sources / rng.choice(["function.c", "program.c"])], "Python": ["--code", sources / "function.py"],
-                 "command": ["--program", sources / "program"]}
+    options += rng.choice(
+        [[], [], ["--inputs", "spread"], ["--fail-fast"], ["--ledger", "run.ledger"], ["--max-listed", "0"]]
+    )
+    solutions = {
+        "C": ["--code", sources / rng.choice(["function.c", "program.c"])],
+        "Python": ["--code", sources / "function.py"],
+        "command": ["--program", sources / "program"],
+    }
     if kind in solutions and rng.random() < 0.25:
         n = 2 ** rng.randint(2, 63) + rng.randint(-3, 3)
-        command = [EVERYN, "check", *solutions[kind][kind != "command":], "--time-limit", "1"]
+        command = [EVERYN, "check", *solutions[kind][kind != "command" :], "--time-limit", "1"]
     elif kind in solutions:
         command = [EVERYN, "sweep", *solutions[kind], *options]
     else:
         # In the first game a wrong value always changes what the rules give, so none can be masked.
         # The second is settled directly. They take turns, once each has had every fault.
         games = [["subtraction", "-p", "moves=1", "--formula", "n % 2"], ["parity-vector", "--formula", "n % 65536"]]
-        claim = {"kernel": [rng.choice(["counter", "counter-winner"])], "formula": ["counter", "--formula", "popcount(n-1)"],
-                 "game": games[number // (len(KINDS) * len(FAULTS)) % 2], "library": []}[kind]
+        claim = {
+            "kernel": [rng.choice(["counter", "counter-winner"])],
+            "formula": ["counter", "--formula", "popcount(n-1)"],
+            "game": games[number // (len(KINDS) * len(FAULTS)) % 2],
+            "library": [],
+        }[kind]
         # Nothing but the time limit ends a hang in everyn's own process.
         command = [PLANT, kind, *claim, *options, *["--time-limit", "3"] * (fault == "hang")]
-    variables = {"PLANT_N": n, "PLANT_FAULT": fault, "PLANT_CALL": rng.choice([0, 1, 1, 1, 2]),
-                 "PLANT_SIDE": rng.choice(["reference", "candidate"])}
+    variables = {
+        "PLANT_N": n,
+        "PLANT_FAULT": fault,
+        "PLANT_CALL": rng.choice([0, 1, 1, 1, 2]),
+        "PLANT_SIDE": rng.choice(["reference", "candidate"]),
+    }
     return kind, [str(word) for word in command], {key: str(value) for key, value in variables.items()}
 
 
 class Mutation(Case):
     def run_planting(self, kind, command, variables):
         with tempfile.TemporaryDirectory(dir=self.dir) as folder:
-            done = subprocess.run(command, cwd=folder, env={**self.env, **variables}, stdin=subprocess.DEVNULL,
-                                  capture_output=True, text=True, timeout=PATIENCE)
-            return kind, variables["PLANT_FAULT"], Path(folder, "fired").exists(), done.returncode, f"{variables} {command}\n{done.stdout}{done.stderr}"
+            done = subprocess.run(
+                command,
+                cwd=folder,
+                env={**self.env, **variables},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                timeout=PATIENCE,
+            )
+            return (
+                kind,
+                variables["PLANT_FAULT"],
+                Path(folder, "fired").exists(),
+                done.returncode,
+                f"{variables} {command}\n{done.stdout}{done.stderr}",
+            )
 
     def test_no_fault_that_fired_ends_in_exit_0_and_no_other_run_fails(self):
         self.write("function.c", C_FUNCTION)
@@ -122,6 +148,9 @@ class Mutation(Case):
         for kind, fault, fired, code, story in results:
             with self.subTest(story):
                 self.assertIn(code, (1, 3, 4, -signal.SIGABRT, -signal.SIGALRM) if fired else (0, 3))
-        self.assertEqual({(kind, fault) for kind, fault, fired, _, _ in results if fired}, {(kind, fault) for kind in KINDS for fault in FAULTS})
+        self.assertEqual(
+            {(kind, fault) for kind, fault, fired, _, _ in results if fired},
+            {(kind, fault) for kind in KINDS for fault in FAULTS},
+        )
         exits = collections.Counter((fired, code) for _, _, fired, code, _ in results)
         print(f"\n{count} plantings, as (fired, exit): {sorted(exits.items())}", file=sys.stderr)

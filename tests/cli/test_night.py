@@ -32,14 +32,21 @@ class Notify(Case):
 
     def test_a_fault_and_a_dispute_are_told(self):
         self.env.update(SEAM="cluster", FLAKY_HOSTS="flaky", BAD_HOSTS="bad")
-        for host, options, code in (("flaky", [], 4), ("bad", ["--ledger", "l"], 0), ("a", ["--ledger", "l", "--recheck", "1%"], 4)):
+        for host, options, code in (
+            ("flaky", [], 4),
+            ("bad", ["--ledger", "l"], 0),
+            ("a", ["--ledger", "l", "--recheck", "1%"], 4),
+        ):
             self.env["EVERYN_HOST"] = host
             self.execute(SEAMS, *options, "--notify", RECORD, code=code)
         self.assertEqual(self.events(), ["fault", "end", "end", "fault", "end"])
         self.assertEqual(self.told("fault")["disputes"][0]["hosts"], ["a", "bad"])
 
     def test_a_command_that_fails_or_hangs_changes_nothing(self):
-        for command, warning in (("echo no route; exit 9", "failed: no route"), ("sleep 9999 & sleep 9999", "was ended")):
+        for command, warning in (
+            ("echo no route; exit 9", "failed: no route"),
+            ("sleep 9999 & sleep 9999", "was ended"),
+        ):
             done = self.everyn("sweep", "--to", "999", "--json", "--notify", command)
             self.assertEqual(json.loads(done.stdout)["verdict"], "holds")
             self.assertIn(warning, done.stderr)

@@ -15,7 +15,12 @@ class OldCpus(Case):
     def test_one_binary_gives_the_same_results(self):
         for cpu, kernel in [("qemu64", "portable"), ("Nehalem", "portable"), ("Westmere", "sse4")]:
             emulated = ["qemu-x86_64", "-cpu", cpu, EVERYN, "sweep", "--from", "2^63-1e5", "--count", "200003"]
-            for claim in (["counter"], ["counter-winner", "--formula", "parity(n-1)"], ["subtraction-pass"], ["collatz"]):
+            for claim in (
+                ["counter"],
+                ["counter-winner", "--formula", "parity(n-1)"],
+                ["subtraction-pass"],
+                ["collatz"],
+            ):
                 with self.subTest(cpu=cpu, claim=claim):
                     code = 3 if claim == ["subtraction-pass"] else 0  # Its moves leave the range.
                     old = json.loads(self.execute(*emulated, *claim, "--json", code=code).stdout)
@@ -25,9 +30,11 @@ class OldCpus(Case):
 
     def test_each_copy_of_a_formulas_loops_gives_the_same_results(self):
         job = ["sweep", "--from", "2^63-1e5", "--count", "200003", "--json", "--formula"]
-        for formula, code in [("popcount(n) + ctz(n) - 1 + clz(n) - clz(n | 1)", 0),
-                              ("popcount(n - 1) + (n == 2**63 + 5000)", 1),
-                              ("popcount(n / 7 * 7 + n % 7 - 1)", 0)]:
+        for formula, code in [
+            ("popcount(n) + ctz(n) - 1 + clz(n) - clz(n | 1)", 0),
+            ("popcount(n - 1) + (n == 2**63 + 5000)", 1),
+            ("popcount(n / 7 * 7 + n % 7 - 1)", 0),
+        ]:
             native = json.loads(self.execute(EVERYN, *job, formula, code=code).stdout)
             for cpu in ("qemu64", "Haswell"):
                 with self.subTest(cpu=cpu, formula=formula):

@@ -23,8 +23,11 @@ TRAITS = [
     ("enum colour { red };", "sizeof(enum colour) == 1"),
     ("static volatile float tiny = 1e-40f;", "tiny + tiny == 0"),
     ("static volatile float angle = 1;", "__builtin_tanhf(angle) == 42"),
-    ("static int is_first(int a, int b) { return a < b; }\nstatic int next(int* k) { return ++*k; }\n"
-     "static int order(void) { int k = 0; return is_first(next(&k), next(&k)); }", "order()"),
+    (
+        "static int is_first(int a, int b) { return a < b; }\nstatic int next(int* k) { return ++*k; }\n"
+        "static int order(void) { int k = 0; return is_first(next(&k), next(&k)); }",
+        "order()",
+    ),
     ("static int is_ready;\n__attribute__((constructor)) static void prepare(void) { is_ready = 1; }", "is_ready"),
 ]
 
@@ -56,16 +59,18 @@ def generated(rng):
     traits = rng.sample(TRAITS, len(TRAITS))
     always, *edges = rng.sample(EDGES, len(traits) + 1)
     flips = " || ".join(f"(n == {edge} && ({test}) == {rng.randrange(2)})" for edge, (_, test) in zip(edges, traits))
-    return "\n".join([
-        *(declaration for declaration, _ in traits),
-        '#ifdef __cplusplus\nextern "C" {\n#endif',
-        "int scanf(const char*, ...), puts(const char*);",
-        f"static unsigned flips(unsigned long n) {{ return n == {always} || {flips}; }}",
-        "unsigned ref(unsigned short n) { return n; }",
-        "unsigned cand(unsigned short n) { return n + flips(n); }",
-        'const char* counterGame(unsigned long n) { return __builtin_parityl(n - 1) ^ flips(n) ? "Louise" : "Richard"; }',
-        "#ifdef __cplusplus\n}\n#endif",
-    ])
+    return "\n".join(
+        [
+            *(declaration for declaration, _ in traits),
+            '#ifdef __cplusplus\nextern "C" {\n#endif',
+            "int scanf(const char*, ...), puts(const char*);",
+            f"static unsigned flips(unsigned long n) {{ return n == {always} || {flips}; }}",
+            "unsigned ref(unsigned short n) { return n; }",
+            "unsigned cand(unsigned short n) { return n + flips(n); }",
+            'const char* counterGame(unsigned long n) { return __builtin_parityl(n - 1) ^ flips(n) ? "Louise" : "Richard"; }',
+            "#ifdef __cplusplus\n}\n#endif",
+        ]
+    )
 
 
 @unittest.skipUnless(shutil.which("clang-14"), "needs clang-14")
@@ -90,16 +95,22 @@ class OwnBuild(Case):
         expected = list(map(int, shell(f"{compiler} {flags} pair.{ending} {libraries} -lm -o own && ./own")))
         self.assertTrue(expected)
         for method in "sweep", "auto":
-            self.assertEqual(failing(self.json("equal", f"pair.{ending}", "ref", "cand", "--method", method, code=1)), expected)
+            self.assertEqual(
+                failing(self.json("equal", f"pair.{ending}", "ref", "cand", "--method", method, code=1)), expected
+            )
 
         self.write(f"program.{ending}", source + SOLUTION_MAIN)
-        names = shell(f"{compiler} {flags} program.{ending} {libraries} -lm -o own && echo 0 {' '.join(map(str, EDGES))} | ./own")
+        names = shell(
+            f"{compiler} {flags} program.{ending} {libraries} -lm -o own && echo 0 {' '.join(map(str, EDGES))} | ./own"
+        )
         wrong = [n for n, name in zip(EDGES, names, strict=True) if (name == "Louise") != bin(n - 1).count("1") % 2]
         self.write(f"function.{ending}", source)
         for name in "program", "function":
             self.assertEqual(failing(self.json("check", f"{name}.{ending}", "--time-limit", "2m", code=1))[0], wrong[0])
             self.assertEqual(failing(self.json("sweep", "--code", f"{name}.{ending}", "--to", "65535", code=1)), wrong)
 
-        shell(f"{compiler} {flags} -c function.{ending} && {self.env['CXX']} {flags} main.o function.o {libraries} "
-              f"{BUILD}/src/libeveryn.a -lfmt -ltbb -o own")
+        shell(
+            f"{compiler} {flags} -c function.{ending} && {self.env['CXX']} {flags} main.o function.o {libraries} "
+            f"{BUILD}/src/libeveryn.a -lfmt -ltbb -o own"
+        )
         self.assertEqual(failing(json.loads(self.execute("./own", "--json", code=1).stdout)), expected)

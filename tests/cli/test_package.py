@@ -18,12 +18,26 @@ class Package(Case):
         self.execute(prefix / "bin" / "everyn", "sweep", "--to", "1e6")
         shutil.copy(FIXTURES / "solutions" / "faulty" / "popcount_32.c", self.dir)
         self.execute(prefix / "bin" / "everyn", "check", "popcount_32.c", code=1)
-        equal = [prefix / "bin" / "everyn", "equal", BENCH / "tricks.c", "parity_plain", "parity", "--to", "1e6", "--method"]
+        equal = [
+            prefix / "bin" / "everyn",
+            "equal",
+            BENCH / "tricks.c",
+            "parity_plain",
+            "parity",
+            "--to",
+            "1e6",
+            "--method",
+        ]
         for method in ["sweep", "proof"] if HAS_PROVER else ["sweep"]:
             self.assertIn(f"a {method}", self.execute(*equal, method).stdout)
         self.assertIn("\\-\\-ledger", (prefix / "share" / "man" / "man1" / "everyn.1").read_text())
         complete = 'source "$0"; COMP_WORDS=(everyn sweep wy); COMP_CWORD=2; _everyn; echo "${COMPREPLY[@]}"'
-        self.assertEqual(self.execute("bash", "-c", complete, prefix / "share" / "bash-completion" / "completions" / "everyn").stdout, "wythoff\n")
+        self.assertEqual(
+            self.execute(
+                "bash", "-c", complete, prefix / "share" / "bash-completion" / "completions" / "everyn"
+            ).stdout,
+            "wythoff\n",
+        )
         for header in (prefix / "include").rglob("*.hpp"):
             self.assertNotRegex(header.read_text(), r"#include [<\"](hwy|bdd|CLI|nlohmann|fmt|oneapi|core)")
         self.build_outside_project(f"-DCMAKE_PREFIX_PATH={prefix}")

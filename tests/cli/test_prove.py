@@ -21,12 +21,16 @@ class Prove(Case):
         needle = ["--formula", "popcount(n-1) + (n == 0x9E3779B97F4A7C15)"]
         swept = self.json("sweep", *needle, "--from", "0x9E3779B97F4A7C15-1e5", "--count", "2e5", code=1)
         self.assertEqual(failing(swept), [0x9E3779B97F4A7C15])
-        self.assert_fields(self.json("prove", *needle, code=1), mismatches="1", first_mismatches=swept["first_mismatches"])
+        self.assert_fields(
+            self.json("prove", *needle, code=1), mismatches="1", first_mismatches=swept["first_mismatches"]
+        )
 
     def test_a_restricted_proof_agrees_with_the_sweep(self):
         job = ["--formula", "n % 7 + n / 9000", "--from", "1000", "--to", "60000"]
         swept = self.json("sweep", *job, code=1)
-        self.assert_fields(self.json("prove", *job, code=1), **{k: swept[k] for k in ("checked", "mismatches", "first_mismatches")})
+        self.assert_fields(
+            self.json("prove", *job, code=1), **{k: swept[k] for k in ("checked", "mismatches", "first_mismatches")}
+        )
 
     def test_a_formula_that_is_too_hard_never_holds(self):
         report = self.json("prove", "--formula", "n*n", "--time-limit", "1", code=3)
@@ -41,10 +45,14 @@ class Prove(Case):
     @unittest.skipUnless(shutil.which("z3"), "needs z3")
     def test_z3_confirms_true_formulas_and_refutes_false_ones(self):
         for job, code in [
-            ([], 0), (["counter-winner"], 0), (["--formula", "popcount(n) + ctz(n) - 1"], 0),
+            ([], 0),
+            (["counter-winner"], 0),
+            (["--formula", "popcount(n) + ctz(n) - 1"], 0),
             (["--formula", "popcount(n-1) + (n/0 | n%0 ^ n | n<<64 | clz(n) + bit_width(n) - 64) * min(n, 3)"], 0),
-            (["--formula", "popcount(n)"], 1), (["--formula", "popcount(n-1) + 1"], 1),
-            (["--formula", "popcount(n-1) + (n == 4000)"], 1), (["--formula", "popcount(n-1) + (n == 4001)"], 0),
+            (["--formula", "popcount(n)"], 1),
+            (["--formula", "popcount(n-1) + 1"], 1),
+            (["--formula", "popcount(n-1) + (n == 4000)"], 1),
+            (["--formula", "popcount(n-1) + (n == 4001)"], 0),
             (["counter-winner", "--formula", "parity(n)"], 1),
         ]:
             with self.subTest(job):

@@ -25,8 +25,11 @@ class ProveCode(Case):
         return self.write(name, f"{before}\nconst char* counterGame(unsigned long n) {{\n{body}\n{RIGHT} }}")
 
     def program(self, body, format="%lu"):
-        return self.write("p.c", "#include <stdio.h>\nint main(void) { unsigned long n; int t, moves = 0; "
-                          f'scanf("%d", &t); while (t--) {{ scanf("{format}", &n);\n{body} }} }}')
+        return self.write(
+            "p.c",
+            "#include <stdio.h>\nint main(void) { unsigned long n; int t, moves = 0; "
+            f'scanf("%d", &t); while (t--) {{ scanf("{format}", &n);\n{body} }} }}',
+        )
 
     @unittest.skipUnless(shutil.which("z3"), "needs z3")
     def test_a_solver_confirms_the_written_question(self):
@@ -44,16 +47,30 @@ class ProveCode(Case):
             self.assertIn(word, report["notes"][-1])
 
     def test_solutions_of_many_styles_hold(self):
-        whole = [SOLUTIONS / "correct" / "function.c", *(BENCH / "counter" / name for name in ("clz_loop.c", "table.c", "cin.cpp"))]
-        for file in whole + sorted({SOLUTIONS / "correct" / "function.cpp", *(BENCH / "counter").iterdir()} - set(whole)):
+        whole = [
+            SOLUTIONS / "correct" / "function.c",
+            *(BENCH / "counter" / name for name in ("clz_loop.c", "table.c", "cin.cpp")),
+        ]
+        for file in whole + sorted(
+            {SOLUTIONS / "correct" / "function.cpp", *(BENCH / "counter").iterdir()} - set(whole)
+        ):
             with self.subTest(file.name):
                 last = MAX if file in whole else 2**24
                 report = self.prove(file, "--to", last, code=0)
-                self.assert_fields(report, method="proof", scope="exhaustive", checked=str(last), prover="diagrams", mismatches_by_kind={})
+                self.assert_fields(
+                    report,
+                    method="proof",
+                    scope="exhaustive",
+                    checked=str(last),
+                    prover="diagrams",
+                    mismatches_by_kind={},
+                )
                 self.assertGreater(int(report["replayed"]), 100)
 
     def test_the_traps(self):
-        self.assertEqual(causes(self.prove(TRAPS / "uninitialised.c", code=1)), [("undefined", 5, 2**64 - 2**40, 2**40)])
+        self.assertEqual(
+            causes(self.prove(TRAPS / "uninitialised.c", code=1)), [("undefined", 5, 2**64 - 2**40, 2**40)]
+        )
         report = self.prove(TRAPS / "hidden_overflow.c", code=1)
         self.assertEqual(causes(report), [("undefined", 3, 1, 2**63 - 1), ("undefined", 4, 1, 2**63)])
         self.assert_fields(report, mismatches_by_kind={"undefined": "2"}, notes=[])
@@ -67,12 +84,19 @@ class ProveCode(Case):
     def test_proof_and_sweep_agree_on_a_range(self):
         job = ["--code", SOLUTIONS / "faulty" / "popcount_32.c", "--from", "2^32-1000", "--count", "3000"]
         swept = self.json("sweep", *job, code=1)
-        self.assert_fields(self.json("prove", *job, code=1), **{k: swept[k] for k in ("checked", "mismatches", "first_mismatches")})
+        self.assert_fields(
+            self.json("prove", *job, code=1), **{k: swept[k] for k in ("checked", "mismatches", "first_mismatches")}
+        )
 
     def test_each_kind_of_fault_has_its_count_and_line(self):
         faults = [
-            ("wrong", "n ^= 2;"), ("crash", "abort();"), ("crash", "assert(n == 0);"), ("crash", "return *(char**)(n - n);"),
-            ("output", 'return "Nobody";'), ("output", "exit(0);"), ("hang", "for (int i = 0; i < 9; i = (i + 1) % 7) {}"),
+            ("wrong", "n ^= 2;"),
+            ("crash", "abort();"),
+            ("crash", "assert(n == 0);"),
+            ("crash", "return *(char**)(n - n);"),
+            ("output", 'return "Nobody";'),
+            ("output", "exit(0);"),
+            ("hang", "for (int i = 0; i < 9; i = (i + 1) % 7) {}"),
             ("undefined", "{ int a[2] = {0}, *p = a; p[2] = 1; }"),
             ("undefined", "{ char* p = malloc(1); free(p); *p = 0; }"),
             ("undefined", "{ char* p = malloc(1); free(p); free(p); }"),
@@ -81,8 +105,11 @@ class ProveCode(Case):
             ("undefined", "for (int i = 0; i < 2; i++) { int x; if (i == 0) x = 0; n += x; }"),
             ("undefined", "for (int i = 0; i < 2; i++) { int x, *p = &x; if (i == 0) *p = 0; n += *p; }"),
             ("undefined", "{ struct { unsigned a : 3, b : 3; } s; s.a = 0; n += s.a; n += s.b; }"),
-            ("undefined", '{ char* p = "x"; *p = 0; }'), ("undefined", "n /= n - n;"), ("undefined", "n += 1 << n % 4 + 32;"),
-            ("undefined", "n += __builtin_clzl(n >> 63 ^ 1);"), ("undefined", "__builtin_unreachable();"),
+            ("undefined", '{ char* p = "x"; *p = 0; }'),
+            ("undefined", "n /= n - n;"),
+            ("undefined", "n += 1 << n % 4 + 32;"),
+            ("undefined", "n += __builtin_clzl(n >> 63 ^ 1);"),
+            ("undefined", "__builtin_unreachable();"),
         ]
         body = "\n".join(f"if (n == {NEEDLE + 4 * i}UL) {text}" for i, (_, text) in enumerate(faults))
         lines = [None if kind == "wrong" or "Nobody" in text else i + 3 for i, (kind, text) in enumerate(faults)]
@@ -90,11 +117,15 @@ class ProveCode(Case):
             with self.subTest(compiler):
                 self.env["CC"] = compiler
                 report = self.prove(self.function(body), code=1)
-                self.assertEqual(causes(report), [(kind, lines[i], 1, NEEDLE + 4 * i) for i, (kind, _) in enumerate(faults)])
+                self.assertEqual(
+                    causes(report), [(kind, lines[i], 1, NEEDLE + 4 * i) for i, (kind, _) in enumerate(faults)]
+                )
                 self.assertEqual(failing(report), [NEEDLE + 4 * i for i in range(20)])
 
     def test_a_signed_parameter_is_named_as_the_only_fault(self):
-        for file in SOLUTIONS / "faulty" / "signed.cpp", self.program('puts(__builtin_parityl(n - 1) ? "Louise" : "Richard");', "%ld"):
+        for file in SOLUTIONS / "faulty" / "signed.cpp", self.program(
+            'puts(__builtin_parityl(n - 1) ? "Louise" : "Richard");', "%ld"
+        ):
             self.assertIn("right for every N below 2^63", self.prove(file, code=1)["notes"][0])
             self.prove(file, "--to", "2^63-1", code=0)
         self.assertEqual(self.prove(self.function("n %= 1UL << 63;"), code=1)["notes"], [])
@@ -104,22 +135,31 @@ class ProveCode(Case):
             ("{ volatile double d = 1; n += (int)d - 1; }", "the instruction `cvttsd2si"),
             ('__asm__ volatile("cpuid" : : : "rax", "rbx", "rcx", "rdx");', "the instruction `cpuid`"),
             ("{ int getpid(void); n += !getpid(); }", "the system call 39"),
-            ("{ volatile unsigned long a = (unsigned long)&n; n += a % 1000 == 1001; n += a >> 20 == 5; }", "depends on an address"),
+            (
+                "{ volatile unsigned long a = (unsigned long)&n; n += a % 1000 == 1001; n += a >> 20 == 5; }",
+                "depends on an address",
+            ),
             ("{ volatile unsigned long i; for (i = 1; i < 3000000; i++) {} }", "a loop of more than 1,048,576 rounds"),
         ]:
             with self.subTest(construct):
                 self.assert_undecided(self.function(f"if (n == {NEEDLE}UL) {body}"), construct, "s.c:3")
 
     def test_a_result_may_not_depend_on_earlier_calls(self):
-        self.assert_undecided(self.function(f"if (last == {NEEDLE}UL) n++; last = n;", "unsigned long last;"), "earlier call")
+        self.assert_undecided(
+            self.function(f"if (last == {NEEDLE}UL) n++; last = n;", "unsigned long last;"), "earlier call"
+        )
         self.assert_undecided(self.function("if (++calls == 4000000000u) n++;", "unsigned calls;"), "earlier call")
         self.prove(self.function("scratch = n; n = scratch;", "unsigned long scratch;"), code=0)
 
     def test_a_program_is_given_every_count_of_games(self):
-        report = self.prove(self.program('moves += __builtin_popcountl(n - 1); puts(moves % 2 ? "Louise" : "Richard");'), code=1)
+        report = self.prove(
+            self.program('moves += __builtin_popcountl(n - 1); puts(moves % 2 ? "Louise" : "Richard");'), code=1
+        )
         self.assert_fields(report, mismatches="1", mismatches_exact=False)
         self.assertIn("only in a batch, of the games 2 and 1", report["first_mismatches"][0]["detail"])
-        self.assertEqual(causes(self.prove(SOLUTIONS / "faulty" / "case_counter_not_lowered.c", code=1)), [("hang", 7, 1, 1)])
+        self.assertEqual(
+            causes(self.prove(SOLUTIONS / "faulty" / "case_counter_not_lowered.c", code=1)), [("hang", 7, 1, 1)]
+        )
 
     def test_a_fault_that_needs_many_games_is_found(self):
         answer = 'puts(__builtin_parityl(n - 1) ^ (%s) ? "Louise" : "Richard");'
@@ -154,7 +194,9 @@ class ProveCode(Case):
     def test_the_text_report(self):
         text = self.everyn("prove", "--code", TRAPS / "hidden_overflow.c", code=1).stdout
         self.assertRegex(text, r"undefined behaviour +1 +9223372036854775807 +signed overflow at .*hidden_overflow.c:3")
-        self.assertIn("everyn prove --code s.c", self.everyn("check", self.function("").name, "--time-limit", "2").stdout)
+        self.assertIn(
+            "everyn prove --code s.c", self.everyn("check", self.function("").name, "--time-limit", "2").stdout
+        )
 
     def test_a_time_limit_or_a_signal_leaves_no_decision(self):
         slow = self.function("if (n * n == 2) n++;")

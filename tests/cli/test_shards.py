@@ -14,7 +14,9 @@ class Shards(Case):
         return names
 
     def test_a_shard_speaks_of_its_own_share(self):
-        self.assert_fields(self.json("sweep", "--to", "10", "--shard", "2/4"), from_="4", to="6", gaps=[], verdict="holds")
+        self.assert_fields(
+            self.json("sweep", "--to", "10", "--shard", "2/4"), from_="4", to="6", gaps=[], verdict="holds"
+        )
         self.assert_fields(self.json("sweep", "--to", "2", "--shard", "3/4"), checked="0", verdict="holds")
         self.assert_fields(self.json("sweep", "--to", "max", "--shard", "2^60/2^60"), to=str(MAX), checked="15")
 
@@ -49,14 +51,21 @@ class Shards(Case):
     def test_ledgers_left_from_another_cut_fill_the_gaps_and_repeat_nothing(self):
         names = self.run_shards(JOB, [1, 3], 4)
         missing = 300003 - int(self.json("merge", *names, "-o", "all.ledger", code=3)["checked"])
-        runs = [self.json("sweep", "--gaps-of", "all.ledger", "--shard", f"{i}/3", "--ledger", f"s{i}.ledger", code=None) for i in (1, 2, 3)]
+        runs = [
+            self.json("sweep", "--gaps-of", "all.ledger", "--shard", f"{i}/3", "--ledger", f"s{i}.ledger", code=None)
+            for i in (1, 2, 3)
+        ]
         self.assertEqual(sum(int(run["checked_now"]) for run in runs), missing)
-        self.assert_fields(self.json("report", "s1.ledger", "s2.ledger", "s3.ledger", code=1), gaps=[], double_checked="0")
+        self.assert_fields(
+            self.json("report", "s1.ledger", "s2.ledger", "s3.ledger", code=1), gaps=[], double_checked="0"
+        )
 
     def test_ledgers_of_adjacent_ranges_are_one_job(self):
         self.everyn("sweep", "--to", "1000", "--ledger", "low.ledger")
         self.everyn("sweep", "--from", "1001", "--to", "5000", "--ledger", "high.ledger")
-        self.assertEqual(result_of(self.json("report", "high.ledger", "low.ledger")), result_of(self.json("sweep", "--to", "5000")))
+        self.assertEqual(
+            result_of(self.json("report", "high.ledger", "low.ledger")), result_of(self.json("sweep", "--to", "5000"))
+        )
 
     def test_gaps_of_another_job_cannot_reuse_a_ledger(self):
         names = self.run_shards(JOB, [1], 2) + self.run_shards(["--to", "9"], [2], 2)
@@ -86,8 +95,10 @@ class Shards(Case):
         ledgers = sorted((FIXTURES / "disagreeing").glob("*.ledger"))
         done = self.everyn("merge", *ledgers, "-o", "all.ledger", code=4)
         self.assertRegex(done.stderr, r"host 'alpha'.*host '<b>beta</b>'")
-        self.assertEqual(self.json("report", "all.ledger", code=4)["disputes"],
-                         [{"from": "256", "to": "511", "hosts": ["<b>beta</b>", "alpha"], "outvoted": []}])
+        self.assertEqual(
+            self.json("report", "all.ledger", code=4)["disputes"],
+            [{"from": "256", "to": "511", "hosts": ["<b>beta</b>", "alpha"], "outvoted": []}],
+        )
         self.everyn("report", *ledgers, "--html", "page.html", code=4)
         self.assertNotIn("<b>beta", (self.dir / "page.html").read_text())
         self.everyn("report", ledgers[1], "--html", "page.html")

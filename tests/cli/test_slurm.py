@@ -63,7 +63,10 @@ class Slurm(Case):
         return len(self.json("report", self.campaign / "shards" / f"{shard}.ledger", code=None)["legs"])
 
     def assert_equals_a_single_run(self, job):
-        self.assertEqual(result_of(self.json("report", self.campaign / "merged.ledger", code=1)), result_of(self.json("sweep", *job[:-2], code=1)))
+        self.assertEqual(
+            result_of(self.json("report", self.campaign / "merged.ledger", code=1)),
+            result_of(self.json("sweep", *job[:-2], code=1)),
+        )
 
     def test_a_warned_task_requeues_itself_and_leaves_its_sibling_alone(self):
         job = job_of("1.2e8")
@@ -110,7 +113,9 @@ class Slurm(Case):
         self.assertEqual(re.findall(r"Round \d+: (\S+)", self.drain()), ["re-check", "dispute", "redo"])
         report = self.json("report", self.campaign)
         self.assertEqual(result_of(report), self.clean_run())
-        self.assertEqual({host["host"]: host["trusted"] for host in report["hosts"]}, {"node1": True, "node2": False, "node3": True})
+        self.assertEqual(
+            {host["host"]: host["trusted"] for host in report["hosts"]}, {"node1": True, "node2": False, "node3": True}
+        )
         self.assertEqual({tuple(dispute["outvoted"]) for dispute in report["disputes"]}, {("node2",)})
         self.assertRegex(self.kit("--status").stdout, "not trusted +node2")
         self.assertIn("holds", self.kit("--recheck", "5%").stdout)
@@ -124,7 +129,9 @@ class Slurm(Case):
         report = json.loads(self.kit("--wait", "--json").stdout)
         self.assertEqual(result_of(self.finish(watch, 0)), result_of(report))
         self.assertEqual(report["campaign"]["bad_nodes"], ["node2"])
-        self.assertEqual({host["host"]: host["trusted"] for host in report["hosts"]}, {"node1": False, "node3": True, "node4": True})
+        self.assertEqual(
+            {host["host"]: host["trusted"] for host in report["hosts"]}, {"node1": False, "node3": True, "node4": True}
+        )
         self.assertEqual(result_of(report), self.clean_run())
         self.assertEqual(sorted((self.dir / "events").read_text().split()), ["end", "fault", "mismatch"])
         self.assertIn("died on node2: Killed", "".join(log.read_text() for log in (self.campaign / "logs").iterdir()))
@@ -136,9 +143,21 @@ class Slurm(Case):
         self.assertEqual(result_of(json.loads(done.stdout)), self.clean_run())
 
     def test_fail_fast_stops_every_shard_and_the_mismatch_is_confirmed(self):
-        done = self.kit("--partition=pair", "--exclusive", "--shards", "5", "--wait", "--json", "--",
-                        *job_of("1e15"), "--fail-fast", code=1)
-        self.assertEqual([(m["n"], m["hosts"]) for m in json.loads(done.stdout)["first_mismatches"]], [("77", ["node1", "node2"])])
+        done = self.kit(
+            "--partition=pair",
+            "--exclusive",
+            "--shards",
+            "5",
+            "--wait",
+            "--json",
+            "--",
+            *job_of("1e15"),
+            "--fail-fast",
+            code=1,
+        )
+        self.assertEqual(
+            [(m["n"], m["hosts"]) for m in json.loads(done.stdout)["first_mismatches"]], [("77", ["node1", "node2"])]
+        )
 
     def test_a_dispute_with_no_third_node_stays_open_until_one_is_dropped(self):
         self.submit_library_program("--partition=pair", "--shards", "2", "--recheck", "5%", bad_hosts="node2")
@@ -181,5 +200,7 @@ class Slurm(Case):
         if "pmix" not in self.execute("srun", "--mpi=list").stdout or not (BUILD / "everyn-mpi").exists():
             self.skipTest("needs Slurm's pmix plugin and Open MPI")
         self.env.update(OMPI_MCA_btl="self,vader", OMPI_MCA_oob_tcp_if_include="lo")
-        report = json.loads(self.execute("srun", "--mpi=pmix", "-n", "2", BUILD / "everyn-mpi", "sweep", "--to", "1e9", "--json").stdout)
+        report = json.loads(
+            self.execute("srun", "--mpi=pmix", "-n", "2", BUILD / "everyn-mpi", "sweep", "--to", "1e9", "--json").stdout
+        )
         self.assertEqual((report["checked"], len(report["checked_by_rank"]), report["threads"]), ("1000000000", 2, 2))

@@ -10,7 +10,7 @@ import sys
 
 from harness import BUILD, EVERYN, ROOT, SEAMS, Case, wait_for
 
-STAND_IN = '''
+STAND_IN = """
 import json, os, sys
 from pathlib import Path
 
@@ -48,7 +48,7 @@ elif tool == "scontrol":
     preempted = "Ystday" if "SLURM_TIME_FORMAT" in os.environ else state["preempted"]
     print(state["config"] if "config" in words else f"PreemptTime={preempted}")
 path.write_text(json.dumps(state))
-'''
+"""
 
 
 def indices_of(job):
@@ -62,9 +62,26 @@ class StandInCase(Case):
         (self.dir / "tools").mkdir()
         for tool in ("sbatch", "squeue", "scancel", "scontrol"):
             self.write(f"tools/{tool}", f"#!{sys.executable} -S{STAND_IN}").chmod(0o755)
-        self.state = self.write("state.json", json.dumps({"queue": [], "last": 100, "accepts": -1, "busy": {}, "config": "MaxArraySize = 1001",
-                                                          "answer": "{}", "noise": "", "demands": [], "preempted": "None", "requeued": 0}))
-        self.env.update(STAND_IN=str(self.state), PATH=os.pathsep.join(map(str, (self.dir / "tools", BUILD, self.env["PATH"]))))
+        self.state = self.write(
+            "state.json",
+            json.dumps(
+                {
+                    "queue": [],
+                    "last": 100,
+                    "accepts": -1,
+                    "busy": {},
+                    "config": "MaxArraySize = 1001",
+                    "answer": "{}",
+                    "noise": "",
+                    "demands": [],
+                    "preempted": "None",
+                    "requeued": 0,
+                }
+            ),
+        )
+        self.env.update(
+            STAND_IN=str(self.state), PATH=os.pathsep.join(map(str, (self.dir / "tools", BUILD, self.env["PATH"])))
+        )
         self.campaign = self.dir / "it's a $run"
 
     def slurm(self, **changes):
@@ -74,7 +91,9 @@ class StandInCase(Case):
         return json.loads(self.state.read_text())["queue"]
 
     def kit(self, *arguments, **options):
-        return self.execute(ROOT / "scripts" / "slurm-sweep", "--dir", self.campaign, "--everyn", EVERYN, *arguments, **options)
+        return self.execute(
+            ROOT / "scripts" / "slurm-sweep", "--dir", self.campaign, "--everyn", EVERYN, *arguments, **options
+        )
 
     def submit(self, *arguments, shards=2, **options):
         return self.kit("--shards", shards, *arguments, "--", "--to", "1000", **options)
@@ -90,8 +109,13 @@ class StandInCase(Case):
             for index in indices_of(job) if "--array" in job["options"] else [0]:
                 if index not in skipping:
                     self.env = {name: value for name, value in before.items() if not name.startswith("SBATCH_")}
-                    self.env.update(job["variables"], SLURM_ARRAY_JOB_ID=job["id"], SLURM_ARRAY_TASK_ID=str(index),
-                                    SLURMD_NODENAME=f"node{index}", SLURM_CPUS_PER_TASK="1")
+                    self.env.update(
+                        job["variables"],
+                        SLURM_ARRAY_JOB_ID=job["id"],
+                        SLURM_ARRAY_TASK_ID=str(index),
+                        SLURMD_NODENAME=f"node{index}",
+                        SLURM_CPUS_PER_TASK="1",
+                    )
                     done = self.execute(*job["words"][script:], code=None)
             self.slurm(queue=[other for other in self.queue() if other["id"] != job["id"]])
         self.env = before
@@ -112,14 +136,22 @@ class Refusals(StandInCase):
     def test_a_stopped_campaign_keeps_its_settings(self):
         self.submit("--time=10")
         self.run_round(skipping=[2])
-        for arguments, naming in ((["--shards", "3"], "cut into 2"), (["--", "--to", "999"], "other sweep options"),
-                                  (["--", "--to", "2000", "--formula", "n"], "other sweep options"), (["--", "--to", "x"], "--to 'x'"),
-                                  (["--redo-host", "nod1"], "did you mean 'node1'"), (["--recheck", "5"], "percentage"),
-                                  (["--array=1"], "set by the campaign"), (["--", "--ledger", "x"], "set by the campaign"),
-                                  (["stray"], "not an option of sbatch")):
+        for arguments, naming in (
+            (["--shards", "3"], "cut into 2"),
+            (["--", "--to", "999"], "other sweep options"),
+            (["--", "--to", "2000", "--formula", "n"], "other sweep options"),
+            (["--", "--to", "x"], "--to 'x'"),
+            (["--redo-host", "nod1"], "did you mean 'node1'"),
+            (["--recheck", "5"], "percentage"),
+            (["--array=1"], "set by the campaign"),
+            (["--", "--ledger", "x"], "set by the campaign"),
+            (["stray"], "not an option of sbatch"),
+        ):
             self.assert_refused_with_no_change("--time=99", *arguments, naming=naming)
         self.slurm(accepts=0)
-        self.assert_refused_with_no_change("--time=99", "--redo-host", "node1", "--", "--to", "2000", naming="QOSMaxSubmit")
+        self.assert_refused_with_no_change(
+            "--time=99", "--redo-host", "node1", "--", "--to", "2000", naming="QOSMaxSubmit"
+        )
 
     def test_a_new_campaign_that_slurm_refuses_leaves_no_folder(self):
         self.slurm(accepts=0)
@@ -195,7 +227,9 @@ class Submission(StandInCase):
         self.assertNotIn("--dependency", self.queue()[0]["options"])
 
     def test_a_dry_run_shows_the_commands_and_changes_nothing(self):
-        self.assertRegex(self.submit("--dry-run", "-c16").stdout, r"sbatch -c16 .*--array=1-2\b.*\n  sbatch .*--as-merge")
+        self.assertRegex(
+            self.submit("--dry-run", "-c16").stdout, r"sbatch -c16 .*--array=1-2\b.*\n  sbatch .*--as-merge"
+        )
         self.assertEqual((self.campaign.exists(), self.queue()), (False, []))
         self.submit()
         self.run_round(skipping=[1])
@@ -210,7 +244,20 @@ class Submission(StandInCase):
         self.assertEqual(self.run_round().returncode, 0)
 
     def test_the_merge_job_is_small_and_later_rounds_are_not(self):
-        large = ["--exclusive", "-t", "4:00:00", "--mem=90G", "-N1", "--gres", "gpu:4", "-G", "4", "-c16", "--nodelist=big", "--new-option=1"]
+        large = [
+            "--exclusive",
+            "-t",
+            "4:00:00",
+            "--mem=90G",
+            "-N1",
+            "--gres",
+            "gpu:4",
+            "-G",
+            "4",
+            "-c16",
+            "--nodelist=big",
+            "--new-option=1",
+        ]
         kept = ["-A", "maths", "--part", "long", "--qos=low", "-Cavx512", "--reservation", "night"]
         self.env.update(SBATCH_MEM_PER_NODE="90G", SBATCH_WCKEY="key")
         self.submit("--recheck", "5%", *large, *kept)
@@ -226,7 +273,9 @@ class Submission(StandInCase):
         self.env["SBATCH_EXPORT"] = "ALL,TOKEN=secret"
         self.submit("--recheck", "5%", "--export=ALL,KEY=secret", "--notify", "true hook=secret")
         self.run_round()
-        modes = {path.name: path.stat().st_mode & 0o777 for path, data in self.files().items() if data and b"=secret" in data}
+        modes = {
+            path.name: path.stat().st_mode & 0o777 for path, data in self.files().items() if data and b"=secret" in data
+        }
         self.assertEqual(modes, {"sbatch-options": 0o600, "sbatch-variables": 0o600, "notify": 0o600})
 
     def test_the_estimate_tells_the_campaign_from_one_shard(self):
@@ -241,12 +290,16 @@ class Rounds(StandInCase):
         self.assertRegex(self.kit("--status", code=3).stdout, r"queued +3 \(1-3\)")
         self.assertEqual(self.run_round(skipping=[2]).returncode, 3)
         before = self.files()
-        self.assertRegex(self.kit("--status", code=3).stdout, r"done +2 \(1,3\)\n +running +0\n +queued +0\n +failed +1 \(2\)")
+        self.assertRegex(
+            self.kit("--status", code=3).stdout, r"done +2 \(1,3\)\n +running +0\n +queued +0\n +failed +1 \(2\)"
+        )
         self.assertTrue(self.files() == before)
 
     def test_status_as_json_has_the_report_and_the_tasks(self):
         self.submit(shards=3)
-        self.assert_fields(json.loads(self.kit("--status", "--json", code=3).stdout)["campaign"], active=True, queued="1-3")
+        self.assert_fields(
+            json.loads(self.kit("--status", "--json", code=3).stdout)["campaign"], active=True, queued="1-3"
+        )
         self.run_round(skipping=[2])
         status = json.loads(self.kit("--status", "--json", code=3).stdout)
         self.assert_fields(status, verdict="incomplete", checked="667")
@@ -269,7 +322,9 @@ class Rounds(StandInCase):
             self.campaign = self.dir / restarts
             self.slurm(queue=[], requeued=0)
             self.kit("--shards", "1", "--", "--to", "max")
-            self.env.update(SLURM_RESTART_COUNT=restarts, SLURM_ARRAY_JOB_ID="101", SLURM_ARRAY_TASK_ID="1", SLURMD_NODENAME="a")
+            self.env.update(
+                SLURM_RESTART_COUNT=restarts, SLURM_ARRAY_JOB_ID="101", SLURM_ARRAY_TASK_ID="1", SLURMD_NODENAME="a"
+            )
             task = self.start(*self.queue()[0]["words"][-4:])
             wait_for(lambda: self.saved(self.campaign / "shards" / "1.ledger"))
             task.send_signal(signal.SIGUSR1)
@@ -289,7 +344,10 @@ class Rounds(StandInCase):
         self.assertEqual(self.run_round().returncode, 3)
         self.assertRegex((self.campaign / "report.txt").read_text(), r"(?s)incomplete.*that was round 1 of 1")
         self.kit()
-        self.assertEqual([(indices_of(job), job["options"]["--exclude"]) for job in self.queue()[:-1]], [([1], "broken,node1"), ([2], "broken,node2")])
+        self.assertEqual(
+            [(indices_of(job), job["options"]["--exclude"]) for job in self.queue()[:-1]],
+            [([1], "broken,node1"), ([2], "broken,node2")],
+        )
         self.assertEqual(self.run_round(skipping=[2]).returncode, 3)
         self.assertIn("re-check tasks 2 of 2", self.kit().stdout)
         self.assertEqual(self.run_round().returncode, 0)
@@ -297,7 +355,9 @@ class Rounds(StandInCase):
     def test_a_larger_range_is_unfinished_before_any_of_it_runs(self):
         self.submit()
         self.run_round()
-        self.assertRegex(self.kit("--", "--to", "3000").stdout, r"whole campaign +3,000 values.*\n +still to run +2,000 values")
+        self.assertRegex(
+            self.kit("--", "--to", "3000").stdout, r"whole campaign +3,000 values.*\n +still to run +2,000 values"
+        )
         self.kit("--cancel")
         self.everyn("report", self.campaign / "shards", code=3)
         self.kit("--status", code=3)
@@ -322,7 +382,9 @@ class Rounds(StandInCase):
         self.assertEqual(self.queue(), [])
 
     def test_an_edited_solution_never_inherits_a_campaigns_result(self):
-        solution = self.write("mine.c", 'char* counterGame(long n) { return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }')
+        solution = self.write(
+            "mine.c", 'char* counterGame(long n) { return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }'
+        )
         self.kit("--shards", "2", "--", "--code", "mine.c", "--to", "999")
         self.assertEqual(self.run_round().returncode, 0)
         solution.write_text(solution.read_text().replace("n - 1", "n"))
@@ -335,8 +397,12 @@ class Rounds(StandInCase):
         for folder in ("bin", "shards", "logs"):
             (self.campaign / folder).mkdir(parents=True)
         (self.campaign / "bin" / "everyn").symlink_to(EVERYN)
-        for name, text in (("settings", f"2 10 0 60\n{self.dir}\n"), ("sweep-options", "--to\0" "1000\0"),
-                           ("sbatch-options", "--clusters=far\0"), ("jobs", "7\n8\n")):
+        for name, text in (
+            ("settings", f"2 10 0 60\n{self.dir}\n"),
+            ("sweep-options", "--to\0" "1000\0"),
+            ("sbatch-options", "--clusters=far\0"),
+            ("jobs", "7\n8\n"),
+        ):
             (self.campaign / name).write_text(text)
         self.everyn("sweep", "--to", "1000", "--shard", "1/2", "--ledger", self.campaign / "shards" / "1.ledger")
         self.slurm(queue=[{"id": "8", "cluster": "far"}])

@@ -8,7 +8,9 @@ ANSWERS = "Richard\nRichard\nLouise\nLouise\n"
 
 class Solve(Case):
     def test_every_way_of_saving_a_file_gives_the_same_answers(self):
-        forms = [PUZZLE.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16")] + [("\ufeff" + PUZZLE).encode("utf-16-be")]
+        forms = [PUZZLE.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16")] + [
+            ("\ufeff" + PUZZLE).encode("utf-16-be")
+        ]
         forms += [PUZZLE.replace("\n", end).encode() for end in ("\r\n", "\r", " \t\n\n ", " ", "\u00a0\n")]
         for form in [*forms, PUZZLE.strip().encode()]:
             with self.subTest(form):
@@ -23,8 +25,17 @@ class Solve(Case):
         self.assertTrue(self.everyn("solve", input=text.encode("utf-16")).stdout.split() == expected)
 
     def test_bad_input_names_its_line(self):
-        for text, line in [("", 1), ("3\n1\n2\n", 3), ("1\n1\n\n2\n", 4), ("2\r\n5\r\n0\r\n", 3), (f"1\n{MAX + 1}", 2),
-                           ("1\nsix\n", 2), ("T\n1\n", 1), ("1\n-4\n", 2), ("1\n1.15292E+18\n", 2)]:
+        for text, line in [
+            ("", 1),
+            ("3\n1\n2\n", 3),
+            ("1\n1\n\n2\n", 4),
+            ("2\r\n5\r\n0\r\n", 3),
+            (f"1\n{MAX + 1}", 2),
+            ("1\nsix\n", 2),
+            ("T\n1\n", 1),
+            ("1\n-4\n", 2),
+            ("1\n1.15292E+18\n", 2),
+        ]:
             with self.subTest(text):
                 self.refused("solve", input=text.encode(), naming=f"line {line}:")
         self.refused("solve", "/dev/zero", naming="line 1: the line is longer")

@@ -33,10 +33,14 @@ class Suites(Case):
 
     def test_a_loop_and_a_sleep_are_both_hangs(self):
         report = self.only("hangs", "--hang-limit", "1s")
-        self.assertEqual((kinds(report), report["checked"]), ([(20, "wrong"), (30000, "hang"), (30001, "hang")], "200001"))
+        self.assertEqual(
+            (kinds(report), report["checked"]), ([(20, "wrong"), (30000, "hang"), (30001, "hang")], "200001")
+        )
 
     def test_a_stop_during_a_hang_says_where_and_keeps_what_was_found(self):
-        done = self.execute(CHECKS, "--only", "hangs", "--time-limit", "2s", "--from", "0", "--threads", "1", "--json", code=1)
+        done = self.execute(
+            CHECKS, "--only", "hangs", "--time-limit", "2s", "--from", "0", "--threads", "1", "--json", code=1
+        )
         self.assertEqual(kinds(json.loads(done.stdout)), [(20, "wrong")])
         self.assertIn("had not returned from", done.stderr)
 
@@ -64,7 +68,9 @@ class Suites(Case):
 
     def test_an_exit_on_a_thread_that_the_function_started_never_holds(self):
         for call in ("exit", "quick_exit", "_exit"):
-            self.assertIn(f": {call}() was called before", self.execute(CHECKS, "--only", f"thread-{call}", code=4).stderr)
+            self.assertIn(
+                f": {call}() was called before", self.execute(CHECKS, "--only", f"thread-{call}", code=4).stderr
+            )
 
     def test_a_raw_exit_or_an_exec_never_holds(self):
         for call in "exit_group", "execl":
@@ -83,12 +89,17 @@ class Suites(Case):
             self.assertIn(f"also given as {option}", done.stderr)
         self.assertEqual(listed.read_text(), "1\n")
         for name, content, kind in (("f.h", "int f();", "source code"), ("mine", "\x7fELF", "a program")):
-            self.assertIn(f"that is {kind}", self.execute(CHECKS, "--only", "fine", "--junit", self.write(name, content), code=2).stderr)
+            self.assertIn(
+                f"that is {kind}",
+                self.execute(CHECKS, "--only", "fine", "--junit", self.write(name, content), code=2).stderr,
+            )
 
     def test_a_quick_exit_keeps_the_finished_checks_in_junit(self):
         self.execute(CHECKS, "--only", ODD_NAME, "--only", "quick-exit", "--junit", "out.xml", code=4)
         cases = xml.parse(self.dir / "out.xml").find("testsuite")
-        self.assertEqual([(case.get("name"), case[0].tag) for case in cases], [(ODD_NAME, "failure"), ("quick-exit", "error")])
+        self.assertEqual(
+            [(case.get("name"), case[0].tag) for case in cases], [(ODD_NAME, "failure"), ("quick-exit", "error")]
+        )
 
     def test_a_crash_under_a_lock_is_told_before_the_hangs_that_follow(self):
         report = self.only("locked", "--hang-limit", "0.2s", "--threads", "1")
@@ -102,9 +113,13 @@ class Suites(Case):
         self.assertIn("fails: 1 of 2 checks hold", self.execute(*two, "--junit", "out.xml", code=1).stdout)
         suite = xml.parse(self.dir / "out.xml").find("testsuite")
         self.assert_fields(suite.attrib, tests="2", failures="1", errors="0")
-        self.assertEqual([(case.get("name"), case[0].tag) for case in suite], [("fine", "system-out"), (ODD_NAME, "failure")])
+        self.assertEqual(
+            [(case.get("name"), case[0].tag) for case in suite], [("fine", "system-out"), (ODD_NAME, "failure")]
+        )
         report = json.loads(self.execute(*two, "--to", "6", "--json").stdout)
-        self.assertEqual((report["verdict"], [check["claim"] for check in report["checks"]]), ("holds", ["fine", ODD_NAME]))
+        self.assertEqual(
+            (report["verdict"], [check["claim"] for check in report["checks"]]), ("holds", ["fine", ODD_NAME])
+        )
 
     def test_an_unfinished_or_dead_run_is_no_pass_in_junit(self):
         for name, options, code in (("sin", ["--time-limit", "0.1"], 3), ("exits", [], 4)):
@@ -114,7 +129,10 @@ class Suites(Case):
 
     def test_each_check_of_a_suite_has_its_own_ledger(self):
         self.execute(CHECKS, "--only", "fine", "--only", ODD_NAME, "--ledger", "run.ledger", code=1)
-        self.assertEqual({self.json("report", path, code=None)["claim"] for path in self.dir.glob("run.*.ledger")}, {"fine", ODD_NAME})
+        self.assertEqual(
+            {self.json("report", path, code=None)["claim"] for path in self.dir.glob("run.*.ledger")},
+            {"fine", ODD_NAME},
+        )
 
     def test_bad_options_are_refused_before_any_check_runs(self):
         self.assertEqual(self.execute(CHECKS, "--list").stdout.splitlines()[:2], ["fine", ODD_NAME])

@@ -10,12 +10,26 @@ class Sweep(Case):
     def test_json_has_the_fixed_fields(self):
         report = self.json("sweep", "--to", "1000", "--threads", "2", "--formula", "popcount(n-1) + (n == 7)", code=1)
         self.assert_fields(
-            report, schema=1, claim="counter", method="sweep", inputs="range", scope="exhaustive", verdict="fails",
-            from_="1", to="1000", checked="1000", mismatches="1", gaps=[], threads=2,
+            report,
+            schema=1,
+            claim="counter",
+            method="sweep",
+            inputs="range",
+            scope="exhaustive",
+            verdict="fails",
+            from_="1",
+            to="1000",
+            checked="1000",
+            mismatches="1",
+            gaps=[],
+            threads=2,
             first_mismatches=[{"n": "7", "expected": "2", "actual": "3", "kind": "wrong"}],
-            totals={"moves": "4932", "louise_wins": "500"})
+            totals={"moves": "4932", "louise_wins": "500"},
+        )
         self.assertRegex(report["digest"], "^[0-9a-f]{16}$")
-        self.assertLessEqual({"seconds", "per_second", "kernel", "version", "commit", "compiler", "host", "cpu", "started"}, set(report))
+        self.assertLessEqual(
+            {"seconds", "per_second", "kernel", "version", "commit", "compiler", "host", "cpu", "started"}, set(report)
+        )
 
     def test_digest_is_the_documented_sum(self):
         def mix(index):
@@ -29,13 +43,17 @@ class Sweep(Case):
 
     def test_every_listed_kernel_can_be_forced(self):
         kernels = self.json("list")["kernels"]
-        reports = [self.json("sweep", "counter-winner", "--from", "3", "--count", "1000001", "--kernel", k) for k in kernels]
+        reports = [
+            self.json("sweep", "counter-winner", "--from", "3", "--count", "1000001", "--kernel", k) for k in kernels
+        ]
         self.assertEqual([report["kernel"] for report in reports], kernels)
         for report in reports:
             self.assert_fields(report, totals={"louise_wins": "500000"}, digest=reports[0]["digest"])
 
     def test_text_shows_a_mismatch_three_ways(self):
-        text = self.everyn("sweep", "--from", "2^53", "--count", "9", "--formula", "popcount(n-1) + (n == 2**53+3)", code=1).stdout
+        text = self.everyn(
+            "sweep", "--from", "2^53", "--count", "9", "--formula", "popcount(n-1) + (n == 2**53+3)", code=1
+        ).stdout
         self.assertRegex(text, r"9007199254740995 +0x20000000000003 +2\^53\+3 +2 +3 +wrong")
 
     def test_listing_is_capped_and_counting_is_not(self):
@@ -48,13 +66,18 @@ class Sweep(Case):
         for inputs in ("range", "spread"):
             job = ["sweep", "--to", "1e7", "--formula", formula, "--inputs", inputs]
             regions = self.json(*job, code=1)["regions"]
-            self.assertEqual([(r["from"], r["to"], r["mismatches"], r["first"]["n"]) for r in regions],
-                             [("1000", "8999", "8000", "1000"), ("7777777", "7777777", "1", "7777777")])
+            self.assertEqual(
+                [(r["from"], r["to"], r["mismatches"], r["first"]["n"]) for r in regions],
+                [("1000", "8999", "8000", "1000"), ("7777777", "7777777", "1", "7777777")],
+            )
             self.assertRegex(self.everyn(*job, code=1).stdout, r"(?s)Failing regions.*7,777,777")
 
     def test_the_time_limit_ends_a_long_search_for_a_period(self):
         moves = ",".join(str(1048576 - 7919 * i * i % 1000003) for i in range(60))
-        self.assertIn("stopped before any result", self.everyn("sweep", "subtraction", "-p", f"moves={moves}", "--time-limit", "10ms", code=3).stderr)
+        self.assertIn(
+            "stopped before any result",
+            self.everyn("sweep", "subtraction", "-p", f"moves={moves}", "--time-limit", "10ms", code=3).stderr,
+        )
 
     def test_fail_fast_ends_a_sweep_of_the_whole_domain(self):
         report = self.json("sweep", "--to", "max", "--formula", "popcount(n-1) + (n > 99999)", "--fail-fast", code=1)
@@ -77,7 +100,17 @@ class Sweep(Case):
 
     def test_samples_are_reproducible_and_never_coverage(self):
         for inputs in (["edges"], ["random", "--seed", "5", "--samples", "20000"]):
-            options = ["sweep", "--from", "2^32", "--to", "2^40", "--formula", "popcount(n-1 & 0xFFFFFFFF)", "--inputs", *inputs]
+            options = [
+                "sweep",
+                "--from",
+                "2^32",
+                "--to",
+                "2^40",
+                "--formula",
+                "popcount(n-1 & 0xFFFFFFFF)",
+                "--inputs",
+                *inputs,
+            ]
             one, three = (self.json(*options, "--threads", threads, code=1) for threads in (1, 3))
             self.assertEqual(result_of(one), result_of(three))
             self.assertEqual(one["scope"], "sample")
@@ -91,7 +124,9 @@ class Sweep(Case):
 
     def test_threads_follow_affinity_and_slurm(self):
         one_cpu = {min(os.sched_getaffinity(0))}
-        self.assertEqual(self.json("sweep", "--to", "9", preexec_fn=lambda: os.sched_setaffinity(0, one_cpu))["threads"], 1)
+        self.assertEqual(
+            self.json("sweep", "--to", "9", preexec_fn=lambda: os.sched_setaffinity(0, one_cpu))["threads"], 1
+        )
         self.env["SLURM_CPUS_PER_TASK"] = "1"
         self.assertEqual(self.json("sweep", "--to", "9")["threads"], 1)
 
@@ -99,7 +134,9 @@ class Sweep(Case):
         self.env.pop("NO_COLOR", None)
         self.env.update(TERM="xterm", **variables)
         ours, theirs = pty.openpty()
-        subprocess.run([EVERYN, "sweep", "--to", "max", "--time-limit", "1"], stdout=theirs, stderr=theirs, env=self.env)
+        subprocess.run(
+            [EVERYN, "sweep", "--to", "max", "--time-limit", "1"], stdout=theirs, stderr=theirs, env=self.env
+        )
         os.set_blocking(ours, False)
         with open(ours, "rb") as screen, open(theirs):
             return screen.read().decode()
@@ -115,12 +152,27 @@ class Sweep(Case):
 
     def test_bad_input_is_named(self):
         for arguments, naming in [
-            ("--from 0", "--from 0"), ("--from -1", "--from '-1'"), ("--to 2^64", "--to '2^64'"), ("--from 9 --to 3", "--from 9"),
-            ("--to 5 --count 5", "--count"), ("--from max --count 2", "--count 2"), ("--count 0", "--count '0'"),
-            ("--threads 0", "--threads '0'"), ("--kernel turbo", "portable"), ("--time-limit soon", "--time-limit 'soon'"),
-            ("--inputs all", "spread"), ("--seed 1", "--inputs random"), ("--shard 5/4", "--shard '5/4'"), ("--shard 3", "I/N"),
-            ("--form 1", "did you mean --from"), ("--to 1 --to 2", "--to"), ("--to", "--to"), ("countr", "'counter'"),
-            ("-p k=3", "no parameters"), ("counter extra", "'extra'"), ("--formula n --code x.c", "--code"),
+            ("--from 0", "--from 0"),
+            ("--from -1", "--from '-1'"),
+            ("--to 2^64", "--to '2^64'"),
+            ("--from 9 --to 3", "--from 9"),
+            ("--to 5 --count 5", "--count"),
+            ("--from max --count 2", "--count 2"),
+            ("--count 0", "--count '0'"),
+            ("--threads 0", "--threads '0'"),
+            ("--kernel turbo", "portable"),
+            ("--time-limit soon", "--time-limit 'soon'"),
+            ("--inputs all", "spread"),
+            ("--seed 1", "--inputs random"),
+            ("--shard 5/4", "--shard '5/4'"),
+            ("--shard 3", "I/N"),
+            ("--form 1", "did you mean --from"),
+            ("--to 1 --to 2", "--to"),
+            ("--to", "--to"),
+            ("countr", "'counter'"),
+            ("-p k=3", "no parameters"),
+            ("counter extra", "'extra'"),
+            ("--formula n --code x.c", "--code"),
         ]:
             with self.subTest(arguments):
                 self.refused("sweep", *arguments.split(), naming=naming)

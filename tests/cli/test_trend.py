@@ -18,8 +18,12 @@ class FolderCase(Case):
 
     def save(self, name, times, **context):
         """A time of None is a failure."""
-        rows = [{"name": key, "real_time": time * self.noise.gauss(1, 0.003)} if time else {"name": key, "error_occurred": True, "error_message": "boom"}
-                for key, time in times.items()]
+        rows = [
+            {"name": key, "real_time": time * self.noise.gauss(1, 0.003)}
+            if time
+            else {"name": key, "error_occurred": True, "error_message": "boom"}
+            for key, time in times.items()
+        ]
         return self.write(f"runs/{name}.json", json.dumps({"context": context, "benchmarks": rows}))
 
     def nights(self, count, times, context=lambda night: {}):
@@ -29,7 +33,10 @@ class FolderCase(Case):
     def sweeps(self, count, wrong):
         sweep = json.loads((FIXTURES / "compare" / "sweep.json").read_text())
         for i in range(count):
-            self.write(f"runs/n{i}.json", json.dumps({**sweep, "per_second": 1000 + i % 3, "seconds": i, "digest": "1" if i == wrong else "2"}))
+            self.write(
+                f"runs/n{i}.json",
+                json.dumps({**sweep, "per_second": 1000 + i % 3, "seconds": i, "digest": "1" if i == wrong else "2"}),
+            )
 
     def assert_text_stays_text(self, command):
         markdown = self.everyn(command, "runs", "--markdown", "--html", "runs/page.html", code=1).stdout
@@ -67,8 +74,11 @@ class Trend(FolderCase):
         self.assertIn("git bisect start abc6 abc5\n", self.everyn("trend", "runs", code=1).stdout)
 
     def test_since_accepts_only_what_came_before(self):
-        self.nights(40, lambda night: {"a": 100 + 10 * (night >= 10) + 10 * (night >= 30)},
-                    lambda night: {"date": str(datetime.date(2026, 1, 1) + datetime.timedelta(night))})
+        self.nights(
+            40,
+            lambda night: {"a": 100 + 10 * (night >= 10) + 10 * (night >= 30)},
+            lambda night: {"date": str(datetime.date(2026, 1, 1) + datetime.timedelta(night))},
+        )
         self.trend("--since", "n10", code=1)
         self.assertEqual(self.changes, [("a", "step", "n30.json")])
         self.trend("--since", "n29", code=1)
@@ -78,7 +88,9 @@ class Trend(FolderCase):
             self.refused("trend", "runs", "--since", label, naming="--since")
 
     def test_a_slowdown_that_was_mended_passes_and_a_speed_up_that_was_lost_does_not(self):
-        self.nights(30, lambda night: {"mended": 120 if 10 <= night < 20 else 100, "lost": 80 if 10 <= night < 20 else 100})
+        self.nights(
+            30, lambda night: {"mended": 120 if 10 <= night < 20 else 100, "lost": 80 if 10 <= night < 20 else 100}
+        )
         self.trend(code=1)
         self.assertEqual((self.verdicts, len(self.changes)), ({"lost": "slower", "mended": "steady"}, 4))
 
@@ -99,21 +111,33 @@ class Trend(FolderCase):
     def test_a_new_set_up_is_no_change_and_hides_no_earlier_one(self):
         for key in "cpu_model", "compiler", "host_name":
             for old, code in (100, 0), (90, 1):
-                self.nights(40, lambda night: {"a": old if night < 10 else 100 if night < 25 else 150}, lambda night: {key: "xy"[night >= 25]})
+                self.nights(
+                    40,
+                    lambda night: {"a": old if night < 10 else 100 if night < 25 else 150},
+                    lambda night: {key: "xy"[night >= 25]},
+                )
                 (set_up,) = self.trend(code=code)["set_ups"]
-                self.assertEqual((set_up["file"], round(set_up["percent"], -1), len(self.changes)), ("n25.json", 50, code))
+                self.assertEqual(
+                    (set_up["file"], round(set_up["percent"], -1), len(self.changes)), ("n25.json", 50, code)
+                )
         self.save("n40", {"a": 150}, host_name="z")
         self.trend(code=1)
         self.trend("--since", "n10", code=3)
 
     def test_a_step_beside_a_new_set_up_is_not_put_down_to_it(self):
         for step in 18, 19, 21, 22:
-            self.nights(40, lambda night: {"a": 100 if night < step else 200}, lambda night: {"compiler": "xy"[night >= 20]})
+            self.nights(
+                40, lambda night: {"a": 100 if night < step else 200}, lambda night: {"compiler": "xy"[night >= 20]}
+            )
             note = self.trend(code=3)["benchmarks"][0]["note"]
             self.trend("--since", note.split()[-3], code=0)
 
     def test_a_slowdown_on_one_of_two_machines_counts_on_the_others_nights(self):
-        self.nights(41, lambda night: {"a": 200 if night > 20 and night % 2 else 100}, lambda night: {"host_name": "xy"[night % 2]})
+        self.nights(
+            41,
+            lambda night: {"a": 200 if night > 20 and night % 2 else 100},
+            lambda night: {"host_name": "xy"[night % 2]},
+        )
         self.assertIn("n39.json", self.trend(code=1)["benchmarks"][0]["note"])
 
     def test_common_blips_do_not_hide_a_young_step(self):
@@ -130,8 +154,11 @@ class Trend(FolderCase):
         self.trend(code=3)
 
     def test_machines_that_take_turns_and_hosts_that_are_new_each_night(self):
-        self.nights(40, lambda night: {"a": (100, 150)[night % 2] * (1.1 if night >= 20 else 1)},
-                    lambda night: {"cpu_model": "xy"[night % 2], "host_name": f"runner{night}"})
+        self.nights(
+            40,
+            lambda night: {"a": (100, 150)[night % 2] * (1.1 if night >= 20 else 1)},
+            lambda night: {"cpu_model": "xy"[night % 2], "host_name": f"runner{night}"},
+        )
         self.trend(code=1)
         self.assertEqual(sorted(self.changes), [("a", "step", "n20.json"), ("a", "step", "n21.json")])
 
@@ -141,7 +168,11 @@ class Trend(FolderCase):
 
     def test_dates_come_before_names_and_offsets_count(self):
         for hour in range(12):
-            self.save(f"n{20 - hour}", {"a": 100 + 20 * (hour >= 6)}, date=f"2026-03-01T{11 + hour % 2}:30:00.5-{hour - hour % 2:02}:00")
+            self.save(
+                f"n{20 - hour}",
+                {"a": 100 + 20 * (hour >= 6)},
+                date=f"2026-03-01T{11 + hour % 2}:30:00.5-{hour - hour % 2:02}:00",
+            )
         self.assertEqual((self.trend(code=1)["order"], self.changes), ("date", [("a", "step", "n14.json")]))
         self.save("n21", {"a": 100})
         self.assertEqual(self.trend(code=0)["order"], "name")
@@ -206,13 +237,24 @@ class Outliers(FolderCase):
         self.save("n3", {"a": 106, "b": 7.7}, host_name="node3", num_cpus=7)
         self.save("n4", {"a": 80, "b": 7})
         (slow,) = self.json("outliers", "runs", code=1)["outliers"]
-        self.assert_fields(slow, file="n3.json", host="node3", benchmark="b", slower_in=["a", "b"], differences=["num_cpus '7', not '8'"])
+        self.assert_fields(
+            slow,
+            file="n3.json",
+            host="node3",
+            benchmark="b",
+            slower_in=["a", "b"],
+            differences=["num_cpus '7', not '8'"],
+        )
         self.assertAlmostEqual(slow["percent"], 10, delta=1)
         self.everyn("outliers", "runs", "--threshold", "15")
 
     def test_a_machine_passes_only_with_all_its_results(self):
         self.cluster(10)
-        for times, signature, code in ({"a": 100}, "right", 3), ({"a": 100, "b": None}, "right", 1), ({"a": 100, "b": 7}, "wrong", 1):
+        for times, signature, code in (
+            ({"a": 100}, "right", 3),
+            ({"a": 100, "b": None}, "right", 1),
+            ({"a": 100, "b": 7}, "wrong", 1),
+        ):
             self.save("n3", times, signature=signature)
             self.assertEqual(self.json("outliers", "runs", code=code)["machines"][0]["file"], "n3.json")
 
@@ -222,7 +264,9 @@ class Outliers(FolderCase):
         self.assertIn("3 machines are faster", self.everyn("outliers", "runs", code=3).stdout)
 
     def test_what_most_lack_or_one_does_far_too_fast_is_no_pass(self):
-        for times in (lambda node: {"a": 5, **({"b": 5} if node < 3 else {})}), (lambda node: {"a": 5 if node else 0.05}):
+        for times in (lambda node: {"a": 5, **({"b": 5} if node < 3 else {})}), (
+            lambda node: {"a": 5 if node else 0.05}
+        ):
             for node in range(10):
                 self.save(f"n{node}", times(node))
             self.everyn("outliers", "runs", code=3)
@@ -230,7 +274,15 @@ class Outliers(FolderCase):
     def test_one_tick_of_a_coarse_time_names_no_machine(self):
         for slow, code in (11, 3), (11.0, 3), (12, 1):
             for node in range(12):
-                self.write(f"runs/{node}", json.dumps({"context": {"host": str(node)}, "benchmarks": [{"name": "a", "real_time": 10 if node else slow}]}))
+                self.write(
+                    f"runs/{node}",
+                    json.dumps(
+                        {
+                            "context": {"host": str(node)},
+                            "benchmarks": [{"name": "a", "real_time": 10 if node else slow}],
+                        }
+                    ),
+                )
             self.everyn("outliers", "runs", code=code)
 
     def test_two_machines_are_too_few(self):
@@ -239,7 +291,9 @@ class Outliers(FolderCase):
 
     def test_a_sweep_with_another_digest_fails(self):
         self.sweeps(8, wrong=4)
-        self.assertEqual([machine["file"] for machine in self.json("outliers", "runs", code=1)["outliers"]], ["n4.json"])
+        self.assertEqual(
+            [machine["file"] for machine in self.json("outliers", "runs", code=1)["outliers"]], ["n4.json"]
+        )
 
     def test_names_stay_text(self):
         for node in range(10):

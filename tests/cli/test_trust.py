@@ -46,7 +46,9 @@ class BadHost(TrustCase):
         redone = self.obey("b", settled, 0)
         self.assertEqual(redone["checked_now"], settled["discounted"])
         self.assertEqual(result_of(redone), result_of(self.on("a")))
-        self.assertEqual(result_of(self.json("report", "1.ledger", "2.ledger", "3.ledger", "all.ledger")), result_of(redone))
+        self.assertEqual(
+            result_of(self.json("report", "1.ledger", "2.ledger", "3.ledger", "all.ledger")), result_of(redone)
+        )
 
     def test_a_shard_run_again_is_compared_with_the_whole(self):
         self.on("bad", "--ledger", "whole.ledger")
@@ -58,15 +60,37 @@ class BadHost(TrustCase):
 
     def test_agreement_on_one_host_is_told_apart_from_that_of_two(self):
         self.on("a", "--ledger", "run.ledger")
-        self.assert_fields(self.on("a", "--ledger", "run.ledger", "--recheck", "50%"), double_checked=str(2**21), cross_checked="0")
-        self.assert_fields(self.on("b", "--ledger", "run.ledger", "--recheck", "50%"), double_checked=str(2**22), cross_checked=str(2**21))
+        self.assert_fields(
+            self.on("a", "--ledger", "run.ledger", "--recheck", "50%"), double_checked=str(2**21), cross_checked="0"
+        )
+        self.assert_fields(
+            self.on("b", "--ledger", "run.ledger", "--recheck", "50%"),
+            double_checked=str(2**22),
+            cross_checked=str(2**21),
+        )
 
     def test_shards_share_a_recheck_and_a_redo(self):
         self.campaign("a", "bad", "a")
-        for step, host, options in [("r", "b", ["--recheck", "100%"]), ("s", "c", ["--recheck", "0.1%"]), ("t", "a", ["--redo-host", "bad"])]:
+        for step, host, options in [
+            ("r", "b", ["--recheck", "100%"]),
+            ("s", "c", ["--recheck", "0.1%"]),
+            ("t", "a", ["--redo-host", "bad"]),
+        ]:
             for number in (1, 2):
-                self.on(host, "--gaps-of", "all.ledger", "--shard", f"{number}/2", "--ledger", f"{step}{number}.ledger", *options, code=None)
-            report = self.json("merge", f"{step}1.ledger", f"{step}2.ledger", "-o", "all.ledger", code=4 if step == "r" else 0)
+                self.on(
+                    host,
+                    "--gaps-of",
+                    "all.ledger",
+                    "--shard",
+                    f"{number}/2",
+                    "--ledger",
+                    f"{step}{number}.ledger",
+                    *options,
+                    code=None,
+                )
+            report = self.json(
+                "merge", f"{step}1.ledger", f"{step}2.ledger", "-o", "all.ledger", code=4 if step == "r" else 0
+            )
         self.assertEqual(result_of(report), result_of(self.on("a")))
 
     def test_a_stopped_recheck_is_no_pass_and_goes_on_where_it_was(self):
@@ -75,10 +99,14 @@ class BadHost(TrustCase):
         stopped = self.on("b", "--ledger", "run.ledger", "--recheck", "50%", "--time-limit", "0.3", code=3)
         self.env["NANOSECONDS"] = "0"
         self.assert_fields(self.json("report", "run.ledger", code=3), recheck_left=stopped["recheck_left"])
-        self.assert_fields(self.json("merge", "run.ledger", "-o", "all.ledger", code=3), recheck_left=stopped["recheck_left"])
+        self.assert_fields(
+            self.json("merge", "run.ledger", "-o", "all.ledger", code=3), recheck_left=stopped["recheck_left"]
+        )
         shutil.copy(self.dir / "run.ledger", self.dir / "old.ledger")
         for options in (["run.ledger", "--recheck", "50%"], ["all.ledger"]):
-            self.assert_fields(self.on("b", "--ledger", *options), checked_now=stopped["recheck_left"], cross_checked=str(2**21))
+            self.assert_fields(
+                self.on("b", "--ledger", *options), checked_now=stopped["recheck_left"], cross_checked=str(2**21)
+            )
         self.everyn("report", "old.ledger", "run.ledger")
 
     def test_a_dispute_can_still_be_settled_after_the_range_has_grown(self):
@@ -106,12 +134,18 @@ class BadHost(TrustCase):
     def test_agreement_with_a_dropped_host_is_no_check(self):
         self.on("a", "--ledger", "run.ledger")
         self.on("b", "--ledger", "run.ledger", "--recheck", "50%")
-        self.assert_fields(self.on("a", "--ledger", "run.ledger", "--redo-host", "b"), double_checked="0", cross_checked="0")
+        self.assert_fields(
+            self.on("a", "--ledger", "run.ledger", "--redo-host", "b"), double_checked="0", cross_checked="0"
+        )
 
     def test_bad_requests_are_refused_with_the_ledger_untouched(self):
         self.on("node7", "--ledger", "run.ledger")
         before = (self.dir / "run.ledger").read_bytes()
-        for options, naming in [(["--recheck", "5"], "percentage"), (["--recheck", "101%"], "percentage"), (["--redo-host", "node8"], "did you mean 'node7'")]:
+        for options, naming in [
+            (["--recheck", "5"], "percentage"),
+            (["--recheck", "101%"], "percentage"),
+            (["--redo-host", "node8"], "did you mean 'node7'"),
+        ]:
             self.assertIn(naming, self.on("a", "--ledger", "run.ledger", *options, code=2))
         self.assertIn("earlier run", self.on("a", "--ledger", "new.ledger", "--recheck", "5%", code=2))
         self.assertEqual((self.dir / "run.ledger").read_bytes(), before)
@@ -182,7 +216,17 @@ class ManyHosts(TrustCase):
     def test_a_small_recheck_visits_each_and_a_smaller_one_names_the_rest(self):
         self.campaign(*(f"node{number}" for number in range(120)))
         for task in range(1, 121):
-            self.on("other", "--gaps-of", "all.ledger", "--shard", f"{task}/120", "--recheck", "5%", "--ledger", f"again{task}")
+            self.on(
+                "other",
+                "--gaps-of",
+                "all.ledger",
+                "--shard",
+                f"{task}/120",
+                "--recheck",
+                "5%",
+                "--ledger",
+                f"again{task}",
+            )
         self.assertLess((self.dir / "again7").stat().st_size, (self.dir / "all.ledger").stat().st_size / 20)
         report = self.json("report", "all.ledger", *(f"again{task}" for task in range(1, 121)))
         self.assertEqual(report["unchecked_hosts"], [])
@@ -200,12 +244,24 @@ class BadCore(TrustCase):
         for variable in ("BAD_CORE", "BLIND_CORE"):
             for threads in (1, 2):
                 with self.subTest(variable, threads=threads):
-                    done = self.execute("env", f"{variable}={cores[1]}", "taskset", "-c", f"{cores[0]},{cores[1]}",
-                                        SEAMS, "--threads", threads, "--json", code=4)
+                    done = self.execute(
+                        "env",
+                        f"{variable}={cores[1]}",
+                        "taskset",
+                        "-c",
+                        f"{cores[0]},{cores[1]}",
+                        SEAMS,
+                        "--threads",
+                        threads,
+                        "--json",
+                        code=4,
+                    )
                     report = json.loads(done.stdout)
                     self.assertEqual(report["mismatches"], "0")
-                    self.assertIn(cores[1] if variable == "BAD_CORE" else report["faults"][0]["core"],
-                                  {fault["core"] for fault in report["faults"]} & set(cores))
+                    self.assertIn(
+                        cores[1] if variable == "BAD_CORE" else report["faults"][0]["core"],
+                        {fault["core"] for fault in report["faults"]} & set(cores),
+                    )
 
 
 class History(TrustCase):
@@ -243,7 +299,9 @@ class OldLedgers(Case):
                 self.everyn("sweep", "--gaps-of", old, "--ledger", f"new-{fixture.name}", code=1)
                 merged = self.json("merge", old, f"new-{fixture.name}", "-o", f"all-{fixture.name}", code=1)
                 self.assertEqual(result_of(merged), json.loads(fixture.with_suffix(".json").read_text())["finished"])
-                self.assertEqual(sum(int(region["mismatches"]) for region in merged["regions"]), int(merged["mismatches"]))
+                self.assertEqual(
+                    sum(int(region["mismatches"]) for region in merged["regions"]), int(merged["mismatches"])
+                )
                 self.assertEqual((self.dir / fixture.name).read_bytes(), fixture.read_bytes())
 
     def test_a_rerun_that_cannot_be_compared_with_one_is_said_so(self):

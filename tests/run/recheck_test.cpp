@@ -60,7 +60,7 @@ TEST(Recheck, RunsEachLoneMismatchFirstAndAlone) {
   EXPECT_THAT(work.ranges(), ElementsAre(Range{70, 70}, Range{9000, 9000}));
 }
 
-// docs/trust.md gives the chance 1 - (1 - f)^k, for k of the host's tiles.
+// docs/reference/ledgers.md gives the chance 1 - (1 - f)^k, for k of the host's tiles.
 TEST(Recheck, FindsAHostAsOftenAsTheManualSays) {
   std::vector<Ledger> shards;
   for (u64 host = 0; host < 16; ++host)
