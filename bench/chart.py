@@ -72,7 +72,8 @@ def chart(bars: list[Bar], thread_rates: list[float], cpu: str) -> str:
     ]
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 880 {floor + 42}" font-family="sans-serif" font-size="13" fill="#1c2330">',
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 880 {floor + 42}"'
+            ' font-family="sans-serif" font-size="13" fill="#1c2330">',
             '<rect width="100%" height="100%" fill="#fff"/>',
             *parts,
             "</svg>\n",

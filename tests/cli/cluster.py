@@ -1,6 +1,8 @@
-"""A private Slurm cluster of four nodes, all on this machine's loopback. Its own SLURM_CONF keeps every command off any real one.
+"""A private Slurm cluster of four nodes, all on this machine's loopback.
 
-The partitions `low` and `high` share node1, so a job in `high` preempts. `pair` has two nodes, `wide` three and `every` all.
+Its own SLURM_CONF keeps every command off any real one.
+The partitions `low` and `high` share node1, so a job in `high` preempts.
+`pair` has two nodes, `wide` three and `every` all.
 """
 
 import contextlib

@@ -1,8 +1,10 @@
 """What the tests of the real programs share."""
 
 import ctypes.util
+import itertools
 import json
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -42,6 +44,13 @@ def without_hosts(value):
 
 def failing(report):
     return [int(mismatch["n"]) for mismatch in report["first_mismatches"]]
+
+
+def table(text, title):
+    """The cells of the indented rows that follow the line `title`."""
+    lines = text.splitlines()
+    rows = itertools.takewhile(lambda line: line.startswith("  "), lines[lines.index(title) + 1 :])
+    return [re.split(" {2,}", row.strip()) for row in rows]
 
 
 def wait_for(condition):
@@ -88,9 +97,13 @@ class Case(unittest.TestCase):
         return json.loads(self.everyn(*arguments, "--json", **options).stdout)
 
     def refused(self, *arguments, naming, **options):
-        done = self.everyn(*arguments, code=2, **options)
+        return self.ends_without_result(EVERYN, *arguments, code=2, naming=naming, **options)
+
+    def ends_without_result(self, *command, code, naming, **options):
+        done = self.execute(*command, code=code, **options)
         self.assertEqual(done.stdout, "")
         self.assertIn(naming, done.stderr)
+        return done.stderr
 
     def start(self, *command, **options):
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, **options}

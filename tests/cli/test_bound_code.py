@@ -56,7 +56,8 @@ class Equal(BoundCase):
             "f.c",
             f"""#include <dlfcn.h>
             {SAME}
-            int lazy(short x) {{ return x < 30000 ? x : ((int (*)(short))dlsym(dlopen("{plugin}", RTLD_NOW), "same"))(x); }}""",
+            int lazy(short x) {{ return x < 30000 ? x : """
+            f'((int (*)(short))dlsym(dlopen("{plugin}", RTLD_NOW), "same"))(x); }}',
         )
         self.assert_bound(
             [EVERYN, "equal", "f.c", "same", "lazy"], lambda: self.build("plugin.so", "int same;"), "plugin.so"
@@ -67,7 +68,8 @@ class Equal(BoundCase):
             "f.c",
             f"""#include <dlfcn.h>
             {SAME}
-            int lazy(short x) {{ return x < 30000 ? x : ((int (*)(short))dlsym(dlopen("plugin.so", RTLD_NOW), "same"))(x); }}""",
+            int lazy(short x) {{ return x < 30000 ? x : """
+            '((int (*)(short))dlsym(dlopen("plugin.so", RTLD_NOW), "same"))(x); }',
         )
         for folder, source in ("a", SAME), ("b", "int same(short x) { return 0; }"):
             (self.dir / folder).mkdir()
@@ -177,7 +179,10 @@ class Solutions(BoundCase):
         process = self.start(EVERYN, "sweep", "--code", "program.py", "--ledger", "run.ledger", "--json")
         wait_for((self.dir / "run.ledger").exists)
         self.write("rule.py", PYTHON_RULE + "# edited")
-        self.assertIn("rule.py changed during the run", self.finish(process, 4)["error"])
+        report = self.finish(process, 4)
+        self.assert_fields(report, verdict="error", mismatches="0")
+        self.assertIn("rule.py changed during the run", report["error"])
+        self.assertNotEqual(report["gaps"], [])
 
 
 class Revisions(BoundCase):
@@ -215,7 +220,7 @@ class Revisions(BoundCase):
 
     def test_a_revision_is_only_for_code_that_has_none(self):
         self.refused("sweep", "--revision", "a", naming="your own code")
-        self.assertIn("leave it out", self.execute(SEAMS, "revised", "--revision", "a", code=2).stderr)
+        self.ends_without_result(SEAMS, "revised", "--revision", "a", code=2, naming="the revision '2'; leave it out")
 
     def test_ledgers_of_version_2_go_on(self):
         for name in "code", "equal", "revised":

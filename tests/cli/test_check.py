@@ -3,7 +3,7 @@ import signal
 import sys
 from pathlib import Path
 
-from harness import EVERYN, FIXTURES, Case, failing, result_of, wait_for
+from harness import EVERYN, FIXTURES, Case, failing, result_of, table, wait_for
 
 SOLUTIONS = FIXTURES / "solutions"
 SOLVE = f"'{sys.executable}' '{SOLUTIONS}/correct/program.py'"
@@ -92,7 +92,8 @@ class Check(SolutionCase):
         )
         self.write(
             "b.cpp",
-            '#define int long long\nconst char* counterGame(unsigned int& n) { return __builtin_parityll(--n) ? "Louise" : "Richard"; }',
+            "#define int long long\n"
+            'const char* counterGame(unsigned int& n) { return __builtin_parityll(--n) ? "Louise" : "Richard"; }',
         )
         for name in ("a.py", "b.cpp"):
             self.everyn("sweep", "--code", name, "--to", "99", "--ledger", f"{name}.ledger")
@@ -101,7 +102,17 @@ class Check(SolutionCase):
 
     def test_the_text_shows_both_answers_and_the_game(self):
         text = self.everyn("check", SOLUTIONS / "faulty" / "popcount_32.c", code=1).stdout
-        self.assertRegex(text, r"(?s)2\^32\+1 +Louise +Richard +wrong.*4294967297 -> 1.*Louise wins")
+        self.assertEqual(
+            table(text, "Smallest mismatches found:")[:2],
+            [
+                ["N", "hex", "near", "expected", "actual", "kind"],
+                ["4294967297", "0x100000001", "2^32+1", "Louise", "Richard", "wrong"],
+            ],
+        )
+        self.assertEqual(
+            table(text, "The counter starts at 4294967297."), [["1. Louise", "takes 2^32", "4294967297 -> 1"]]
+        )
+        self.assertIn("Louise wins after 1 move. The closed form popcount(N-1) gives 1.", text.splitlines())
 
     def test_code_too_slow_for_the_core_edges_gets_no_verdict(self):
         self.assert_fields(
@@ -148,7 +159,8 @@ class SweepOfCode(SolutionCase):
         self.assertEqual((report["mismatches"], failing(report)[0]), ("99000", 2**32 + 1))
         self.write(
             "some.c",
-            'char* counterGame(long n) { if (n % 1000 == 0) abort(); return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }',
+            "char* counterGame(long n) { if (n % 1000 == 0) abort();"
+            ' return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }',
         )
         report = self.json("sweep", "--code", "some.c", "--to", "9999", code=1)
         self.assertEqual((report["checked"], failing(report)), ("9999", list(range(1000, 10000, 1000))))

@@ -1,7 +1,7 @@
 import json
 import random
 
-from harness import Case
+from harness import Case, table
 
 NOISE = random.Random(7)
 
@@ -93,7 +93,14 @@ class Compare(Gate):
             files = [
                 self.results(f"{t}.json", [row for i in range(count) for row in rows(str(i), t, 3)]) for t in (1, 2)
             ]
-            self.assertIn(f"needs at least {needed} repetitions", self.everyn("compare", *files, code=3).stdout)
+            report = self.json("compare", *files, code=3)
+            self.assertEqual(report["advice"], f"Measure both sides again, with {needed} repetitions each.")
+            self.assertEqual(
+                [(row["verdict"], row["samples_needed"]) for row in report["benchmarks"]],
+                [("inconclusive", str(needed))] * count,
+            )
+            text = self.everyn("compare", *files, code=3).stdout
+            self.assertEqual([row[-1] for row in table(text, "")[1:]], [f"needs at least {needed} repetitions"] * count)
 
     def test_failed_skipped_and_vanished_benchmarks(self):
         kept = rows("kept", 5)
@@ -148,7 +155,10 @@ class Compare(Gate):
 
     def test_an_outlier_is_no_reason_to_advise_a_huge_threshold(self):
         files = self.results("a.json", rows("a", 5, 3)), self.results("b.json", rows("a", 5, 2) + rows("a", 15, 1))
-        self.assertIn("Measure both sides again", self.advice(*files, "--noise", "1"))
+        self.assertEqual(
+            self.advice(*files, "--noise", "1"),
+            "The times differ by more than the stated noise. Measure both sides again, at least 8 times each.",
+        )
 
     def test_a_pass_speaks_only_of_what_was_judged(self):
         some = self.results("some.json", rows("a", 5) + [{"name": "b", "skipped": True}])
@@ -160,8 +170,11 @@ class Compare(Gate):
     def test_another_set_up_decides_nothing_unless_allowed(self):
         for key in ("cpu", "kernel", "library_build_type", "signature"):
             files = [self.results(f"{t}.json", rows("a", t), **{key: str(t)}) for t in (1, 2)]
-            self.assertIn(key, self.everyn("compare", *files, code=3).stdout)
-            self.everyn("compare", *files, "--allow-different-context", code=1)
+            lines = self.everyn("compare", *files, code=3).stdout.splitlines()
+            self.assertEqual(
+                lines[:3], ["No decision.", "1 benchmark: 1 slower.", f"The set-ups differ: {key} '1', then '2'."]
+            )
+            self.assertEqual(self.row(*files, "--allow-different-context", code=1)["verdict"], "slower")
 
     def test_text_draws_the_interval_and_markdown_keeps_names_as_text(self):
         files = [self.results(f"{t}.json", rows("a|<b>", t, noise=0.01)) for t in (100, 110)]
@@ -240,9 +253,11 @@ class Compare(Gate):
 
     def test_a_folder_is_no_more_evidence_than_its_distinct_files(self):
         old, new = (self.folder(str(time), [rows("a", time), rows("a", time)] * 3) for time in (100, 200))
-        text = self.everyn("compare", old, new, code=3).stdout
-        self.assertIn("needs at least 4 files", text)
-        self.assertIn("leaves 2 of the 6 in '200'", text)
+        report = self.json("compare", old, new, code=3)
+        self.assert_fields(report["benchmarks"][0], verdict="inconclusive", samples=["2", "2"], samples_needed="4")
+        self.assertEqual(table(self.everyn("compare", old, new, code=3).stdout, "")[1][-1], "needs at least 4 files")
+        for name in old, new:
+            self.assertIn(f"Copies of one file count once, which leaves 2 of the 6 in '{name}'.", report["notes"])
 
     def test_ignored_benchmarks_are_shown_and_do_not_count(self):
         before, after = rows("a", 9) + rows("flaky/1", 9) + rows("gone", 9), rows("a", 9) + rows("flaky/1", 90)
@@ -302,16 +317,19 @@ class Compare(Gate):
                 for row in benchmarks
             ]
 
+        only_more_repetitions = r"^Measure both sides again, with [\d,]+ repetitions each\.$"
         others, unsteady = [row for i in range(10) for row in rows(str(i), 100)], rows("a", 100, noise=0.2)
         self.verdicts(others + unsteady, others + scaled(unsteady, 1.1), code=3)
-        self.assertIn("Measure both sides again", self.advice("a.json", "b.json"))
+        self.assertRegex(self.advice("a.json", "b.json"), only_more_repetitions)
 
         waiting = [{**row, "cpu_time": 1} for row in unsteady]
         self.verdicts(waiting, waiting, code=3)
-        self.assertIn("Measure both sides again", self.advice("a.json", "b.json"))
+        self.assertRegex(self.advice("a.json", "b.json"), only_more_repetitions)
 
         self.verdicts(others, scaled(rows("0", 100, 1, noise=0), 1.03), code=3)
-        self.assertIn("--allow-missing this passes", self.advice("a.json", "b.json", "--noise", "2"))
+        advice = self.advice("a.json", "b.json", "--noise", "2")
+        self.assertRegex(advice, r"; with --threshold [56] --allow-missing this passes\.$")
+        self.everyn("compare", "a.json", "b.json", "--noise", "2", *advice.split()[-5:-2])
 
 
 class TwoRuns(Gate):
@@ -322,10 +340,12 @@ class TwoRuns(Gate):
 
     def test_steady_repetitions_say_nothing_of_the_noise_between_runs(self):
         old, new = self.suite("old.json", [1]), self.suite("new.json", [1.06])
-        self.assertIn("at most 4%", self.everyn("compare", old, new, code=3).stdout)
-        self.everyn("compare", old, new, "--noise", "1", code=1)
-        self.everyn("compare", old, self.suite("new.json", [1.1]), code=1)
-        self.everyn("compare", old, self.suite("new.json", [1.002]))
+        report = self.json("compare", old, new, code=3)
+        self.assertEqual(report["benchmarks"][0]["verdict"], "inconclusive")
+        self.assertIn("at most 4%", report["notes"][0])
+        self.assert_fields(self.row(old, new, "--noise", "1", code=1), verdict="slower", basis="noise")
+        self.assertEqual(self.row(old, self.suite("new.json", [1.1]), code=1)["verdict"], "slower")
+        self.assertEqual(self.row(old, self.suite("new.json", [1.002]), code=0)["verdict"], "same")
 
     def test_the_spread_of_many_benchmarks_is_the_noise(self):
         old = self.suite("old.json", [1] * 21)
@@ -355,9 +375,9 @@ class TwoRuns(Gate):
 
     def test_a_benchmark_that_always_fails_blocks_a_pass(self):
         broken = rows("a", 5) + [{"name": "b", "error_occurred": True}]
-        self.verdicts(broken, broken, code=3)
+        self.assertEqual(self.verdicts(broken, broken, code=3), {"a": "same", "b": "skipped"})
         self.assertIn("fails on both sides", self.advice("a.json", "b.json"))
-        self.everyn("compare", "a.json", "b.json", "--ignore", "^b$")
+        self.assertEqual(self.verdicts(broken, broken, "--ignore", "^b$", code=0), {"a": "same", "b": "ignored"})
 
     def test_cpu_time_does_not_replace_a_clock_that_the_benchmark_chose(self):
         for name, code in (

@@ -1,5 +1,4 @@
 import json
-import unittest
 
 from harness import EVERYN, FIXTURES
 from test_compare import Gate, aggregates, rows
@@ -71,7 +70,14 @@ class GoogleBenchmark(Gate):
             ]
 
         for old in (None, "v1.8.5"):
-            self.assertIn("before 1.9.0", self.everyn("compare", *files("a/threads:4", old, "v1.9.0"), code=3).stdout)
+            report = self.json("compare", *files("a/threads:4", old, "v1.9.0"), code=3)
+            self.assertEqual(
+                report["context_differences"],
+                [
+                    "threads, as in 'a/threads:4', are timed by Google Benchmark before 1.9.0,"
+                    " then by Google Benchmark since 1.9.0"
+                ],
+            )
         self.everyn("compare", *files("a/threads:4", None, "v1.9.0"), "--cpu-time", code=1)
         self.everyn("compare", *files("a/threads:4", "v1.9.1", "v1.10.0"), code=1)
         self.everyn("compare", *files("a/threads:1", None, "v1.9.0"), code=1)
@@ -154,11 +160,12 @@ class Hyperfine(Gate):
         self.refused("compare", "old.json", export("new.json", 0.1, unit="minute"), naming="'minute'")
         self.refused("compare", "old.json", export("new.json", 0.1, version=3), naming="schema_version '3'")
 
-    @unittest.skipIf(b"__asan_init" in EVERYN.read_bytes(), "ASan cannot start under a limit on memory")
     def test_running_out_of_memory_is_an_error_and_no_abort(self):
+        if "AddressSanitizer" in self.execute("env", "ASAN_OPTIONS=help=1", EVERYN, "--version").stderr:
+            self.skipTest("ASan cannot start under a limit on memory")
         large = self.results("large.json", [row for i in range(4000) for row in rows(str(i), 5)])
-        done = self.execute("sh", "-c", 'ulimit -v 50000; exec "$@"', "sh", EVERYN, "compare", large, large, code=4)
-        self.assertIn("out of memory", done.stderr)
+        limited = ["sh", "-c", 'ulimit -v 50000; exec "$@"', "sh", EVERYN]
+        self.ends_without_result(*limited, "compare", large, large, code=4, naming="out of memory")
 
     def test_thinning_keeps_a_periodic_slowness_and_the_rate_of_failures(self):
         slow = self.export("slow.json", 0.1, 20000, times=([0.1] + [0.3] * 9) * 2000)
@@ -186,9 +193,11 @@ class Sweeps(Gate):
         old = self.sweep("old.json")
         for key in ("claim", "from", "to", "parameters", "seed", "tolerance", "rounding", "inputs_from"):
             report = self.json("compare", old, self.sweep("new.json", digest="1", **{key: "7"}), "--noise", "1", code=3)
-            self.assertRegex(report["context_differences"][0], f"^{key} ")
+            before = SWEEP.get(key) or "none"
+            self.assertEqual(report["context_differences"], [f"{key} '{before}', then '7'"])
+            self.assertEqual(report["benchmarks"][0]["verdict"], "same")
         self.everyn("compare", old, "new.json", "--noise", "1", "--allow-different-context")
-        self.everyn("compare", old, self.sweep("new.json", digest="1", formula="n"), code=1)
+        self.assertEqual(self.row(old, self.sweep("new.json", digest="1", formula="n"), code=1)["verdict"], "failed")
 
     def test_cpu_time_is_never_wall_time(self):
         old, new = (self.sweep(f"{seconds}.json", cpu_seconds=seconds) for seconds in (1, 2))

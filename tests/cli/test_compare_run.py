@@ -15,11 +15,19 @@ class Commands(Gate):
 
     def test_a_sweep_that_is_faster_and_wrong_fails(self):
         sweep = f"'{EVERYN}' sweep --to 999 --json"
-        self.write(
-            "wrong.json", json.dumps({**self.json("sweep", "--to", "999"), "digest": "0" * 16, "per_second": 1e15})
+        right = self.json("sweep", "--to", "999")
+        self.write("wrong.json", json.dumps({**right, "digest": "0" * 16, "per_second": 1e15}))
+        self.assert_fields(
+            self.row("--run", sweep, "cat wrong.json", code=1),
+            verdict="failed",
+            note=f"the results differ: digest {right['digest']} over 999 values,"
+            f" then digest {'0' * 16} over 999 values",
         )
-        self.assertIn("the results differ", self.everyn("compare", "--run", sweep, "cat wrong.json", code=1).stdout)
-        self.everyn("compare", "--run", sweep, "exit 9", code=1)
+        self.assert_fields(
+            self.row("--run", sweep, "exit 9", code=1),
+            verdict="failed",
+            note="command 'exit 9' ended with exit status 9",
+        )
         self.refused("compare", "--run", "exit 9", sweep, naming="exit status 9")
 
     def test_a_command_that_measures_nothing_is_not_timed_instead(self):
@@ -35,8 +43,12 @@ class Commands(Gate):
     def test_a_file_against_itself_is_pointed_out(self):
         for name in ("old", "copy"):
             self.results(name, rows("a", 100, 8))
-        self.assertIn("one and the same", self.everyn("compare", "old", "./old").stdout)
-        self.assertNotIn("one and the same", self.everyn("compare", "old", "copy").stdout)
+        notes = self.json("compare", "old", "copy")["notes"]
+        self.assertEqual(
+            self.json("compare", "old", "./old")["notes"],
+            [*notes, "The two sides are one and the same, so nothing can differ."],
+        )
+        self.assertNotIn("one and the same", " ".join(notes))
 
     def test_commands_that_print_no_json_are_timed(self):
         # The threshold is so wide that only a verdict on the wrong thing could fail it.

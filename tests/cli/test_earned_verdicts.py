@@ -35,12 +35,19 @@ class NothingSeenIsDropped(SolutionCase):
         )
         self.write(
             "tires.c",
-            f'char* counterGame(unsigned long n) {{ static long calls; return ++calls > 70000 ? "Louise" : {WINNER}; }}',
+            "char* counterGame(unsigned long n) { static long calls;"
+            f' return ++calls > 70000 ? "Louise" : {WINNER}; }}',
         )
-        for name in ("cache.c", "tires.c"):
+        for name, first in ("cache.c", 2**17 + 1), ("tires.c", 70001):
             with self.subTest(name):
                 report = self.json("sweep", "--code", name, "--to", "1e6", "--threads", "1", code=1)
-                self.assertIn("only after other calls", report["first_mismatches"][0]["detail"])
+                self.assert_fields(report, verdict="fails", checked="1000000")
+                self.assert_fields(
+                    report["first_mismatches"][0],
+                    n=str(first),
+                    kind="wrong",
+                    detail=f"only after other calls: wrong after {first - 1:,} calls in one process, and right alone",
+                )
 
     def test_a_function_that_crashes_only_after_other_calls_is_never_resumed_into_a_pass(self):
         for number, ending in enumerate(["abort()", "exit(0)", 'return "Nobody"']):
@@ -85,12 +92,16 @@ class NothingSeenIsDropped(SolutionCase):
         self.write(
             "tires.c",
             "#include <signal.h>\n"
-            f"char* counterGame(unsigned long n) {{ static long calls; if (++calls > 70000) raise(SIGKILL); return {WINNER}; }}",
+            "char* counterGame(unsigned long n) { static long calls; if (++calls > 70000) raise(SIGKILL);"
+            f" return {WINNER}; }}",
         )
-        self.assertIn(
-            "Killed", self.json("sweep", "--code", "tires.c", "--to", "1e6", "--ledger", "run.ledger", code=4)["error"]
-        )
-        self.assertIn("Killed", self.json("report", "run.ledger", code=3)["faults"][0]["message"])
+        report = self.json("sweep", "--code", "tires.c", "--to", "1e6", "--ledger", "run.ledger", code=4)
+        self.assert_fields(report, verdict="error", mismatches="0")
+        killed = r"^the solution was ended near N = \d+, perhaps from outside: Killed$"
+        self.assertRegex(report["error"], killed)
+        saved = self.json("report", "run.ledger", code=3)
+        self.assert_fields(saved, verdict="incomplete", mismatches="0", checked=report["checked"])
+        self.assertRegex(saved["faults"][0]["message"], killed)
 
     def test_a_wrong_answer_that_does_not_come_again_is_never_resumed_into_a_pass(self):
         once = 'if (n == 900 && mkdir("seen", 0700) == 0) ++n;'
@@ -126,7 +137,8 @@ class NothingSeenIsDropped(SolutionCase):
             with self.subTest(lines):
                 self.write(
                     "rounds.py",
-                    f"{imports}\n{PYTHON_RULE}\nif __name__ == '__main__':\n for n in {lines}[1:]: print(counterGame(int(float(n))))",
+                    f"{imports}\n{PYTHON_RULE}\nif __name__ == '__main__':\n"
+                    f" for n in {lines}[1:]: print(counterGame(int(float(n))))",
                 )
                 self.assertEqual(
                     failing(self.json("sweep", "--code", "rounds.py", "--from", 2**53 + 3, "--count", "1", code=1)),
@@ -170,6 +182,7 @@ class TheHarnessIsRuledOut(SolutionCase):
         ):
             with self.subTest(limit):
                 report = self.json("sweep", "--code", self.write("small.c", program(limit)), "--to", "3000")
+                self.assert_fields(report, verdict="holds", checked="3000", mismatches="0")
                 self.assertIn("smaller batches", report["notes"][0])
 
     def test_wrong_answers_beyond_ten_games_are_no_fault_but_at_ten_they_are(self):
@@ -186,14 +199,15 @@ class TheHarnessIsRuledOut(SolutionCase):
             )
 
         for room in 10, 32:
-            self.assertIn(
-                "smaller batches", self.json("sweep", "--code", remembering(room), "--to", "3000")["notes"][0]
-            )
+            report = self.json("sweep", "--code", remembering(room), "--to", "3000")
+            self.assert_fields(report, verdict="holds", checked="3000", mismatches="0")
+            self.assertIn("smaller batches", report["notes"][0])
         # Where the first large batch starts decides whether its size is blamed first.
         for start in 2, 22:
             report = self.json(
                 "sweep", "--code", remembering(9), "--from", start, "--count", "300", "--threads", "1", code=1
             )
+            self.assertEqual(report["first_mismatches"][0]["kind"], "wrong")
             self.assertIn("only in a batch", report["first_mismatches"][0]["detail"])
 
     def test_a_limit_on_the_count_hides_no_fault(self):
@@ -261,24 +275,39 @@ class MessagesNameTheCause(SolutionCase):
             'Exception in thread "main" java.lang.NumberFormatException: too long\n'
             + "\tat Some.frame(Some.java:1)\n" * 99,
         )
-        command = f"cat > $OUTPUT_PATH.in; if grep -qx 7 $OUTPUT_PATH.in; then cat trace.txt >&2; exit 1; fi; {SOLVE} $OUTPUT_PATH.in"
-        self.assertIn(
-            "NumberFormatException",
-            self.json("sweep", "--program", command, "--from", "7", "--to", "7", code=1)["first_mismatches"][0][
-                "detail"
-            ],
+        command = (
+            "cat > $OUTPUT_PATH.in; if grep -qx 7 $OUTPUT_PATH.in; then cat trace.txt >&2; exit 1; fi;"
+            f" {SOLVE} $OUTPUT_PATH.in"
+        )
+        report = self.json("sweep", "--program", command, "--from", "7", "--to", "7", code=1)
+        self.assert_fields(
+            report["first_mismatches"][0],
+            n="7",
+            kind="crash",
+            detail="exit status 1: 'Exception in thread \"main\" java.lang.NumberFormatException: too long'",
         )
 
     def test_a_logarithm_that_looks_whole_gets_a_hint(self):
         self.write(
             "whole.c", f"char* counterGame(unsigned long n) {{ if (n == (1UL << 50) + 1) ++n; return {WINNER}; }}"
         )
-        self.assertIn("look whole", self.json("check", "whole.c", code=1)["hints"][0])
+        report = self.json("check", "whole.c", code=1)
+        self.assertEqual(failing(report), [2**50 + 1])
+        self.assertEqual(
+            report["hints"],
+            [
+                "wrong just above 2^50: does a floating-point logarithm look whole,"
+                " so that N passes for a power of two?"
+            ],
+        )
 
     def test_what_does_not_build_says_what_to_do(self):
         self.refused("check", self.write("old.py", "print raw_input()"), naming="--program 'python2")
-        method = f"#include <string>\nstruct Solution {{ std::string counterGame(unsigned long long n) {{ return {WINNER}; }} }};"
-        done = self.everyn("check", self.write("method.cpp", method), code=2)
-        self.assertIn("method of a class", done.stderr)
-        self.assertNotIn("harness", done.stderr)
+        method = (
+            "#include <string>\n"
+            f"struct Solution {{ std::string counterGame(unsigned long long n) {{ return {WINNER}; }} }};"
+        )
+        error = self.refused("check", self.write("method.cpp", method), naming="method of a class")
+        self.assertIn("{ return Solution().counterGame(n); }", error)
+        self.assertNotIn("harness", error)
         self.refused("check", self.write("far.cpp", '#include "far.hpp"\nint main() {}'), naming="CXXFLAGS")

@@ -1,3 +1,4 @@
+import json
 import shutil
 import unittest
 import xml.etree.ElementTree as xml
@@ -62,7 +63,8 @@ class Equal(Case):
             long by_imaxabs(int x) { return imaxabs(x); }
             int parts(signed char x, signed char y) { return y ? x / y * 1000 + x % y : 0; }
             int by_div(signed char x, signed char y) { div_t d = div(x, y); return d.quot * 1000 + d.rem; }
-            int by_ldiv(signed char x, signed char y) { if (!y) return 0; ldiv_t d = ldiv(x, y); return d.quot * 1000 + d.rem; }
+            int by_ldiv(signed char x, signed char y) { if (!y) return 0; \
+ldiv_t d = ldiv(x, y); return d.quot * 1000 + d.rem; }
             long negated(long x) { return -(unsigned long)x; }
             long by_lldiv(long x) { return lldiv(x, -1).quot; }"""
         for name in ("c.c", "c.cpp"):
@@ -135,7 +137,8 @@ class Equal(Case):
             "m.c",
             "unsigned long f(unsigned long a, unsigned long b) { return (a + 1) * b; }\n"
             "unsigned long g(unsigned long a, unsigned long b) { return a * b + b; }\n"
-            "unsigned long h(unsigned long a, unsigned long b) { return a * b + b + (a == 123456789012 && b == 99887766); }",
+            "unsigned long h(unsigned long a, unsigned long b)"
+            " { return a * b + b + (a == 123456789012 && b == 99887766); }",
         )
         report = self.json("equal", "m.c", "f", "g", "--smt2", "q.smt2", "--method", "proof", "--time-limit", "4m")
         self.assertRegex(report["prover"], r"^(cvc5|z3) \d")
@@ -176,11 +179,14 @@ class Equal(Case):
 
     def test_without_the_prover_a_small_domain_is_swept(self):
         alone = shutil.copy(EVERYN, self.dir)
-        done = self.execute(alone, "equal", "f.c", "half", "half")
+        done = self.execute(alone, "equal", "f.c", "half", "half", "--json")
         self.assertIn("a proof of code needs", done.stderr)
-        self.assertIn("a sweep", done.stdout)
-        done = self.execute(alone, "equal", "f.c", "half", "half", "--method", "proof", code=2)
-        self.assertIn("a proof of code needs", done.stderr)
+        self.assert_fields(
+            json.loads(done.stdout), verdict="holds", method="sweep", scope="exhaustive", checked="65536"
+        )
+        self.ends_without_result(
+            alone, "equal", "f.c", "half", "half", "--method", "proof", code=2, naming="a proof of code needs"
+        )
 
     def test_refusals(self):
         for arguments, naming in [
@@ -227,7 +233,8 @@ class Equal(Case):
     def test_junit_does_not_change_the_method(self):
         self.write(
             "square.c",
-            "unsigned wide(unsigned short x) { return 1U * x * x; }\nunsigned square(unsigned short x) { return x * x; }",
+            "unsigned wide(unsigned short x) { return 1U * x * x; }\n"
+            "unsigned square(unsigned short x) { return x * x; }",
         )
         report = self.json("equal", "square.c", "wide", "square", "--junit", "out.xml", "--hang-limit", "5", code=1)
         self.assert_fields(report, method="proof", mismatches="19195")

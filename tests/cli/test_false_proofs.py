@@ -3,7 +3,7 @@
 import shutil
 import unittest
 
-from harness import Case, failing
+from harness import Case, failing, table
 from proofs import HAS_PROVER, NO_PROVER
 
 K = 0x5A17C3E9B2D4F681
@@ -27,13 +27,13 @@ WRONG_IN_GCC = [
     ),
     (
         "f.c",
-        APART
-        + "int g(int* i, short* s) { *i = 1; *s = 0; return *i; } U f(U x) { int i; return x == K && g(&i, (short*)&i); }",
+        APART + "int g(int* i, short* s) { *i = 1; *s = 0; return *i; }"
+        " U f(U x) { int i; return x == K && g(&i, (short*)&i); }",
     ),
     (
         "f.c",
-        APART
-        + "int g(int* restrict a, int* restrict b) { *a = 1; *b = 0; return *a; } U f(U x) { int i; return x == K && g(&i, &i); }",
+        APART + "int g(int* restrict a, int* restrict b) { *a = 1; *b = 0; return *a; }"
+        " U f(U x) { int i; return x == K && g(&i, &i); }",
     ),
     (
         "f.c",
@@ -57,8 +57,10 @@ WRONG_IN_GCC = [
 # Their results are dead, and their crashes are not.
 CRASHES = [
     "int cell; U f(U x) { *(volatile int*)(x == K ? 0 : &cell); return 0; }",
-    'U f(U x) { unsigned a = 1, d = 0; __asm__ volatile("divl %2" : "+a"(a), "+d"(d) : "r"((unsigned)(x != K))); return 0; }',
-    '_Alignas(16) char b[32]; U f(U x) { __asm__ volatile("paddb (%0), %%xmm0" : : "r"(b + (x == K)) : "xmm0"); return 0; }',
+    'U f(U x) { unsigned a = 1, d = 0; __asm__ volatile("divl %2" : "+a"(a), "+d"(d) : "r"((unsigned)(x != K)));'
+    " return 0; }",
+    '_Alignas(16) char b[32]; U f(U x) { __asm__ volatile("paddb (%0), %%xmm0" : : "r"(b + (x == K)) : "xmm0");'
+    " return 0; }",
     "U f(U x) { if (x == K) __builtin_trap(); return 0; }",
 ]
 
@@ -71,8 +73,10 @@ BY_ADDRESS = [
     "U f(U x) { int i; volatile U p = (U)&i, q = (U)&K; return x == K && p < q; }",
     "U f(U x) { char *a = malloc(8), *b = malloc(8); volatile U p = (U)a, q = (U)b; x = x == K && p + 4096 == q;"
     " free(a); free(b); return x; }",
-    "U f(U x) { char* a = malloc(64); volatile U p = (U)a; a = realloc(a, 8); x = x == K && p != (U)a; free(a); return x; }",
-    'U f(U x) { char s[32]; if (x != K) return 0; snprintf(s, 32, "%p", (void*)s); return !strcmp(s, "0x7ffc12345670"); }',
+    "U f(U x) { char* a = malloc(64); volatile U p = (U)a; a = realloc(a, 8); x = x == K && p != (U)a;"
+    " free(a); return x; }",
+    'U f(U x) { char s[32]; if (x != K) return 0; snprintf(s, 32, "%p", (void*)s);'
+    ' return !strcmp(s, "0x7ffc12345670"); }',
     "U f(U x) { int i, *p = &i; unsigned char b[8]; memcpy(b, &p, 8); return x == K && b[2] == 7 && b[3] == 9; }",
     'U f(U x) { U guard; __asm__("mov %%fs:0x28, %0" : "=r"(guard)); return x == K && guard >> 8 == 77; }',
     "U getauxval(U); U f(U x) { return x == K && *(char*)getauxval(25) == 77; }",
@@ -148,7 +152,8 @@ U f(U x) {
   const U* const next = &rows[0][1 + (x & 1)];
   sum += next[-1] + (x & 1 ? 0 : *next);
   const char* name = x & 1 ? "Louise" : "Richard";
-  sum += strcmp(name, "A") <= 0 || strnlen(name, 3) != 3 || strrchr(name, 'i') != strchr(name, 'i') || strchr(name, 'z');
+  sum += strcmp(name, "A") <= 0 || strnlen(name, 3) != 3 || strrchr(name, 'i') != strchr(name, 'i') \
+|| strchr(name, 'z');
   sum += 1U >> ((x & 15) + 1);
   static const char none[9] = {[0 ... 8] = 1, [2] = 0};
   struct { int n; struct Two two; } outer = {0};
@@ -189,7 +194,10 @@ class FalseProofs(Case):
         for text in BY_ADDRESS:
             with self.subTest(text):
                 self.assertIn("depends on an address", self.prove(text, 3)["notes"][0])
-        over_aligned = "struct V { _Alignas(64) U a; }; U f(U x) { struct V* p = malloc(64); p->a = 0; x = p->a; free(p); return x; }"
+        over_aligned = (
+            "struct V { _Alignas(64) U a; };"
+            " U f(U x) { struct V* p = malloc(64); p->a = 0; x = p->a; free(p); return x; }"
+        )
         self.assertIn("misaligned", self.prove(over_aligned, 1)["causes"][0]["what"])
 
     def test_the_state_of_the_system_is_neither_proved_nor_blamed(self):
@@ -294,10 +302,15 @@ class FalseProofs(Case):
                 self.assertIn(words, cause["what"])
 
     def test_nothing_is_proved_of_what_follows_a_fault(self):
+        def outcomes():
+            """In order: no undefined behaviour, no crash, equal results, and no dependence on earlier calls."""
+            rows = table(self.everyn("equal", "f.c", "r", "f", code=1).stdout, "")
+            return [row[0] for row in rows if row[0] in ("proved", "refuted", "not decided")]
+
         self.write("f.c", START + "U f(U x) { return 0 / (x != K); }")
-        self.assertNotRegex(self.everyn("equal", "f.c", "r", "f", code=1).stdout, r"proved +(every run|the two)")
+        self.assertEqual(outcomes(), ["refuted", "not decided", "not decided", "not decided"])
         self.write("f.c", START + "U f(U x) { return x == K; }")
-        self.assertRegex(self.everyn("equal", "f.c", "r", "f", code=1).stdout, r"proved +every run")
+        self.assertEqual(outcomes(), ["proved", "proved", "refuted", "not decided"])
 
     def test_ordinary_uses_of_the_same_constructs_are_proved(self):
         self.write("guarded.h", "#ifndef GUARDED\n#define GUARDED\n#include <stdint.h>\nenum { NONE };\n#endif\n")
@@ -305,7 +318,8 @@ class FalseProofs(Case):
         self.prove(
             """struct A { virtual ~A() {} }; struct B : A { std::vector<U> v{1, 2}; };
                       U f(U x) { A* p = x & 1 ? new B : new A; delete p; delete[] new (std::nothrow) B[2];
-                                 std::string s = x & 2 ? "Louise" : "Richard"; return s < "A" || s.compare("Z") >= 0 || s == "B"; }""",
+                                 std::string s = x & 2 ? "Louise" : "Richard";"""
+            ' return s < "A" || s.compare("Z") >= 0 || s == "B"; }',
             0,
             "f.cpp",
         )

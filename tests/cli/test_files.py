@@ -47,7 +47,7 @@ class Files(Case):
         ]:
             with self.subTest(arguments):
                 log = self.write("log", "earlier\n")
-                self.execute("sh", "-c", f"'{EVERYN}' {arguments}", code=None)
+                self.execute("sh", "-c", f"'{EVERYN}' {arguments}")
                 self.assertRegex(log.read_text(), rf"(?s)^earlier\n.*{content}")
 
     def test_a_ledger_is_written_through_a_dangling_link(self):

@@ -113,8 +113,8 @@ class Games(Case):
 
     def test_a_solver_that_is_too_large_names_the_broken_limit_and_the_cause(self):
         for size, positions in [(5, "13,841,287,201"), (40, "more than 2^64")]:
-            error = self.everyn("sweep", "vertex-nim", "-p", "heaps=12", "-p", f"size={size}", code=2).stderr
-            self.assertIn(f"would have {positions} positions, and 2^32 is the most", error)
+            cause = f"would have {positions} positions, and 2^32 is the most"
+            error = self.refused("sweep", "vertex-nim", "-p", "heaps=12", "-p", f"size={size}", naming=cause)
             self.assertIn("(size+2)^heaps", error)
             self.assertNotIn("MiB", error)
 

@@ -209,9 +209,11 @@ class Refusals(DeviceCase):
             self.skipTest("needs Oclgrind")
         self.env["SLURM_JOB_ID"] = "7"
         command = ["oclgrind", EVERYN, "sweep", "--to", "9", "--device", "gpu"]
-        self.assertIn("has given this job 0", self.execute(*command, code=2).stderr)
+        self.ends_without_result(*command, code=2, naming="OpenCL shows 1 GPU, but Slurm has given this job 0")
         self.env["SLURM_GPUS_ON_NODE"] = "1"
-        self.execute(*command)
+        self.assert_fields(
+            json.loads(self.execute(*command, "--json").stdout), checked="9", kernel="opencl:0 (Oclgrind Simulator)"
+        )
 
 
 class Campaigns(StandInCase):
@@ -228,4 +230,10 @@ class Campaigns(StandInCase):
         use_pocl(self)
         self.kit("--shards", "1", "--gres=gpu:1", "--", "--to", "99")
         self.env["LD_PRELOAD"] = self.execute("oclgrind", "sh", "-c", 'echo "$LD_PRELOAD"').stdout.strip()
-        self.assertIn("Oclgrind", self.run_round().stdout)
+        self.assertEqual(self.run_round().returncode, 0)
+        self.assert_fields(
+            self.json("report", self.campaign / "shards"),
+            verdict="holds",
+            checked="99",
+            kernel="opencl:0 (Oclgrind Simulator)",
+        )

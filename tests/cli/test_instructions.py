@@ -1,3 +1,4 @@
+import json
 import shutil
 import unittest
 
@@ -46,7 +47,12 @@ class Instructions(Case):
     def test_sweeps_must_still_agree(self):
         sweep = self.everyn("sweep", "--to", "999", "--json").stdout
         self.write("wrong.json", sweep.replace('"digest": "', '"digest": "0'))
-        self.assertIn("the results differ", self.row(f"'{EVERYN}' sweep --to 999 --json", "cat wrong.json", 1)["note"])
+        digest = json.loads(sweep)["digest"]
+        self.assert_fields(
+            self.row(f"'{EVERYN}' sweep --to 999 --json", "cat wrong.json", 1),
+            verdict="failed",
+            note=f"the results differ: digest {digest} over 999 values, then digest 0{digest} over 999 values",
+        )
 
     def test_a_count_needs_no_cpu_time(self):
         older = f"cat '{FIXTURES}/compare/sweep.json'"

@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import random
@@ -149,7 +150,7 @@ class Stopping(LedgerCase):
     def test_an_ignored_signal_stays_ignored(self):
         process = self.start_sweep("nohup", EVERYN, *ENDLESS, "--time-limit", "1.5")
         process.send_signal(signal.SIGHUP)
-        self.assertIn("time limit", self.finish(process, 3)["notes"][0])
+        self.assertEqual([leg["stopped_by"] for leg in self.finish(process, 3)["legs"]], ["the time limit of 1.5 s"])
 
     def test_a_position_with_endless_moves_and_a_stuck_function_both_stop(self):
         self.assert_fields(
@@ -168,12 +169,12 @@ class Stopping(LedgerCase):
 
 class Failures(LedgerCase):
     def test_an_unwritable_path_fails_before_any_work(self):
-        self.assertIn(
-            "cannot write", self.everyn("sweep", "--to", "max", "--ledger", "absent/run.ledger", code=4).stderr
-        )
+        command = [EVERYN, "sweep", "--to", "max", "--ledger", "absent/run.ledger"]
+        self.ends_without_result(*command, code=4, naming="cannot write ledger 'absent/run.ledger'")
+        self.assertEqual(os.listdir(self.dir), [])
 
     def test_a_failed_write_keeps_the_last_good_ledger_and_prints_the_result(self):
-        limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        limit = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (1000, 1000))
         report = self.json(*SMALL, code=4, preexec_fn=limit)
         self.assert_fields(report, verdict="error", checked="991")
         self.assert_fields(self.json(*SMALL), checked_now="991")

@@ -140,7 +140,7 @@ class Builds(Case):
             + VERIFIED.replace("*static_cast<volatile int*>(nullptr) = 1", "std::thread(exit, 0).join()"),
             "",
         )
-        self.assertIn("exit() was called", self.execute("./mine", code=4).stderr)
+        self.ends_without_result("./mine", code=4, naming="exit() was called")
 
     def test_fast_math_flushes_the_candidate_but_not_the_reference_or_the_report(self):
         self.compile(FLUSHED, "-O1 -ffast-math")

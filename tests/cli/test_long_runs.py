@@ -35,4 +35,8 @@ class LongRuns(Case):
 
     def test_a_wrong_answer_that_needs_many_calls_says_how_many(self):
         report = self.sweep("static long calls; if (++calls == 20000001) n ^= 1ULL << 40", 1)
-        self.assertIn("wrong after 20,000,000 calls", report["first_mismatches"][0]["detail"])
+        self.assertEqual(failing(report), [20000001])
+        self.assertEqual(
+            report["first_mismatches"][0]["detail"],
+            "only after other calls: wrong after 20,000,000 calls in one process, and right alone",
+        )

@@ -103,7 +103,7 @@ class Measured(Case):
             ("1\n" + "9" * 70000, "line 2: it is longer"),
         ):
             self.write("cases", content)
-            self.assertIn(cause, self.execute(EXPF, "--inputs-from", "cases", code=2).stderr)
+            self.ends_without_result(EXPF, "--inputs-from", "cases", code=2, naming=cause)
         self.write("cases", "5\n0\n")
         self.refused("sweep", "--inputs-from", "cases", naming="line 2: input '0': outside the domain")
 

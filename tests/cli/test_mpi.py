@@ -98,6 +98,10 @@ class MpiCase(Case):
     def log(self):
         return (self.dir / "log").read_text()
 
+    def assert_no_report(self, done):
+        """Some launchers write their own complaints to stdout."""
+        self.assertNotRegex(done.stdout, "holds|fails|incomplete")
+
     def clean_result(self):
         return result_of(json.loads(self.execute(SEAMS, "cluster", "--json").stdout))
 
@@ -164,20 +168,11 @@ class Sharing(MpiCase):
             (EVERYN_MPI, "x", "not a number"),
             (EVERYN_MPI, "--json", "bad options"),
         ]:
-            done = self.execute(
-                *self.command("a", EVERYN_MPI, "sweep", "--to", "100"),
-                ":",
-                "-n",
-                "1",
-                "env",
-                "EVERYN_HOST=b",
-                program,
-                "sweep",
-                "--to",
-                bound,
-                code=2,
-            )
+            first = self.command("a", EVERYN_MPI, "sweep", "--to", "100")
+            second = ["-n", "1", "env", "EVERYN_HOST=b", program, "sweep", "--to", bound]
+            done = self.execute(*first, ":", *second, code=2)
             self.assertRegex(done.stderr, f"rank 1 on 'b' .*{naming}")
+            self.assert_no_report(done)
 
     def test_a_library_program_runs_under_mpi(self):
         report = self.run_on("ab", SEAMS, "mpi", "--json", code=1)
@@ -192,7 +187,8 @@ class Sharing(MpiCase):
 
     def test_processes_that_mpi_has_not_joined_are_refused(self):
         done = self.execute(*self.command(["a OMPI_COMM_WORLD_SIZE=3"], EVERYN_MPI, "sweep", "--to", "99"), code=2)
-        self.assertIn("MPI has not joined them", done.stderr)
+        self.assertIn("3 processes were started, but MPI has not joined them", done.stderr)
+        self.assert_no_report(done)
 
     def test_a_launcher_that_recovers_from_errors_does_not_hide_a_mismatch(self):
         if "self,vader" not in self.launcher:
@@ -257,8 +253,11 @@ class Trust(MpiCase):
     def test_a_job_with_only_dropped_hosts_is_refused(self):
         self.env["NANOSECONDS"] = "200"
         self.run_on("ab", *CLUSTER)
+        ledger = (self.dir / "run.ledger").read_bytes()
         done = self.execute(*self.command("ab", *CLUSTER, "--redo-host", "a", "--redo-host", "b"), code=2)
         self.assertIn("each of these 2 machines", done.stderr)
+        self.assert_no_report(done)
+        self.assertEqual((self.dir / "run.ledger").read_bytes(), ledger)
 
 
 class KeepingGoing(MpiCase):
@@ -295,7 +294,9 @@ class KeepingGoing(MpiCase):
         self.env["NANOSECONDS"] = "1000000"
         mpirun = self.start_on("ab", *CLUSTER)
         self.signal(1, signal.SIGUSR1)
-        self.assertIn("a signal to rank 1 on 'b'", json.dumps(self.finish(mpirun, 3)))
+        report = self.finish(mpirun, 3)
+        self.assert_fields(report, verdict="incomplete", mismatches="0")
+        self.assertEqual([leg["stopped_by"] for leg in report["legs"]], ["a signal to rank 1 on 'b'"])
 
     def test_a_silent_ranks_work_goes_to_the_others(self):
         clean = self.clean_result()
@@ -361,4 +362,6 @@ class KeepingGoing(MpiCase):
         mpirun = self.start_on("ab", *CLUSTER)
         self.signal(0, signal.SIGSTOP)
         mpirun.communicate(timeout=PATIENCE)
-        self.assertIn("rank 1 on 'b' gives up", self.log())
+        self.assertNotEqual(mpirun.returncode, 0)
+        self.assertIn("rank 1 on 'b' gives up, as rank 0 has been silent", self.log())
+        self.assertEqual(self.json("report", "run.ledger", code=3)["verdict"], "incomplete")

@@ -7,7 +7,10 @@ from harness import Case, failing
 from proofs import HAS_PROVER, NO_PROVER
 
 WINNER = '__builtin_parityll(n - 1) ? "Louise" : "Richard"'
-MIX = "#include <stdint.h>\nstatic uint16_t salt(void) { return %d; }\nuint16_t mix(uint16_t x) { return x * 31u ^ salt(); }\n"
+MIX = (
+    "#include <stdint.h>\nstatic uint16_t salt(void) { return %d; }\n"
+    "uint16_t mix(uint16_t x) { return x * 31u ^ salt(); }\n"
+)
 WRONG_SINE = "float sinf(float x) { return 42; }\n"
 SINE = ["--ulps", "1", "--from", "1", "--count", "100"]
 
@@ -68,7 +71,9 @@ class BuiltAsItIs(CodeCase):
     def test_a_function_of_the_c_library_brings_no_header_into_the_file(self):
         self.write("own.c", "#ifdef M_PI\n#error\n#endif\nfloat own(float x) { return __builtin_fabsf(x); }")
         report = self.json("equal", "own.c", "fabsf", "own", "--from", "1", "--count", "9")
+        self.assert_fields(report, verdict="holds", checked="9")
         self.assertRegex(origins(report)[0], r"/libm\.so")
+        self.assertEqual(origins(report)[1], "own.c")
         self.assertNotIn("headers", " ".join(report["notes"]))
 
     def test_old_and_odd_c_is_taken(self):
@@ -146,7 +151,11 @@ class EveryFlagCounts(CodeCase):
     def test_another_c_library_is_the_one_that_is_measured(self):
         self.env["CC"] = "musl-gcc"
         self.write("empty.c", "")
-        self.assertIn("musl", origins(self.json("equal", "empty.c", "sin", "sinf", *SINE))[1])
+        report = self.json("equal", "empty.c", "sin", "sinf", *SINE)
+        self.assert_fields(report, verdict="holds", checked="100")
+        reference, candidate = origins(report)
+        self.assertIn("musl", candidate)
+        self.assertEqual(reference, candidate)
 
     def test_fast_math_flushes_to_zero_as_in_the_users_executable(self):
         self.write(
@@ -403,7 +412,17 @@ class Solutions(CodeCase):
 
     def test_the_report_says_if_main_was_left_out_or_headers_were_added(self):
         function = f"string counterGame(unsigned long long n) {{ return {WINNER}; }}\n"
+        left_out = (
+            "The main program of '{}' reads no input, so it was left out with all that it sets up,"
+            " and only the function was judged."
+        )
+        added = (
+            "'idle.cpp' does not build alone, so standard headers and `using namespace std` were added in front of it."
+        )
         _, notes = self.judged("idle.cpp", function + "int t;\nint main() { while (t--) cout << counterGame(t); }")
-        self.assertRegex(notes, "`using namespace std` were added.*reads no input, so it was left out")
-        demo = "def counterGame(n): return ['Richard', 'Louise'][bin(n - 1).count('1') % 2]\nif __name__ == '__main__': print(1)"
-        self.assertIn("was left out", self.judged("demo.py", demo)[1])
+        self.assertEqual(notes, f"{added} {left_out.format('idle.cpp')}")
+        demo = (
+            "def counterGame(n): return ['Richard', 'Louise'][bin(n - 1).count('1') % 2]\n"
+            "if __name__ == '__main__': print(1)"
+        )
+        self.assertEqual(self.judged("demo.py", demo), ("counterGame(n)", left_out.format("demo.py")))

@@ -67,7 +67,8 @@ def generated(rng):
             f"static unsigned flips(unsigned long n) {{ return n == {always} || {flips}; }}",
             "unsigned ref(unsigned short n) { return n; }",
             "unsigned cand(unsigned short n) { return n + flips(n); }",
-            'const char* counterGame(unsigned long n) { return __builtin_parityl(n - 1) ^ flips(n) ? "Louise" : "Richard"; }',
+            "const char* counterGame(unsigned long n)"
+            ' { return __builtin_parityl(n - 1) ^ flips(n) ? "Louise" : "Richard"; }',
             "#ifdef __cplusplus\n}\n#endif",
         ]
     )

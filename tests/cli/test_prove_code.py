@@ -2,7 +2,7 @@ import shutil
 import signal
 import unittest
 
-from harness import EVERYN, FIXTURES, MAX, Case, failing, wait_for
+from harness import EVERYN, FIXTURES, MAX, Case, failing, table, wait_for
 from proofs import BENCH, COMPILERS, HAS_PROVER, NO_PROVER, causes
 
 TRAPS = FIXTURES / "proofs"
@@ -193,10 +193,17 @@ class ProveCode(Case):
 
     def test_the_text_report(self):
         text = self.everyn("prove", "--code", TRAPS / "hidden_overflow.c", code=1).stdout
-        self.assertRegex(text, r"undefined behaviour +1 +9223372036854775807 +signed overflow at .*hidden_overflow.c:3")
-        self.assertIn(
-            "everyn prove --code s.c", self.everyn("check", self.function("").name, "--time-limit", "2").stdout
+        place = f"signed overflow at {TRAPS / 'hidden_overflow.c'}"
+        self.assertEqual(
+            table(text, "Failures:"),
+            [
+                ["kind", "count", "smallest"],
+                ["undefined behaviour", "1", str(2**63 - 1), f"{place}:3"],
+                ["undefined behaviour", "1", str(2**63), f"{place}:4"],
+            ],
         )
+        text = self.everyn("check", self.function("").name, "--time-limit", "2").stdout
+        self.assertIn("`everyn prove --code s.c` can settle all 2^64 of them.", text.splitlines())
 
     def test_a_time_limit_or_a_signal_leaves_no_decision(self):
         slow = self.function("if (n * n == 2) n++;")

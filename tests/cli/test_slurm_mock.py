@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 
-from harness import BUILD, EVERYN, ROOT, SEAMS, Case, wait_for
+from harness import BUILD, EVERYN, ROOT, SEAMS, Case, table, wait_for
 
 STAND_IN = """
 import json, os, sys
@@ -17,7 +17,8 @@ from pathlib import Path
 tool, words, path = Path(sys.argv[0]).name, sys.argv[1:], Path(os.environ["STAND_IN"])
 state = json.loads(path.read_text())
 options = dict(word.split("=", 1) for word in words if "=" in word)
-cluster = options.get("--clusters") or os.environ.get("SBATCH_CLUSTERS" if tool == "sbatch" else "SLURM_CLUSTERS", "home")
+variable = "SBATCH_CLUSTERS" if tool == "sbatch" else "SLURM_CLUSTERS"
+cluster = options.get("--clusters") or os.environ.get(variable, "home")
 print(state["noise"], end="", file=sys.stderr)
 if tool in state["busy"]:
     print(f"{tool}: error: Socket timed out", file=sys.stderr)
@@ -31,7 +32,9 @@ if tool == "sbatch":
     state["last"] += 1
     cluster = cluster.split(",")[state["last"] % len(cluster.split(","))]
     variables = {name: value for name, value in os.environ.items() if name.startswith(("SBATCH_", "SLURM_"))}
-    state["queue"].append({"id": str(state["last"]), "cluster": cluster, "words": words, "options": options, "variables": variables})
+    state["queue"].append(
+        {"id": str(state["last"]), "cluster": cluster, "words": words, "options": options, "variables": variables}
+    )
     path.write_text(json.dumps(state))
     if state["answer"] == "timeout":
         sys.exit("sbatch: error: Batch job submission failed: Socket timed out on send/recv operation")
@@ -170,6 +173,7 @@ class Refusals(StandInCase):
 
     def test_a_program_that_is_no_sweep_is_not_a_mismatch(self):
         self.assertIn("wrote no ledger", self.submit("--everyn", "false", code=2).stderr)
+        self.assertEqual(self.queue(), [])
 
 
 class Submission(StandInCase):
@@ -280,8 +284,9 @@ class Submission(StandInCase):
 
     def test_the_estimate_tells_the_campaign_from_one_shard(self):
         output = self.submit(shards=4).stdout
-        self.assertRegex(output, r"whole campaign +1,000 values")
-        self.assertRegex(output, r"one shard +250 values")
+        sizes = {label: text.split(", about")[0] for label, text in table(output, "") if label != "measured"}
+        self.assertEqual(sizes, {"whole campaign": "1,000 values", "one shard": "250 values"})
+        self.assertEqual(indices_of(self.queue()[0]), [1, 2, 3, 4])
 
 
 class Rounds(StandInCase):
@@ -315,7 +320,10 @@ class Rounds(StandInCase):
         self.env["SLURM_TIME_FORMAT"] = "relative"
         self.slurm(preempted="2026-01-01T00:00:00")
         self.kit("--shards", "1", "--", "--to", "max", "--time-limit", "0.2")
-        self.assertIn("Round 2", self.run_round().stdout)
+        self.assertEqual(
+            self.run_round().stdout.splitlines()[-1], "Round 2: shards 1 of 1 as job 103, merged by job 104."
+        )
+        self.assertEqual([job["id"] for job in self.queue()], ["103", "104"])
 
     def test_a_task_requeues_itself_only_so_often(self):
         for restarts, requeued in (("99", 1), ("100", 0)):
@@ -359,7 +367,9 @@ class Rounds(StandInCase):
             self.kit("--", "--to", "3000").stdout, r"whole campaign +3,000 values.*\n +still to run +2,000 values"
         )
         self.kit("--cancel")
-        self.everyn("report", self.campaign / "shards", code=3)
+        self.assert_fields(
+            self.json("report", self.campaign / "shards", code=3), to="3000", checked="1000", gaps=[["1001", "3000"]]
+        )
         self.kit("--status", code=3)
 
     def test_a_library_programs_mismatch_is_the_merge_jobs_exit_1(self):
@@ -391,7 +401,9 @@ class Rounds(StandInCase):
         self.assertIn("another version of mine.c", self.kit(code=2).stderr)
 
     def test_a_campaign_of_a_command_needs_a_revision(self):
-        self.assertIn("--revision", self.kit("--shards", "2", "--", "--program", f"{EVERYN} solve", code=2).stderr)
+        done = self.kit("--shards", "2", "--", "--program", f"{EVERYN} solve", code=2)
+        self.assertIn("a campaign of --program needs --revision", done.stderr)
+        self.assertEqual((done.stdout, self.queue()), ("", []))
 
     def test_an_older_folder_opens_and_goes_on(self):
         for folder in ("bin", "shards", "logs"):

@@ -54,32 +54,34 @@ class Suites(Case):
             self.assertTrue(any("Stopped by 20 crashes" in note for note in report["notes"]))
 
     def test_a_crash_is_named_even_if_smaller_mismatches_fill_the_list(self):
-        self.only("buried", "--ledger", "run.ledger")
-        self.assertIn("At input 90000, the candidate crashed", self.everyn("report", "run.ledger", code=1).stdout)
+        report = self.only("buried", "--ledger", "run.ledger")
+        self.assertEqual(kinds(report), [(n, "wrong") for n in range(-100000, -99980)])
+        note = "At input 90000, the candidate crashed with SIGABRT (an abort, such as a failed assertion)."
+        self.assertEqual(report["notes"], [note])
+        self.assertIn(note, self.everyn("report", "run.ledger", code=1).stdout.splitlines())
 
     def test_a_crash_that_does_not_recur_or_an_exit_never_holds(self):
-        done = self.execute(CHECKS, "--only", "once", code=None)
-        self.assertIn(done.returncode, (1, 4))
+        done = self.execute(CHECKS, "--only", "once", "--json", code=None)
+        self.assertIn((done.returncode, json.loads(done.stdout)["verdict"]), [(1, "fails"), (4, "error")])
         self.assertIn("SIGABRT", done.stderr)
-        self.assertIn("called exit()", self.execute(CHECKS, "--only", "exits", code=4).stderr)
+        self.ends_without_result(CHECKS, "--only", "exits", code=4, naming="called exit()")
         for name in ("_exit", "_Exit"):
-            self.assertIn("called _exit()", self.execute(CHECKS, "--only", name, code=4).stderr)
-        self.execute(CHECKS, "--only", "child-exits", "--threads", "1")
+            self.ends_without_result(CHECKS, "--only", name, code=4, naming="called _exit()")
+        self.assert_fields(self.only("child-exits", "--threads", "1", code=0), verdict="holds", checked="10")
 
     def test_an_exit_on_a_thread_that_the_function_started_never_holds(self):
         for call in ("exit", "quick_exit", "_exit"):
-            self.assertIn(
-                f": {call}() was called before", self.execute(CHECKS, "--only", f"thread-{call}", code=4).stderr
-            )
+            self.ends_without_result(CHECKS, "--only", f"thread-{call}", code=4, naming=f": {call}() was called before")
 
     def test_a_raw_exit_or_an_exec_never_holds(self):
         for call in "exit_group", "execl":
-            self.assertIn("ended the process, or replaced it", self.execute(CHECKS, "--only", call, code=4).stderr)
+            self.ends_without_result(CHECKS, "--only", call, code=4, naming="ended the process, or replaced it")
 
     def test_only_a_single_check_takes_its_inputs_from_a_pipe(self):
         piped = [CHECKS, "--inputs-from", "/dev/stdin", "--only", "fine"]
-        self.assertIn("a sample of 2 values", self.execute(*piped, input=b"1\n2\n").stdout)
-        self.assertIn("save it as a file", self.execute(*piped, "--only", ODD_NAME, input=b"1\n2\n", code=2).stderr)
+        report = json.loads(self.execute(*piped, "--json", input=b"1\n2\n").stdout)
+        self.assert_fields(report, verdict="holds", scope="sample", checked="2")
+        self.ends_without_result(*piped, "--only", ODD_NAME, input=b"1\n2\n", code=2, naming="save it as a file")
 
     def test_junit_never_replaces_another_file_of_the_run(self):
         listed = self.write("hard.txt", "1\n")
@@ -103,7 +105,8 @@ class Suites(Case):
 
     def test_a_crash_under_a_lock_is_told_before_the_hangs_that_follow(self):
         report = self.only("locked", "--hang-limit", "0.2s", "--threads", "1")
-        self.assertIn("SIGABRT", json.dumps(report))
+        self.assertRegex(report["notes"][0], r"^First, a function crashed with SIGABRT .* may be its consequence\.$")
+        self.assertEqual({kind for _, kind in kinds(report)}, {"hang"})
 
     def test_a_crash_in_a_batch_is_pinned_to_its_input(self):
         self.assertEqual(kinds(self.only("batch-crash")), [(777, "crash")])

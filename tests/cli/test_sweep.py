@@ -1,9 +1,10 @@
 import json
 import os
 import pty
+import re
 import subprocess
 
-from harness import EVERYN, MAX, SEAMS, Case, failing, result_of
+from harness import EVERYN, MAX, SEAMS, Case, failing, result_of, table
 
 
 class Sweep(Case):
@@ -54,7 +55,13 @@ class Sweep(Case):
         text = self.everyn(
             "sweep", "--from", "2^53", "--count", "9", "--formula", "popcount(n-1) + (n == 2**53+3)", code=1
         ).stdout
-        self.assertRegex(text, r"9007199254740995 +0x20000000000003 +2\^53\+3 +2 +3 +wrong")
+        self.assertEqual(
+            table(text, "Smallest mismatches:"),
+            [
+                ["N", "hex", "near", "expected", "actual", "kind"],
+                ["9007199254740995", "0x20000000000003", "2^53+3", "2", "3", "wrong"],
+            ],
+        )
 
     def test_listing_is_capped_and_counting_is_not(self):
         for listed in (0, 3):
@@ -74,10 +81,8 @@ class Sweep(Case):
 
     def test_the_time_limit_ends_a_long_search_for_a_period(self):
         moves = ",".join(str(1048576 - 7919 * i * i % 1000003) for i in range(60))
-        self.assertIn(
-            "stopped before any result",
-            self.everyn("sweep", "subtraction", "-p", f"moves={moves}", "--time-limit", "10ms", code=3).stderr,
-        )
+        command = [EVERYN, "sweep", "subtraction", "-p", f"moves={moves}", "--time-limit", "10ms"]
+        self.ends_without_result(*command, code=3, naming="stopped before any result")
 
     def test_fail_fast_ends_a_sweep_of_the_whole_domain(self):
         report = self.json("sweep", "--to", "max", "--formula", "popcount(n-1) + (n > 99999)", "--fail-fast", code=1)
@@ -181,19 +186,35 @@ class Sweep(Case):
 
 class SmallCommands(Case):
     def test_play(self):
-        self.assertRegex(self.everyn("play", "132").stdout, r"(?s)132 -> 4.*4 -> 2.*2 -> 1.*Louise wins after 3 moves")
-        self.assertIn("Richard wins after 0 moves", self.everyn("play", "1").stdout)
+        self.assertEqual(
+            self.everyn("play", "132").stdout.splitlines(),
+            [
+                "The counter starts at 132.",
+                "   1. Louise  takes 2^7   132 -> 4",
+                "   2. Richard halves it     4 -> 2",
+                "   3. Louise  halves it     2 -> 1",
+                "Louise wins after 3 moves. The closed form popcount(N-1) gives 3.",
+            ],
+        )
+        self.assertEqual(
+            self.everyn("play", "1").stdout.splitlines(),
+            ["The counter starts at 1.", "Richard wins after 0 moves. The closed form popcount(N-1) gives 0."],
+        )
         self.refused("play", "0", naming="the least is 1")
 
     def test_selftest_covers_every_kernel(self):
         text = self.everyn("selftest").stdout
-        for kernel in self.json("list")["kernels"]:
-            self.assertRegex(text, rf"{kernel} +counter-winner +ok: \d+ known answers, \d+ wrong closed forms caught")
+        passed = re.findall(r"(?m)^(\S+) +(\S+) +ok: [1-9]\d* known answers, [1-9]\d* wrong closed forms caught$", text)
+        kernels = self.json("list")["kernels"]
+        self.assertEqual(passed, [(kernel, claim) for kernel in kernels for claim in ("counter", "counter-winner")])
+        self.assertEqual(text.splitlines()[len(passed) :], ["selftest passed"])
 
     def test_help_and_version(self):
         self.assertRegex(self.everyn("--version").stdout, r"^everyn \d+\.\d+\.\d+")
         for command in ([], ["sweep"], ["merge"], ["play"]):
-            self.assertIn("Examples:", self.everyn(*command, "--help").stdout)
+            text, call = self.everyn(*command, "--help").stdout, " ".join(["everyn", *command])
+            self.assertRegex(text.splitlines()[1], rf"^Usage: {call} \[OPTIONS\]")
+            self.assertRegex(table(text, "Examples:")[0][0], f"^{call}( |$)")
         self.refused("swep", naming="did you mean 'sweep'")
         self.refused("--to", "9", naming="a command such as 'sweep' must come first")
 

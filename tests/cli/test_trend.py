@@ -71,7 +71,9 @@ class Trend(FolderCase):
     def test_a_tree_with_changes_is_named_by_its_commit(self):
         for night in range(12):
             self.save(f"n{night}", {"a": 100 + 20 * (night >= 6)}, commit=f"abc{night}-dirty")
-        self.assertIn("git bisect start abc6 abc5\n", self.everyn("trend", "runs", code=1).stdout)
+        report = self.trend(code=1)
+        self.assertEqual(self.changes, [("a", "step", "n6.json")])
+        self.assertEqual(report["notes"][0], "To find the commit that slowed 'a': git bisect start abc6 abc5")
 
     def test_since_accepts_only_what_came_before(self):
         self.nights(
@@ -138,20 +140,24 @@ class Trend(FolderCase):
             lambda night: {"a": 200 if night > 20 and night % 2 else 100},
             lambda night: {"host_name": "xy"[night % 2]},
         )
-        self.assertIn("n39.json", self.trend(code=1)["benchmarks"][0]["note"])
+        self.assert_fields(self.trend(code=1)["benchmarks"][0], verdict="slower", note="in the set-up of n39.json")
+        self.assertEqual(self.changes, [("a", "step", "n21.json")])
 
     def test_common_blips_do_not_hide_a_young_step(self):
         for length in 3, 5:
             self.nights(60, lambda night: {"a": 110 if night >= 60 - length else 125 if night % 7 == 3 else 100})
-            self.assertIn(self.everyn("trend", "runs", code=None).returncode, (1, 3))
+            done = self.everyn("trend", "runs", "--json", code=None)
+            verdict = json.loads(done.stdout)["benchmarks"][0]["verdict"]
+            self.assertIn((done.returncode, verdict), [(1, "slower"), (3, "inconclusive")])
 
     def test_odd_ends_are_mentioned(self):
         self.nights(12, lambda night: {"a": 100 if night < 2 else 200}, lambda night: {"date": f"01/{night + 1:02}/26"})
         report = self.trend(code=0)
+        self.assertEqual((self.verdicts, self.changes, report["order"]), ({"a": "steady"}, [], "name"))
         self.assertIn("after the first 2 runs", report["benchmarks"][0]["note"])
         self.assertIn("Only 0 of the files have a date", report["notes"][0])
         self.write("runs/n12.json", '{"benchmarks": [{"name": "a", "real_time": 0}]}')
-        self.trend(code=3)
+        self.assert_fields(self.trend(code=3)["benchmarks"][0], verdict="inconclusive", note="its last time is zero")
 
     def test_machines_that_take_turns_and_hosts_that_are_new_each_night(self):
         self.nights(
@@ -206,8 +212,14 @@ class Trend(FolderCase):
 
     def test_sweeps_that_disagree_fail(self):
         self.sweeps(10, wrong=4)
-        self.assertIn("the results differ", self.trend(code=1)["benchmarks"][0]["note"])
+        self.assert_fields(
+            self.trend(code=1)["benchmarks"][0],
+            verdict="failed",
+            note="in n0.json and n4.json, the results differ:"
+            " digest 2 over 268435456 values, then digest 1 over 268435456 values",
+        )
         self.trend("--since", "n5", code=0)
+        self.assertEqual(self.verdicts, {"sweep": "steady"})
 
     def test_bad_input(self):
         for command in "trend", "outliers":
@@ -261,7 +273,14 @@ class Outliers(FolderCase):
     def test_a_slow_majority_is_no_pass(self):
         for node in range(20):
             self.save(f"n{node}", {"a": 100 if node < 3 else 110})
-        self.assertIn("3 machines are faster", self.everyn("outliers", "runs", code=3).stdout)
+        self.assert_fields(
+            self.json("outliers", "runs", code=3),
+            verdict="incomplete",
+            notes=[
+                "In 'a', 3 machines are faster than the median by more than the threshold,"
+                " so all the others may be slow."
+            ],
+        )
 
     def test_what_most_lack_or_one_does_far_too_fast_is_no_pass(self):
         for times in (lambda node: {"a": 5, **({"b": 5} if node < 3 else {})}), (

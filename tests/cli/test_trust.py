@@ -122,7 +122,9 @@ class BadHost(TrustCase):
         self.everyn("merge", "again.ledger", "-o", "all.ledger", code=4)
         ledger = self.dir / "all.ledger"
         ledger.write_bytes(ledger.read_bytes()[:-20])
-        self.assertIn("previous copy", self.everyn("report", ledger, code=4).stderr)
+        done = self.everyn("report", ledger, "--json", code=4)
+        self.assertIn("using the previous copy", done.stderr)
+        self.assert_fields(json.loads(done.stdout), verdict="error", gaps=[[str(2**20), str(2**21 - 1)]])
 
     def test_a_stopped_redo_is_still_the_next_command(self):
         self.campaign("a", "bad")
