@@ -27,14 +27,14 @@ constexpr long kMpfrInfinity = kMpfrZero + 2;
 
 /// An mpfr_t with its limbs. Its value is sign * 0.limbs * 2^exponent.
 struct MpfrNumber {
-  explicit MpfrNumber(long bits = 53) : precision(bits) {}
+  explicit MpfrNumber(long bits = 53) : precision(bits) { limbs = storage.data(); }
   MpfrNumber(const MpfrNumber&) = delete;
   MpfrNumber& operator=(const MpfrNumber&) = delete;
 
   long precision;
   int sign = 1;
   long exponent = kMpfrNan;
-  u64* limbs = storage.data();
+  u64* limbs = nullptr;
   std::array<u64, 2> storage{};
 };
 
