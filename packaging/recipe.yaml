@@ -30,6 +30,7 @@ requirements:
     - nlohmann_json
     - xxhash
     - libboost-headers
+    - libiconv
     - elfutils
     - spot
     - valgrind

@@ -50,7 +50,7 @@ build() (
   # shellcheck disable=SC2086 # a list of words
   if ! cmake --build "$folder" --target $targets --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" \
     </dev/null 2>&1 | tee -a "$folder/build.log" | show_progress >&2; then
-    tail -n 60 "$folder/build.log" >&2
+    grep -v -E '^(--|\[)' "$folder/build.log" | tail -n 60 >&2
     die "the build failed; all of its output is in $folder/build.log"
   fi
 )

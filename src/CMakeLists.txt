@@ -10,6 +10,10 @@ add_custom_target(everyn_version BYPRODUCTS ${version_file} VERBATIM
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
 
+everyn_batch(version -O0)
+target_sources(everyn_batch_version PRIVATE ${version_file})
+add_dependencies(everyn_batch_version everyn_version)
+
 everyn_batch(model -O2)
 everyn_folder(base)
 everyn_folder(text USES base)
@@ -18,24 +22,22 @@ everyn_folder(inputs USES os)
 everyn_folder(coverage USES inputs)
 everyn_folder(claim USES coverage)
 everyn_folder(sweep USES claim)
-target_sources(everyn_batch_model PRIVATE ${version_file})
-add_dependencies(everyn_batch_model everyn_version)
 
 everyn_batch(engine -O1)
 everyn_folder(ledger USES coverage)
 everyn_folder(report USES ledger)
 everyn_folder(options USES claim)
 everyn_folder(run USES sweep report options)
-# The first changes with each commit, and the second is CLI11, which runs once.
-set_source_files_properties(${version_file} options/command_line.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+# CLI11 is slow to compile, and runs once.
+set_source_files_properties(options/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+set_source_files_properties(${version_file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 everyn_batch(functions -O3)
 everyn_folder(guard USES coverage)
 everyn_folder(functions USES guard sweep)
 everyn_folder(library USES functions run)
 
-everyn_archive(everyn_library model functions engine)
+everyn_archive(everyn_library model functions engine version)
 add_library(everyn::everyn ALIAS everyn_library)
 set_target_properties(everyn_library PROPERTIES OUTPUT_NAME everyn EXPORT_NAME everyn)
 target_compile_features(everyn_library PUBLIC cxx_std_20)
@@ -81,7 +83,7 @@ set_source_files_properties(counter/kernel_portable.cpp PROPERTIES
 add_executable(everyn-counter cli/counter_main.cpp cli/sweep.cpp)
 everyn_source_target(everyn-counter)
 target_compile_options(everyn-counter PRIVATE -O0)
-everyn_archive(everyn_counter counter model engine)
+everyn_archive(everyn_counter counter model engine version)
 target_link_libraries(everyn-counter PRIVATE everyn_counter hwy::hwy)
 if(EVERYN_ONLY_COUNTER)
   return()

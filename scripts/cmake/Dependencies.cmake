@@ -9,6 +9,8 @@ macro(everyn_require what debian conda found)
 endmacro()
 
 find_package(Threads REQUIRED)
+# It is part of glibc, but a conda environment hides that behind its own.
+find_package(Iconv REQUIRED)
 find_package(TBB 2021 CONFIG QUIET)
 find_package(fmt 9 CONFIG QUIET)
 everyn_require("oneTBB 2021" libtbb-dev tbb-devel TBB_FOUND)
@@ -55,7 +57,7 @@ if(missing)
 endif()
 
 add_library(everyn_runtime INTERFACE)
-target_link_libraries(everyn_runtime INTERFACE fmt::fmt TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(everyn_runtime INTERFACE fmt::fmt TBB::tbb Threads::Threads Iconv::Iconv ${CMAKE_DL_LIBS})
 
 set(EVERYN_HAS_BUDDY OFF)
 set(EVERYN_HAS_VEX OFF)

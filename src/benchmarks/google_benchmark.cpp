@@ -100,7 +100,7 @@ void add_row(Benchmark& benchmark, const Document& row, const Label& label, bool
     return seconds_in(row.at(key), unit_of(row), benchmark);
   };
   if (flag_in(row, "error_occurred")) {
-    benchmark.failures.push_back(row.value("error_message", ""));
+    benchmark.failures.push_back(row.value("error_message", "no message"));
   } else if (flag_in(row, "skipped")) {
     benchmark.skipped = true;
   } else if (!label.aggregate) {

@@ -87,7 +87,15 @@ u128 rounded_to_odd(const MpfrNumber& number, bool is_cut, unsigned fraction_bit
 // An error is shown with 8 digits, and 28 bits give those.
 long precision_for(const FunctionPair& pair) {
   const long own = FloatFormat(pair.candidate.result.bits).fraction_bits() + 1L;
-  return own + (pair.info.tolerance ? 28 : 1);
+  const auto& tolerance = pair.info.tolerance;
+  if (!tolerance) return own + 1;
+  const double finest =
+      tolerance->unit == ErrorUnit::ulp ? 1e-7 : std::ldexp(1e-7, static_cast<int>(1 - own));
+  if (tolerance->unit != ErrorUnit::absolute && tolerance->limit > 0 && tolerance->limit < finest) {
+    throw BadInput("mpfr cannot measure so finely; give a tolerance of 0, or of at least {:.1g}",
+                   2 * finest);
+  }
+  return own + 28;
 }
 
 class MpfrEvaluator final : public Evaluator {

@@ -99,9 +99,9 @@ RunHistory history_of(benchmarks::Folder folder) {
                return run.results.provenance.has_date;
              })) {
     history.notes.push_back(
-        fmt::format("Only {} of the files have a date such as 2026-12-31, so all are taken in the "
+        fmt::format("{} of the files have a date such as 2026-12-31, so all are taken in the "
                     "order of their names.",
-                    dated));
+                    dated == 0 ? "None" : fmt::format("Only {}", dated)));
   }
   find_set_ups(history);
   return history;

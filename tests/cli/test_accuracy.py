@@ -134,6 +134,13 @@ class Accuracy(Case):
         self.refused("sweep", "--inputs", "search", naming="everyn equal")
 
     @needs_mpfr
+    def test_a_tolerance_finer_than_mpfr_measures_is_refused(self):
+        tiny = ["mpfr:sin", "libm.so.6:sinf", "--range", "1e-20..1.001e-20"]
+        self.assert_fields(self.equal(*tiny, "--ulps", "1e-7"), mismatches="0")
+        self.refused("equal", *tiny, "--ulps", "1e-12", naming="at least 2e-07")
+        self.refused("equal", *tiny, "--relative", "1e-20", naming="at least 2e-14")
+
+    @needs_mpfr
     def test_every_rounding_mode_has_its_own_check_and_ledger(self):
         command = ["mpfr:sqrt", "libm.so.6:sqrtf", "--range", "2..2.001", "--rounding", "all", "--ledger", "r.ledger"]
         checks = self.equal(*command)["checks"]

@@ -92,7 +92,7 @@ class Sources(Case):
         for entry in commands:
             self.execute("sh", "-c", f"cd {entry['directory']} && {entry['command']} -M")
         targets = {re.search(r"CMakeFiles/([^/]+)\.dir", entry["command"])[1] for entry in commands}
-        batches = {f"everyn_batch_{name}" for name in ("model", "engine", "functions")}
+        batches = {f"everyn_batch_{name}" for name in ("version", "model", "engine", "functions")}
         self.assertEqual(targets, {"divide", "divide-shared", *batches})
 
     def test_cmake_names_all_that_is_missing_at_once(self):

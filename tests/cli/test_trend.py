@@ -155,7 +155,7 @@ class Trend(FolderCase):
         report = self.trend(code=0)
         self.assertEqual((self.verdicts, self.changes, report["order"]), ({"a": "steady"}, [], "name"))
         self.assertIn("after the first 2 runs", report["benchmarks"][0]["note"])
-        self.assertIn("Only 0 of the files have a date", report["notes"][0])
+        self.assertIn("None of the files have a date", report["notes"][0])
         self.write("runs/n12.json", '{"benchmarks": [{"name": "a", "real_time": 0}]}')
         self.assert_fields(self.trend(code=3)["benchmarks"][0], verdict="inconclusive", note="its last time is zero")
 
