@@ -1,5 +1,7 @@
 #include "code_proofs/findings.hpp"
 
+#include <fmt/ranges.h>
+
 #include "inputs/input_text.hpp"
 #include "report/code_report.hpp"
 #include "text/number.hpp"

@@ -6,9 +6,13 @@
 
 #include "base/types.hpp"
 
+// Valgrind 3.27's header uses this word of C's, which GCC does not know in C++.
+#define _Static_assert \
+  static_assert  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
 #include <valgrind/libvex_guest_amd64.h>
 }
+#undef _Static_assert
 
 namespace everyn::machine {
 

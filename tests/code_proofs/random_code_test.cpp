@@ -3,6 +3,8 @@
 // lists.
 #include "code_proofs/random_code.hpp"
 
+#include <fmt/ranges.h>
+
 #include <gtest/gtest.h>
 
 #include <sstream>

@@ -1,5 +1,7 @@
 #include "inputs/floats.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cfenv>
 #include <cstdio>
 

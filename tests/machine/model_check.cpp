@@ -1,7 +1,9 @@
 // The model of each instruction against the processor. An instruction is put into a function that
 // loads a state from memory and stores it afterwards, and that function is both run and proved.
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
+#include <cstring>
 #include <random>
 
 #include "machine/instructions.hpp"

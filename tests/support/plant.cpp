@@ -1,6 +1,7 @@
 // everyn-plant KIND [sweep options]: a real sweep with one fault planted in a claim that runs in
 // this process. KIND is kernel, formula (which serves the games too) or library. The environment
 // says what to plant; tests/cli/test_mutation.py describes it.
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -32,7 +33,7 @@ bool fires() {
   const std::string fault = environment_variable("PLANT_FAULT");
   if (fault == "crash") std::abort();
   // The kernel's self-check runs on the main thread, where no time limit can end it.
-  if (fault == "hang" && ::gettid() == ::getpid()) ::alarm(5);
+  if (fault == "hang" && ::syscall(SYS_gettid) == ::getpid()) ::alarm(5);
   if (fault == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
   return true;
 }
