@@ -26,6 +26,7 @@ dependencies:
   # part proofs
   - valgrind  # for libVEX
   - z3-solver
+  - patchelf  # for scripts/tarball
   # part mpi
   - openmpi
   # part tests
@@ -33,5 +34,3 @@ dependencies:
   - gmock
   - rapidcheck
   - benchmark
-  # part release
-  - patchelf

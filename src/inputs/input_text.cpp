@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "inputs/floats.hpp"
 #include "text/names.hpp"
 
@@ -48,8 +50,12 @@ std::string value_text(u64 bits, ValueFormat format) {
   if (format == ValueFormat::number) return std::to_string(bits);
   if (format == ValueFormat::signed_number) return std::to_string(static_cast<std::int64_t>(bits));
   const double value = FloatFormat(float_width(format)).value_of(bits);
-  return format == ValueFormat::float64 ? fmt::format("{}", value)
-                                        : fmt::format("{}", static_cast<float>(value));
+  if (format == ValueFormat::float64) return fmt::format("{}", value);
+  // A float's digits, laid out as a double's: fmt 12 would give it an exponent from 1e7 on.
+  const std::string digits = fmt::format("{}", static_cast<float>(value));
+  double shortest = value;
+  std::from_chars(digits.data(), digits.data() + digits.size(), shortest);
+  return fmt::format("{}", shortest);
 }
 
 std::string exact_text(u64 bits, ValueFormat format) {

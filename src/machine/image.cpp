@@ -203,8 +203,8 @@ std::optional<Place> Image::user_line_at(u64 address) const {
       dwarf_lineno(found, &line) == 0 ? dwarf_linesrc(found, nullptr, nullptr) : nullptr;
   if (name == nullptr || line <= 0) return std::nullopt;
   const std::string file = Path(name).lexically_normal();
-  for (const char* mark : {"/include/c++/", "/usr/include/", "/lib/gcc/", "/lib/clang/", "/rustc/",
-                           "/proc/self/", "everyn's addition"}) {
+  for (const char* mark : {"/include/c++/", "/libstdc++-v3/", "/usr/include/", "/lib/gcc/",
+                           "/lib/clang/", "/rustc/", "/proc/self/", "everyn's addition"}) {
     if (file.find(mark) != std::string::npos) return std::nullopt;
   }
   const std::string here = std::filesystem::current_path() / "";

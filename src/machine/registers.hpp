@@ -7,8 +7,8 @@
 #include "base/types.hpp"
 
 // Valgrind 3.27's header uses this word of C's, which GCC does not know in C++.
-#define _Static_assert \
-  static_assert  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+#define _Static_assert static_assert
 extern "C" {
 #include <valgrind/libvex_guest_amd64.h>
 }

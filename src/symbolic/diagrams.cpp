@@ -86,10 +86,9 @@ Bit Bit::simplified_for(const Bit& care) const {
   return is_constant() ? *this : of(bdd_simplify(node_, care.node_));
 }
 
+// bdd_restrict would do for a constant, but in Spot's copy of BuDDy it takes exponential time.
 Bit Bit::given(unsigned variable, const Bit& value) const {
-  const auto number = static_cast<int>(variable);
-  if (!value.is_constant()) return of(bdd_compose(node_, value.node_, number));
-  return of(bdd_restrict(node_, ever(value) ? bdd_ithvar(number) : bdd_nithvar(number)));
+  return of(bdd_compose(node_, value.node_, static_cast<int>(variable)));
 }
 
 Bit Bit::for_some(const Bit& variables) const { return of(bdd_exist(node_, variables.node_)); }

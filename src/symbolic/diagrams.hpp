@@ -3,9 +3,8 @@
 
 #include EVERYN_BUDDY_HEADER
 
-// In C++ the header turns these names into functions on its own class.
+// In C++ the header turns this name into a function on its own class.
 #undef bdd_ithvar
-#undef bdd_nithvar
 
 #include <utility>
 #include <vector>

@@ -161,6 +161,13 @@ class Solutions(BoundCase):
                     "rule.py",
                 )
 
+    def test_an_import_just_before_a_crash_is_no_change_of_code(self):
+        self.write("last_words.py", "")
+        crash = "    if n == 65:\n        import last_words\n        os.abort()\n"
+        self.write("dies.py", f"def counterGame(n):\n{crash}    return ('Richard', 'Louise')[(n - 1).bit_count() % 2]")
+        report = self.json("sweep", "--code", "dies.py", "--to", "99", code=1)
+        self.assertEqual([(m["n"], m["kind"]) for m in report["first_mismatches"]], [("65", "crash")])
+
     def test_a_late_import_that_comes_to_find_another_module(self):
         self.write("late.py", "def counterGame(n):\n    import rule\n    return rule.winner(n)\n")
         for folder, source in ("a", PYTHON_RULE), ("b", "def winner(n): return 'Louise'"):

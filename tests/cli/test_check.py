@@ -64,6 +64,7 @@ class Check(SolutionCase):
     def test_a_stop_while_a_fault_is_being_pinned_down_is_no_pass(self):
         self.write(
             "late.c",
+            "#include <stdlib.h>\n#include <unistd.h>\n"
             'char* counterGame(unsigned long n) { if (n == 100) { system("touch seen"); sleep(600); }'
             ' return __builtin_parityl(n - 1) ? "Louise" : "Richard"; }',
         )

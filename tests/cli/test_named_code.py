@@ -77,6 +77,7 @@ class BuiltAsItIs(CodeCase):
         self.assertNotIn("headers", " ".join(report["notes"]))
 
     def test_old_and_odd_c_is_taken(self):
+        self.env["CFLAGS"] = "-std=gnu17"
         self.assertEqual(
             2**32,
             self.first_failure(

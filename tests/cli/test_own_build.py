@@ -75,6 +75,7 @@ def generated(rng):
 
 
 @unittest.skipUnless(shutil.which("clang-14"), "needs clang-14")
+@unittest.skipIf((BUILD / "environment").exists(), "clang-14 cannot link a build from conda-forge")
 class OwnBuild(Case):
     def test_every_way_in_agrees_with_a_plain_run(self):
         self.write("wrong.c", "float tanhf(float x) { return 42; }")

@@ -213,8 +213,9 @@ class SmallCommands(Case):
         self.assertRegex(self.everyn("--version").stdout, r"^everyn \d+\.\d+\.\d+")
         for command in ([], ["sweep"], ["merge"], ["play"]):
             text, call = self.everyn(*command, "--help").stdout, " ".join(["everyn", *command])
-            self.assertRegex(text.splitlines()[1], rf"^Usage: {call} \[OPTIONS\]")
-            self.assertRegex(table(text, "Examples:")[0][0], f"^{call}( |$)")
+            # Versions of CLI11 differ in the word "Usage" and in how they indent.
+            self.assertRegex(text, rf"\A.*\n+(Usage: )?{call} \[OPTIONS\]")
+            self.assertRegex(text, rf"\nExamples:\n *{call}[ \n]")
         self.refused("swep", naming="did you mean 'sweep'")
         self.refused("--to", "9", naming="a command such as 'sweep' must come first")
 

@@ -4,7 +4,6 @@
 #include "code_proofs/random_code.hpp"
 
 #include <fmt/ranges.h>
-
 #include <gtest/gtest.h>
 
 #include <sstream>
