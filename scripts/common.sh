@@ -64,5 +64,5 @@ build_programs() {
 
 build_everything() {
   install_for counter everyn proofs mpi tests
-  build "$root" "$root/build" all -DEVERYN_BUILD_TESTS=ON -DEVERYN_BUILD_BENCH=ON "$@"
+  build "$root" "$root/build" all -DEVERYN_BUILD_TESTS=ON -DEVERYN_BUILD_BENCH=ON
 }

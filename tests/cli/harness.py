@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 import unittest
+import zlib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -20,6 +21,7 @@ SEAMS = BUILD / "everyn-seams"
 HAS_MPFR = ctypes.util.find_library("mpfr") is not None
 MAX = 2**64 - 1
 PATIENCE = 240
+ONE_TEST_IN = int(os.environ.get("ONE_TEST_IN", 1))
 
 # A job in a shell's background ignores these, and everyn would inherit that. It does not inherit a handler.
 for ignored in (signal.SIGINT, signal.SIGHUP):
@@ -66,6 +68,8 @@ class Case(unittest.TestCase):
     """Each test runs in a folder of its own."""
 
     def setUp(self):
+        if zlib.crc32(self.id().encode()) % ONE_TEST_IN != ONE_TEST_IN - 1:
+            self.skipTest("not in this sample")
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.dir = Path(folder.name)
