@@ -14,3 +14,10 @@
 #define EVERYN_FOR_EACH_CPU
 #define EVERYN_FOR_WIDEST_VECTORS
 #endif
+
+// Says that no round of the next loop reads what another writes, so that it can become vectors.
+#ifdef __clang__
+#define EVERYN_INDEPENDENT_ROUNDS
+#else
+#define EVERYN_INDEPENDENT_ROUNDS _Pragma("GCC ivdep")
+#endif

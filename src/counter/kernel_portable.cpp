@@ -15,7 +15,7 @@ struct Lanes {
   static u64 count_ones(const u64* words) { return popcount(*words); }
   void store(u64* words) const { *words = bits; }
 
-  friend Lanes operator&(Lanes a, Lanes b) { return {a.bits & b.bits}; }
+  [[maybe_unused]] friend Lanes operator&(Lanes a, Lanes b) { return {a.bits & b.bits}; }
   friend Lanes operator|(Lanes a, Lanes b) { return {a.bits | b.bits}; }
   friend Lanes operator^(Lanes a, Lanes b) { return {a.bits ^ b.bits}; }
   friend Lanes and_not(Lanes a, Lanes b) { return {a.bits & ~b.bits}; }

@@ -14,7 +14,7 @@ constexpr std::size_t kPlaneWords = std::tuple_size_v<Plane>;
 // every input before the first store, and spill.
 template <class Work>
 void for_each_word(Work work) {
-#pragma GCC ivdep
+  EVERYN_INDEPENDENT_ROUNDS
 #pragma GCC unroll 4
   for (std::size_t w = 0; w < kPlaneWords; ++w) work(w);
 }
@@ -134,7 +134,7 @@ Number<kBitsOfACount> trailing_zeros_of_word(u64* const* in, std::size_t w) {
 
 template <auto kCountOfWord>
 void run_count(Places in, Places out) {
-#pragma GCC ivdep
+  EVERYN_INDEPENDENT_ROUNDS
 #pragma GCC unroll 1
   for (std::size_t w = 0; w < kPlaneWords; ++w) {
     const Number<kBitsOfACount> count = kCountOfWord(in.data(), w);

@@ -68,9 +68,9 @@ std::string code_headline(const Summary& s, const CodeEvidence& code) {
   if (s.verdict() == Verdict::incomplete) return "no decision";
   if (s.verdict() == Verdict::holds) return "proved for " + domain_text(s);
   const std::string total = total_mismatches(code);
-  return fmt::format("{} {} in {} values", count_text(total, code),
-                     total == "1" ? "mismatch" : "mismatches",
-                     grouped_digits(inputs_asked(s).str()));
+  return fmt::format(
+      "{} {} in {} {}", count_text(total, code), total == "1" ? "mismatch" : "mismatches",
+      grouped_digits(inputs_asked(s).str()), inputs_asked(s) == 1 ? "value" : "values");
 }
 
 std::vector<Fact> code_facts(const Summary& s, const CodeEvidence& code) {
@@ -88,7 +88,7 @@ std::vector<Fact> code_facts(const Summary& s, const CodeEvidence& code) {
 }
 
 TextTable cause_table(const Summary& s, const CodeEvidence& code) {
-  TextTable table{{"kind", "count", "smallest", ""}};
+  TextTable table{{"kind", "count", code.counts_are_exact ? "smallest" : "smallest found", ""}};
   for (const FailureCause& cause : code.causes) {
     table.push_back({kind_text(cause.first.kind), count_text(cause.count, code),
                      mismatch_input_text(cause.first, s.job.claim), printable(cause.first.detail)});
