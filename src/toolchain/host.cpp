@@ -120,7 +120,7 @@ std::optional<Death> Host::start() {
 void Host::ring() {
   if (!child_ || serving_) {
     // What the last process loaded just before it died is not new code.
-    if (child_) std::ignore = runnable_.note_listed_files(folder_.path());
+    std::ignore = runnable_.note_listed_files(folder_.path());
     const auto death = start();
     runnable_.code->require_unchanged();
     if (death) throw RunError("your code could not be started again: {}", printable(death->detail));
