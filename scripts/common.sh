@@ -45,7 +45,7 @@ build() (
   if ! cmake -S "$source" -B "$folder" -DCMAKE_BUILD_TYPE=Release "$@" </dev/null >"$folder/build.log"; then
     # The next attempt may have other tools.
     [[ -f $folder/cmake_install.cmake ]] || rm -f "$folder/CMakeCache.txt"
-    die "CMake could not set up the build"
+    die "CMake could not set up the build; docs/building.md says what it needs, also without root"
   fi
   # shellcheck disable=SC2086 # a list of words
   if ! cmake --build "$folder" --target $targets --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(build_jobs)}" \
