@@ -213,10 +213,10 @@ class TheHarnessIsRuledOut(SolutionCase):
     def test_a_limit_on_the_count_hides_no_fault(self):
         self.write("both.c", program("if (games > 20) return 3;", "if (n == 700) ++n;"))
         self.assertEqual(failing(self.json("sweep", "--code", "both.c", "--to", "999", code=1)), [700])
-        self.write("pair.c", program("int armed = 0;", "armed |= n == 100; if (armed && n == 130) return 1;"))
-        self.assertEqual(
-            failing(self.json("sweep", "--code", "pair.c", "--to", "999", "--threads", "1", code=1)), [100]
-        )
+        self.write("pair.c", program("int armed = 0;", "armed |= n == 100; if (armed && n == 126) return 1;"))
+        # Both must be in one batch. Only the second batch's size, 32, does not depend on the clock.
+        report = self.json("sweep", "--code", "pair.c", "--from", "99", "--to", "999", "--threads", "1", code=1)
+        self.assertEqual(failing(report), [100])
 
     def test_a_slow_start_is_no_hang(self):
         self.assert_fields(
