@@ -94,6 +94,9 @@ class Case(unittest.TestCase):
             self.assertEqual(done.returncode, code, f"{command}\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
         return done
 
+    def has_asan(self):
+        return "AddressSanitizer" in self.execute("env", "ASAN_OPTIONS=help=1", EVERYN, "--version").stderr
+
     def everyn(self, *arguments, **options):
         return self.execute(EVERYN, *arguments, **options)
 

@@ -161,7 +161,7 @@ class Hyperfine(Gate):
         self.refused("compare", "old.json", export("new.json", 0.1, version=3), naming="schema_version '3'")
 
     def test_running_out_of_memory_is_an_error_and_no_abort(self):
-        if "AddressSanitizer" in self.execute("env", "ASAN_OPTIONS=help=1", EVERYN, "--version").stderr:
+        if self.has_asan():
             self.skipTest("ASan cannot start under a limit on memory")
         large = self.results("large.json", [row for i in range(4000) for row in rows(str(i), 5)])
         limited = ["sh", "-c", 'ulimit -v 50000; exec "$@"', "sh", EVERYN]

@@ -60,18 +60,24 @@ class Suites(Case):
         self.assertEqual(report["notes"], [note])
         self.assertIn(note, self.everyn("report", "run.ledger", code=1).stdout.splitlines())
 
+    def for_exit_at_once(self, message):
+        """clang's ASan has an _exit of its own, so then only the waiting parent notices one."""
+        return "ended the process, or replaced it" if self.has_asan() else message
+
     def test_a_crash_that_does_not_recur_or_an_exit_never_holds(self):
         done = self.execute(CHECKS, "--only", "once", "--json", code=None)
         self.assertIn((done.returncode, json.loads(done.stdout)["verdict"]), [(1, "fails"), (4, "error")])
         self.assertIn("SIGABRT", done.stderr)
         self.ends_without_result(CHECKS, "--only", "exits", code=4, naming="called exit()")
         for name in ("_exit", "_Exit"):
-            self.ends_without_result(CHECKS, "--only", name, code=4, naming="called _exit()")
+            self.ends_without_result(CHECKS, "--only", name, code=4, naming=self.for_exit_at_once("called _exit()"))
         self.assert_fields(self.only("child-exits", "--threads", "1", code=0), verdict="holds", checked="10")
 
     def test_an_exit_on_a_thread_that_the_function_started_never_holds(self):
-        for call in ("exit", "quick_exit", "_exit"):
+        for call in ("exit", "quick_exit"):
             self.ends_without_result(CHECKS, "--only", f"thread-{call}", code=4, naming=f": {call}() was called before")
+        message = self.for_exit_at_once(": _exit() was called before")
+        self.ends_without_result(CHECKS, "--only", "thread-_exit", code=4, naming=message)
 
     def test_a_raw_exit_or_an_exec_never_holds(self):
         for call in "exit_group", "execl":
