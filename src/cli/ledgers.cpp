@@ -1,8 +1,5 @@
 #include "cli/ledgers.hpp"
 
-#include <deque>
-#include <future>
-
 #include "ledger/join.hpp"
 #include "options/sweep_options.hpp"
 #include "os/console.hpp"
@@ -92,15 +89,8 @@ JoinedLedgers join_named_ledgers(const Arguments& arguments, const std::string& 
   const std::vector<Path> paths = ledger_paths(arguments);
   std::string whole_job_file = saved_as;
   LedgerJoin join;
-  // Reading takes longer than joining, so other threads keep a few files ahead.
-  constexpr std::size_t kAhead = 3;
-  std::deque<std::future<Ledger>> reading;
-  auto unread = paths.begin();
   for (const Path& path : paths) {
-    for (; unread != paths.end() && reading.size() < kAhead; ++unread)
-      reading.push_back(std::async([&file = *unread] { return read_ledger(file, warn); }));
-    Ledger ledger = reading.front().get();
-    reading.pop_front();
+    Ledger ledger = read_ledger(path, warn);
     if (saved_as.empty() && paths.size() == 1 && !ledger.part) whole_job_file = path.string();
     join.add(path.string(), std::move(ledger));
   }
