@@ -13,56 +13,26 @@ from running import START, Command, Table, output_of
 ROUNDS = 5
 
 
-def write_shards(everyn: Path, folder: Path, count: int) -> None:
-    """Their ends are ragged, and they come from a thousand hosts."""
+def run_shards(sweep: Command, folder: Path, count: int, first_host: int, per_core: int) -> None:
+    """Gives each shard a ledger in the folder, and one of a thousand hosts."""
 
     def run(shard: int) -> None:
-        output_of(
-            [
-                "env",
-                f"EVERYN_HOST=node{shard % 1000}",
-                everyn,
-                "sweep",
-                "--to",
-                "100000000003",
-                "--shard",
-                f"{shard}/{count}",
-                "--threads",
-                "1",
-                "--ledger",
-                folder / f"{shard}.ledger",
-            ]
-        )
+        host = f"EVERYN_HOST=node{(first_host + shard) % 1000}"
+        ledger = folder / f"{shard}.ledger"
+        output_of(["env", host, *sweep, "--shard", f"{shard}/{count}", "--threads", "1", "--ledger", ledger])
 
     folder.mkdir()
-    with ThreadPoolExecutor(2 * len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(per_core * len(os.sched_getaffinity(0))) as pool:
         list(pool.map(run, range(1, count + 1)))
+
+
+def write_shards(everyn: Path, folder: Path, count: int) -> None:
+    """Their ends are ragged."""
+    run_shards([everyn, "sweep", "--to", "100000000003"], folder, count, first_host=0, per_core=2)
 
 
 def write_rechecks(everyn: Path, base: Path, folder: Path, count: int) -> None:
-    def run(shard: int) -> None:
-        output_of(
-            [
-                "env",
-                f"EVERYN_HOST=node{(shard + 500) % 1000}",
-                everyn,
-                "sweep",
-                "--gaps-of",
-                base,
-                "--recheck",
-                "5%",
-                "--shard",
-                f"{shard}/{count}",
-                "--threads",
-                "1",
-                "--ledger",
-                folder / f"{shard}.ledger",
-            ]
-        )
-
-    folder.mkdir()
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(run, range(1, count + 1)))
+    run_shards([everyn, "sweep", "--gaps-of", base, "--recheck", "5%"], folder, count, first_host=500, per_core=1)
 
 
 def size_row(title: str, ledger: Path) -> list[str]:
