@@ -76,8 +76,8 @@ class Case(unittest.TestCase):
         self.env = {
             key: value for key, value in os.environ.items() if not key.startswith(("SLURM_", "SBATCH_", "EVERYN_HOST"))
         }
-        # With an OpenCL runtime installed, hwloc loads it into mpirun, where it takes over SIGUSR1.
-        self.env["HWLOC_COMPONENTS"] = "-opencl"
+        # An OpenCL driver takes over the signals of whatever loads it, as `everyn list` and mpirun do.
+        self.env["OCL_ICD_VENDORS"] = str(self.dir / "no-drivers")
 
     def execute(self, *command, code=0, input=b"", **options):
         done = subprocess.run(

@@ -21,9 +21,9 @@ SELF_CHECK_LAUNCHES = 28
 def use_pocl(case):
     if not POCL.exists():
         raise unittest.SkipTest("needs PoCL")
-    case.env.update(
-        OCL_ICD_VENDORS=str(POCL), POCL_CACHE_DIR=CACHE.name, ASAN_OPTIONS="exitcode=99:verify_asan_link_order=0"
-    )
+    # PoCL replaces a thread's signal stack, which ASan would then try to unmap.
+    asan = "exitcode=99:verify_asan_link_order=0:use_sigaltstack=0"
+    case.env.update(OCL_ICD_VENDORS=str(POCL), POCL_CACHE_DIR=CACHE.name, ASAN_OPTIONS=asan)
 
 
 def setUpModule():
@@ -218,7 +218,6 @@ class Refusals(DeviceCase):
 
 class Campaigns(StandInCase):
     def test_one_is_submitted_without_a_device_and_runs_on_one(self):
-        self.env["OCL_ICD_VENDORS"] = str(self.dir / "none")
         self.assertIn("GPU kernel", self.kit("--shards", "2", "--", "nim", *DEVICE, code=2).stderr)
         self.kit("--shards", "2", "--", "--to", "1e6", *DEVICE)
         use_pocl(self)
