@@ -5,7 +5,8 @@
 namespace everyn {
 
 RangeSet RangeSet::of(std::vector<Range> ranges) {
-  std::ranges::sort(ranges, {}, &Range::first);
+  if (!std::ranges::is_sorted(ranges, {}, &Range::first))
+    std::ranges::sort(ranges, {}, &Range::first);
   RangeSet set;
   for (const Range range : ranges) set.add(range);
   return set;

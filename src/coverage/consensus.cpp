@@ -8,6 +8,10 @@ namespace {
 // The tiles that cover most without overlap, and of such sets the one with most tiles, as it says
 // most about where mismatches lie. This is weighted interval scheduling.
 Tiles best_cover(Tiles tiles) {
+  const auto overlap = [](const Tile* a, const Tile* b) {
+    return a->indices.last >= b->indices.first;
+  };
+  if (std::ranges::adjacent_find(tiles, overlap) == tiles.end()) return tiles;
   using Worth = std::tuple<Count, std::size_t, std::size_t>;
   std::ranges::stable_sort(tiles, {}, [](const Tile* tile) { return tile->indices.last; });
   const auto ending_before = [&](const Tile& tile) {

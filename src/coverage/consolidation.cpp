@@ -1,6 +1,7 @@
 #include "coverage/consolidation.hpp"
 
 #include <map>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -41,7 +42,7 @@ class OwnOuterTile {
   }
 
  private:
-  std::map<HostSet, const Tile*> widest_;
+  std::unordered_map<HostSet, const Tile*, HostSet::Hash> widest_;
 };
 
 bool are_of_one_leg(const Tile& a, const Tile& b) {

@@ -103,8 +103,7 @@ void Coverage::widen_list(std::size_t listed) {
 Tiles Coverage::in_order() const {
   Tiles tiles;
   for (const Tile& tile : tiles_) tiles.push_back(&tile);
-  if (!std::ranges::is_sorted(tiles_, in_tile_order))
-    std::ranges::sort(tiles, [](const Tile* a, const Tile* b) { return in_tile_order(*a, *b); });
+  if (!std::ranges::is_sorted(tiles_, in_tile_order)) sort_tiles(tiles);
   return tiles;
 }
 

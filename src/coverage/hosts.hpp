@@ -2,7 +2,9 @@
 // tiles, so each name is stored once for the whole process and a set holds only pointers.
 #pragma once
 
+#include <algorithm>
 #include <compare>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,7 +33,7 @@ class Host {
 class HostSet {
  public:
   HostSet() = default;
-  explicit HostSet(Host host) : hosts_{host} {}
+  explicit HostSet(Host host) : only_(host) {}
 
   void add(Host host);
   void add(const HostSet& other);
@@ -45,15 +47,27 @@ class HostSet {
   [[nodiscard]] bool independent_of(const HostSet& other) const;
 
   [[nodiscard]] std::vector<std::string> names() const;
-  [[nodiscard]] bool empty() const { return hosts_.empty(); }
-  [[nodiscard]] std::size_t size() const { return hosts_.size(); }
-  [[nodiscard]] auto begin() const { return hosts_.begin(); }
-  [[nodiscard]] auto end() const { return hosts_.end(); }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] std::size_t size() const { return only_ ? 1 : several_.size(); }
+  [[nodiscard]] const Host* begin() const { return only_ ? &*only_ : several_.data(); }
+  [[nodiscard]] const Host* end() const { return begin() + size(); }
 
-  friend auto operator<=>(const HostSet&, const HostSet&) = default;
+  friend bool operator==(const HostSet&, const HostSet&) = default;
+  friend std::strong_ordering operator<=>(const HostSet& a, const HostSet& b) {
+    return std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end());
+  }
+
+  /// By the addresses of the names, which are far quicker to compare than the names.
+  struct Hash {
+    std::size_t operator()(const HostSet& set) const;
+  };
 
  private:
-  std::vector<Host> hosts_;
+  void assign(std::vector<Host> hosts);
+
+  // Nearly every set has one host, and then it needs no memory of its own.
+  std::optional<Host> only_;
+  std::vector<Host> several_;
 };
 
 }  // namespace everyn

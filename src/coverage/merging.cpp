@@ -1,6 +1,6 @@
 #include "coverage/merging.hpp"
 
-#include <map>
+#include <unordered_map>
 
 namespace everyn {
 namespace {
@@ -48,10 +48,6 @@ void merge_own(const std::vector<Tile*>& own, const MergeRules& rules, std::vect
   }
 }
 
-void sort_by_place(std::vector<Tile*>& tiles) {
-  std::ranges::sort(tiles, [](const Tile* a, const Tile* b) { return in_tile_order(*a, *b); });
-}
-
 }  // namespace
 
 Cuts::Cuts(const std::vector<Range>& ranges) {
@@ -91,18 +87,18 @@ std::vector<Range> Cuts::pieces_of(Range range) const {
 }
 
 void rearrange(std::deque<Tile>& tiles, std::vector<Tile*> kept) {
-  sort_by_place(kept);
+  sort_tiles(kept);
   std::deque<Tile> sorted;
   for (Tile* tile : kept) sorted.push_back(std::move(*tile));
   tiles = std::move(sorted);
 }
 
 void merge_tiles(std::deque<Tile>& tiles, const MergeRules& rules) {
-  std::map<HostSet, std::vector<Tile*>> by_host;
+  std::unordered_map<HostSet, std::vector<Tile*>, HostSet::Hash> by_host;
   for (Tile& tile : tiles) by_host[tile.hosts].push_back(&tile);
   std::vector<Tile*> merged;
   for (auto& [hosts, own] : by_host) {
-    sort_by_place(own);
+    sort_tiles(own);
     merge_own(own, rules, merged);
   }
   rearrange(tiles, std::move(merged));

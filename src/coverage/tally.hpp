@@ -116,10 +116,6 @@ struct Tally {
   Digest candidate_digest{};
   bool has_only_maximum = false;  ///< Older ledgers kept one error and no candidate's digest.
 
-  [[nodiscard]] std::optional<Maximum> maximum() const {
-    return worst.empty() ? std::nullopt : std::optional{worst.front()};
-  }
-
   void count_mismatch(u64 n) {
     ++mismatches;
     failing.add(n);

@@ -63,6 +63,19 @@ bool in_tile_order(const Tile& a, const Tile& b);
 
 using Tiles = std::vector<const Tile*>;
 
+/// Into tile order.
+template <class TilePointer>
+void sort_tiles(std::vector<TilePointer>& tiles) {
+  // Tiles are large and scattered, so most comparisons must do without them.
+  using Keyed = std::pair<u64, TilePointer>;
+  std::vector<Keyed> keyed;
+  for (TilePointer tile : tiles) keyed.emplace_back(tile->indices.first, tile);
+  std::ranges::stable_sort(keyed, [](const Keyed& a, const Keyed& b) {
+    return a.first != b.first ? a.first < b.first : in_tile_order(*a.second, *b.second);
+  });
+  std::ranges::transform(keyed, tiles.begin(), &Keyed::second);
+}
+
 /// The indices that have any of the tiles.
 RangeSet indices_of(const Tiles& tiles);
 

@@ -41,8 +41,8 @@ TEST(Tally, ATieForTheMaximumGoesToTheSmallestNInAnyOrder) {
   low.offer_maximum({2.5, 10});
   high.offer_maximum({2.5, 99});
   high.offer_maximum({-1, 3});
-  EXPECT_EQ((Tally(low) += high).maximum(), (Maximum{2.5, 10}));
-  EXPECT_EQ((Tally(high) += low).maximum(), (Maximum{2.5, 10}));
+  EXPECT_EQ((Tally(low) += high).worst.at(0), (Maximum{2.5, 10}));
+  EXPECT_EQ((Tally(high) += low).worst.at(0), (Maximum{2.5, 10}));
   EXPECT_THROW(low.offer_maximum({NAN, 1}), AuditFailure);
 }
 

@@ -26,7 +26,7 @@ Check of_constants(Expected expected, Actual actual) {
 template <class Expected, class Actual>
 double ulps(Expected expected, Actual actual, int mode = FE_TONEAREST) {
   const Tally tally = tally_of(of_constants(expected, actual).within_ulps(1).rounding(mode));
-  return tally.maximum().value_or(Maximum{-1}).value;
+  return tally.worst.empty() ? -1 : tally.worst.front().value;
 }
 
 TEST(Errors, AUlpIsTheSpacingInTheReferencesBinade) {

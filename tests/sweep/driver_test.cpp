@@ -80,7 +80,7 @@ TEST(Driver, CountsEveryMismatchAndKeepsEachReduction) {
   const Tally tally = done.sum();
   EXPECT_EQ(tally.mismatches, 300'000);
   EXPECT_THAT(failing_n(done), ElementsAre(5, 6, 7));
-  EXPECT_EQ(tally.maximum(), (Maximum{999, 999}));
+  EXPECT_EQ(tally.worst.at(0), (Maximum{999, 999}));
   EXPECT_THAT(tally.histogram, ElementsAre(150'000, 150'000));
 }
 
