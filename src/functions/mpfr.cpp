@@ -91,10 +91,9 @@ long precision_for(const FunctionPair& pair) {
   if (!tolerance) return own + 1;
   const double finest =
       tolerance->unit == ErrorUnit::ulp ? 1e-7 : std::ldexp(1e-7, static_cast<int>(1 - own));
-  if (tolerance->unit != ErrorUnit::absolute && tolerance->limit > 0 && tolerance->limit < finest) {
-    throw BadInput("mpfr cannot measure so finely; give a tolerance of 0, or of at least {:.1g}",
-                   2 * finest);
-  }
+  if (tolerance->unit != ErrorUnit::absolute && tolerance->limit > 0 && tolerance->limit < finest)
+    throw BadInput(
+        "mpfr cannot judge to less than 1e-7 ULP; give a tolerance of 0, or a larger one");
   return own + 28;
 }
 

@@ -226,7 +226,6 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
   }
   if (ledger.recheck) sweep.recheck_left = ledger.recheck->left.within(asked).count();
   summary.scope = scope_for(summary);
-  sweep.verified_prefix = verified_prefix(summary);
   sweep.history = history_of(ledger, consensus, asked, extent.gaps);
 
   Leg all;
@@ -242,6 +241,7 @@ Summary summarise(const Ledger& ledger, std::size_t max_listed, const Resumption
     summary.origin = last.origin;
   }
   add_errors(summary, sweep.played.tally, consensus);
+  if (!summary.is_vacuous()) sweep.verified_prefix = verified_prefix(summary);
   add_remarks(summary, sweep.history, ledger);
   note_uncounted_mismatches(summary, consensus, asked);
   add_trust_advice(summary, sweep, ledger, consensus, resumption);

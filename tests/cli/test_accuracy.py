@@ -137,8 +137,8 @@ class Accuracy(Case):
     def test_a_tolerance_finer_than_mpfr_measures_is_refused(self):
         tiny = ["mpfr:sin", "libm.so.6:sinf", "--range", "1e-20..1.001e-20"]
         self.assert_fields(self.equal(*tiny, "--ulps", "1e-7"), mismatches="0")
-        self.refused("equal", *tiny, "--ulps", "1e-12", naming="at least 2e-07")
-        self.refused("equal", *tiny, "--relative", "1e-20", naming="at least 2e-14")
+        self.refused("equal", *tiny, "--ulps", "1e-12", naming="less than 1e-7 ULP")
+        self.refused("equal", *tiny, "--relative", "1e-20", naming="less than 1e-7 ULP")
 
     @needs_mpfr
     def test_every_rounding_mode_has_its_own_check_and_ledger(self):
@@ -189,4 +189,9 @@ class Accuracy(Case):
         self.assertEqual(self.json("report", "run", code=1)["excluded"], report["excluded"])
         self.equal(*pair, "--where", "fits", "--inputs", "random", "--samples", "1e4")
         self.equal(*pair, "--where", "never", "--inputs", "edges", code=3)
+        self.assert_fields(
+            self.equal(*pair, *box, "--where", "never", "--method", "sweep", code=3),
+            excluded="10000",
+            verified_prefix=None,
+        )
         self.refused("equal", *pair, "--range", "0..1", naming="once for each")
