@@ -23,7 +23,8 @@ everyn_folder(coverage USES inputs)
 everyn_folder(claim USES coverage)
 everyn_folder(sweep USES claim)
 
-everyn_batch(engine -O1)
+# A first sweep spends no time here, and should not wait for it.
+everyn_batch(engine $<IF:$<BOOL:${EVERYN_ONLY_COUNTER}>,-O0,-O1>)
 everyn_folder(ledger USES coverage)
 everyn_folder(report USES ledger)
 everyn_folder(options USES claim)
@@ -61,29 +62,30 @@ set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 # The speed of a short loop, as formulas and games have, otherwise depends on where it happens to lie.
 add_compile_options(-falign-loops=32)
 
-everyn_batch(counter -O3)
-everyn_folder(counter USES sweep NEEDS hwy::hwy)
-
+# The longest file comes first, or the last core would wait for it alone.
+everyn_batch(kernels -O3)
+target_sources(everyn_batch_kernels PRIVATE counter/kernel_simd.cpp counter/kernel_portable.cpp)
+target_link_libraries(everyn_batch_kernels PRIVATE hwy::hwy)
+target_compile_definitions(everyn_batch_kernels PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
+set_target_properties(everyn_batch_kernels PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(counter/kernel_portable.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 # GCC would reorder the kernels' long chains of XORs so that their terms no longer fit in registers.
-set(keep_order "")
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  set(keep_order -fno-tree-reassoc -fno-tree-ter -fschedule-insns -fsched-pressure)
+  target_compile_options(everyn_batch_kernels PRIVATE -fno-tree-reassoc -fno-tree-ter -fschedule-insns -fsched-pressure)
   # This is x86's default. With Arm's own, the NEON kernel makes nearly three times the loads and stores.
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-    list(APPEND keep_order --param=sched-pressure-algorithm=1)
+    target_compile_options(everyn_batch_kernels PRIVATE --param=sched-pressure-algorithm=1)
   endif()
 endif()
-set_source_files_properties(counter/kernel_simd.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order}"
-  COMPILE_DEFINITIONS HWY_DISABLED_TARGETS=HWY_SSSE3)
-set_source_files_properties(counter/kernel_portable.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${keep_order};-fno-tree-vectorize")
 
-# What scripts/run builds first, in a third of the time that everyn takes.
+everyn_batch(counter -O3)
+everyn_folder(counter USES sweep WITHOUT kernel_simd.cpp kernel_portable.cpp)
+
+# What scripts/run builds first, in a quarter of the time that everyn takes.
 add_executable(everyn-counter cli/counter_main.cpp cli/sweep.cpp)
 everyn_source_target(everyn-counter)
 target_compile_options(everyn-counter PRIVATE -O0)
-everyn_archive(everyn_counter counter model engine version)
+everyn_archive(everyn_counter kernels counter model engine version)
 target_link_libraries(everyn-counter PRIVATE everyn_counter hwy::hwy)
 if(EVERYN_ONLY_COUNTER)
   return()
@@ -123,7 +125,7 @@ everyn_embed(equal kFunctionLoop function_loop.c)
 everyn_embed(equal kOpenLibrary open_library.c)
 
 # All that the programs share, and that tests and benchmarks link.
-everyn_archive(everyn_tools counter games checkers statistics commands)
+everyn_archive(everyn_tools kernels counter games checkers statistics commands)
 target_include_directories(everyn_tools PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(everyn_tools PUBLIC everyn_library everyn_buddy everyn_runtime PRIVATE hwy::hwy everyn_libdw)
 
