@@ -55,12 +55,17 @@ uses_conda() {
   ((EUID != 0)) && [[ -n $(missing_from_debian ${debian_packages[counter]} ${debian_packages[everyn]}) ]]
 }
 
+# conda_packages PART...: prints those of environment.yml.
+conda_packages() {
+  awk -v parts=" $* " '$2 == "part" { on = index(parts, " " $3 " ") } on && $1 == "-" { print $2 }' \
+    "$root/environment.yml" | sed "s/linux-64/linux-$(uname -m)/; s/x86_64/64/"
+}
+
 install_from_conda() {
   local tool action=(create) package missing=() log
   while read -r package; do
     compgen -G "$environment/conda-meta/${package%=*}-[0-9]*" >/dev/null || missing+=("$package")
-  done < <(awk -v parts=" $* " '$2 == "part" { on = index(parts, " " $3 " ") } on && $1 == "-" { print $2 }' \
-    "$root/environment.yml" | sed "s/linux-64/linux-$(uname -m)/; s/x86_64/64/")
+  done < <(conda_packages "$@")
   ((${#missing[@]} > 0)) || return 0
   tool=$(conda_tool)
   [[ -n $tool ]] || die "this needs ${missing[*]} from conda-forge; put micromamba, mamba or conda on the PATH"

@@ -21,7 +21,7 @@ std::shared_ptr<const UserFormula> user_formula_of(const ClaimRequest& request, 
 }
 
 std::string name_in(const ClaimRequest& request) {
-  return request.name.empty() ? "counter" : request.name;
+  return request.name.empty() ? counter::kDefaultClaim : request.name;
 }
 
 void refuse_open_size(const ClaimRequest& request) {

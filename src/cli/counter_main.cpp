@@ -6,7 +6,8 @@
 #include "run/program.hpp"
 
 std::shared_ptr<const everyn::Claim> everyn::cli::make_claim(const ClaimRequest& request) {
-  const auto question = counter::question_named(request.name.empty() ? "counter" : request.name);
+  const auto question =
+      counter::question_named(request.name.empty() ? counter::kDefaultClaim : request.name);
   if (!question || request.devices || !request.parameters.empty() ||
       request.candidate.kind != CandidateKind::built_in) {
     throw BadInput("everyn-counter only plays the Counter game on the CPU; use everyn");

@@ -77,8 +77,8 @@ CheckedBuild checked_build(const toolchain::Recipe& recipe, const std::string& n
                  scratch.write(name + ".s", stand_in_for_runtime(toolchain::read_object(object)))};
     if (!recipe.addition.empty()) inputs = inputs + Words{source.host_object, toolchain::kWrapMain};
     for (const char* wrapped : kWrapped) inputs.push_back(fmt::format("-Wl,--wrap={}", wrapped));
-    result = process::capture({compiler + inputs + unit.flags() + toolchain::own_link_flags() +
-                               Words{"-fno-sanitize=all", "-w", "-lm", "-ldl", "-o", executable}},
+    result = process::capture({compiler + inputs + unit.flags() + toolchain::link_flags() +
+                               Words{"-fno-sanitize=all", "-w", "-o", executable}},
                               scratch, toolchain::kMaxCompileTime);
     if (result.clean()) return {executable};
   }

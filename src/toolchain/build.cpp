@@ -110,10 +110,8 @@ std::optional<ObjectFile> Builder::inspect(const Unit& unit, std::string_view ad
 std::optional<Executable> Builder::link(const Unit& unit, std::string_view text,
                                         const Words& inputs, const Words& options) {
   Executable built{new_file("")};
-  // Before glibc 2.34, dlopen is in a library of its own.
-  const Words last{"-g1", "-gno-split-dwarf", "-lm", "-ldl", "-Wl,--build-id=none,-t",
-                   "-o",  built.path};
-  if (!compiles(unit, text, options + own_link_flags() + last, inputs)) return std::nullopt;
+  const Words last{"-g1", "-gno-split-dwarf", "-Wl,--build-id=none,-t", "-o", built.path};
+  if (!compiles(unit, text, options + link_flags() + last, inputs)) return std::nullopt;
   for (const std::string& line : words_of(last_.output + '\n' + last_.errors, "\n")) {
     const std::size_t defines = line.rfind(": definition of ");
     std::string_view name = std::string_view(line).substr(0, defines);

@@ -42,6 +42,9 @@ Words own_compiler(Language language) {
 
 Words own_link_flags() { return words_of_variable("LDFLAGS") + words_of_variable("LDLIBS"); }
 
+// Before glibc 2.34, dlopen is in a library of its own.
+Words link_flags() { return own_link_flags() + Words{"-lm", "-ldl"}; }
+
 // The text comes on standard input, so that the name of a scratch folder never enters a build and
 // the same source gives the same bytes.
 process::Captured compile(const Words& compiler, const Unit& unit, std::string_view text,

@@ -34,6 +34,9 @@ Words own_compiler(Language language);
 /// Those of LDFLAGS and LDLIBS.
 Words own_link_flags();
 
+/// Those, and then what everyn's additions need.
+Words link_flags();
+
 /// Runs `compiler` on `text`, with `inputs`, the unit's flags and `options`, in that order.
 process::Captured compile(const Words& compiler, const Unit& unit, std::string_view text,
                           const Words& options, const process::ScratchFolder& scratch,
