@@ -163,14 +163,18 @@ Summary run_sample(FunctionPair pair, const SweepOptions& options) {
 
 Summary run_unasked_sample(const FunctionPair& pair, const SweepOptions& options) {
   const Seconds time = std::min(kUnaskedTime, options.time_limit.value_or(kUnaskedTime));
-  Trial trial(pair, limits_of(options, time));
   if (pair.info.tolerance) {
+    Trial trial(pair, limits_of(options, time));
     search(trial, {kDefaultSearchCalls, options.seed});
     return summary_of(trial, {.kind = InputKind::search, .seed = options.seed}, false);
   }
-  // Choosing the inputs takes about a quarter of the time, and cannot be cut short.
-  trial.run(sample_inputs(
-      pair.axes, static_cast<std::size_t>(kUnaskedInputs * std::max(time / kUnaskedTime, 0.0))));
+  // Choosing the inputs takes about a quarter of the time, and cannot be cut short. On a slow
+  // machine it must still leave time to try them.
+  const Stopwatch choosing;
+  const auto inputs = sample_inputs(
+      pair.axes, static_cast<std::size_t>(kUnaskedInputs * std::max(time / kUnaskedTime, 0.0)));
+  Trial trial(pair, limits_of(options, std::max(time - choosing.elapsed(), time / 2)));
+  trial.run(inputs);
   Summary summary = summary_of(trial, {}, false);
   if (pair.info.has_numbered_inputs())
     summary.extent = {pair.info.domain, RangeSet(pair.info.domain), summary.extent.checked};
