@@ -91,8 +91,11 @@ class Case(unittest.TestCase):
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         if code is not None:
-            self.assertEqual(done.returncode, code, f"{command}\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
+            self.assert_status(done, code, f"{command}\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
         return done
+
+    def assert_status(self, process, code, story):
+        self.assertEqual(process.returncode, code, story)
 
     def has_asan(self):
         return "AddressSanitizer" in self.execute("env", "ASAN_OPTIONS=help=1", EVERYN, "--version").stderr
@@ -121,7 +124,7 @@ class Case(unittest.TestCase):
 
     def finish(self, process, code):
         output = process.communicate(timeout=PATIENCE)[0]
-        self.assertEqual(process.returncode, code, output)
+        self.assert_status(process, code, output)
         return json.loads(output)
 
     def write(self, name, content):

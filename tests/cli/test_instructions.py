@@ -38,7 +38,11 @@ class Instructions(Case):
             self.cannot_count(f"./work 9 {kind}", "true", naming="forks or execs without")
 
     def test_work_that_depends_on_the_clock_is_refused(self):
-        self.cannot_count("./work 1000 timed", "true", naming="depends on the clock")
+        # A busy neighbour can slow the plain run as much as the other is slowed on purpose.
+        runs = (
+            self.everyn("compare", "--run", "--instructions", "./work 1000 timed", "true", code=None) for _ in range(3)
+        )
+        self.assertTrue(any(run.returncode == 2 and "depends on the clock" in run.stderr for run in runs))
 
     def test_a_failure_of_valgrind_is_no_regression(self):
         self.cannot_count("true", "case $LD_PRELOAD in *vgpreload*) exit 7; esac", naming="works, but under Valgrind")

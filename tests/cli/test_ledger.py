@@ -53,6 +53,8 @@ class Resuming(LedgerCase):
             leg.kill()
             self.assertIn(leg.wait(), (-signal.SIGKILL, 1, 3))
             kills += leg.returncode == -signal.SIGKILL
+            # So five legs in six are killed, even if the first was held up.
+            span *= 1.01 if leg.returncode == -signal.SIGKILL else 0.95
         resumed = self.json(*job, "--ledger", "run.ledger", code=1)
         self.assertEqual(result_of(resumed), result_of(self.json(*job, code=1)))
         self.assertEqual(sum(int(leg["checked"]) for leg in resumed["legs"]), 60_000_000)

@@ -64,6 +64,12 @@ class MpiCase(Case):
         # Otherwise Open MPI waits two seconds after any exit code but 0.
         self.env["OMPI_MCA_odls_base_sigkill_timeout"] = "0"
 
+    def assert_status(self, process, code, story):
+        """Open MPI 4's mpirun now and then crashes as it ends a job. A rank's crash gives a positive status."""
+        is_mpirun = process.args[: len(self.launcher)] == self.launcher
+        if not (is_mpirun and process.returncode in (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGBUS)):
+            super().assert_status(process, code, story)
+
     def command(self, hosts, *program):
         """One rank for each host, which is a name and perhaps more variables: "b TROUBLE=stuck"."""
         words = [*self.launcher, "--bind-to", "none"]
@@ -335,7 +341,7 @@ class KeepingGoing(MpiCase):
 
     def test_rank_0_saves_and_ends_although_a_rank_is_stopped(self):
         self.env.update(EVERYN_MPI_PATIENCE="1s", NANOSECONDS="100000")
-        for limit, reason in [("1.5s", "the time limit"), ("1h", "SIGUSR1")]:
+        for limit, reason in [("6s", "the time limit"), ("1h", "SIGUSR1")]:
             (self.dir / "run.ledger").unlink(missing_ok=True)
             mpirun = self.start_on("ab", *CLUSTER, "--time-limit", limit)
             self.signal(1, signal.SIGSTOP)

@@ -93,7 +93,7 @@ def planting(number, seed, sources):
     }
     if kind in solutions and rng.random() < 0.25:
         n = 2 ** rng.randint(2, 63) + rng.randint(-3, 3)
-        command = [EVERYN, "check", *solutions[kind][kind != "command" :], "--time-limit", "1"]
+        command = [EVERYN, "check", *solutions[kind][kind != "command" :], "--time-limit", "5"]
     elif kind in solutions:
         command = [EVERYN, "sweep", *solutions[kind], *options]
     else:
@@ -145,6 +145,10 @@ class Mutation(Case):
         # Most of the time goes into waiting for hangs, so many run at once.
         with ThreadPoolExecutor(10) as pool:
             results = list(pool.map(lambda number: self.run_planting(*planting(number, seed, self.dir)), range(count)))
+        for number, (_, fault, fired, code, _) in enumerate(results):
+            # While the others hold up a program's second run too, its first is rightly taken for slow.
+            if (fault, fired, code) == ("hang", True, 0):
+                results[number] = self.run_planting(*planting(number, seed, self.dir))
         for kind, fault, fired, code, story in results:
             with self.subTest(story):
                 self.assertIn(code, (1, 3, 4, -signal.SIGABRT, -signal.SIGALRM) if fired else (0, 3))

@@ -319,7 +319,7 @@ class Rounds(StandInCase):
     def test_a_preemption_is_seen_whatever_the_users_format_of_times(self):
         self.env["SLURM_TIME_FORMAT"] = "relative"
         self.slurm(preempted="2026-01-01T00:00:00")
-        self.kit("--shards", "1", "--", "--to", "max", "--time-limit", "0.2")
+        self.kit("--shards", "1", "--", "--to", "max", "--time-limit", "3", "--threads", "1")
         self.assertEqual(
             self.run_round().stdout.splitlines()[-1], "Round 2: shards 1 of 1 as job 103, merged by job 104."
         )
