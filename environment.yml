@@ -8,6 +8,7 @@ dependencies:
   # part counter
   - c-compiler
   - cxx-compiler
+  - binutils  # the compilers bring `ar` and `strip` only under longer names
   - sysroot_linux-64=2.28  # so that the build runs on glibc 2.28 and later
   - cmake
   - ninja
