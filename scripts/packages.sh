@@ -97,7 +97,7 @@ install_for() {
 enter_environment() {
   [[ -d $environment/conda-meta ]] || return 0
   export PATH=$environment/bin:$PATH CMAKE_PREFIX_PATH=$environment CXX=$environment/bin/c++
-  export PKG_CONFIG_PATH=$environment/lib/pkgconfig
+  export PKG_CONFIG_PATH=$environment/lib/pkgconfig CMAKE_GENERATOR=Ninja
   # A cluster's MPI may be built for a newer glibc than the environment's.
   export LDFLAGS="-Wl,--allow-shlib-undefined ${LDFLAGS:-}"
 }

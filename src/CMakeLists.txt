@@ -81,7 +81,7 @@ endif()
 everyn_batch(counter -O3)
 everyn_folder(counter USES sweep WITHOUT kernel_simd.cpp kernel_portable.cpp)
 
-# What scripts/run builds first, in a quarter of the time that everyn takes.
+# What scripts/run builds first, in under half the time that everyn takes.
 add_executable(everyn-counter cli/counter_main.cpp cli/sweep.cpp)
 everyn_source_target(everyn-counter)
 target_compile_options(everyn-counter PRIVATE -O0)

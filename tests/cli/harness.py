@@ -23,6 +23,9 @@ MAX = 2**64 - 1
 PATIENCE = 240
 ONE_TEST_IN = int(os.environ.get("ONE_TEST_IN", 1))
 
+# The variables of whoever runs the tests that would change what everyn does.
+SETTINGS = ("SLURM_", "SBATCH_", "EVERYN_HOST", "CPPFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS", "LDLIBS")
+
 # A job in a shell's background ignores these, and everyn would inherit that. It does not inherit a handler.
 for ignored in (signal.SIGINT, signal.SIGHUP):
     signal.signal(ignored, signal.default_int_handler)
@@ -73,9 +76,7 @@ class Case(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.dir = Path(folder.name)
-        self.env = {
-            key: value for key, value in os.environ.items() if not key.startswith(("SLURM_", "SBATCH_", "EVERYN_HOST"))
-        }
+        self.env = {key: value for key, value in os.environ.items() if not key.startswith(SETTINGS)}
         # An OpenCL driver takes over the signals of whatever loads it, as `everyn list` and mpirun do.
         self.env["OCL_ICD_VENDORS"] = str(self.dir / "no-drivers")
 

@@ -12,6 +12,7 @@
 #include "code_proofs/prover.hpp"
 #include "code_proofs/solver.hpp"
 #include "os/environment.hpp"
+#include "process/child.hpp"
 #include "text/names.hpp"
 
 namespace everyn::test {
@@ -228,6 +229,9 @@ TEST_P(RandomCode, TheProofCountsAndListsWhatRunningEveryInputDoes) {
   if (compiler.find("avx2") != std::string_view::npos &&
       read_file("/proc/cpuinfo", SIZE_MAX).find(" bmi2") == std::string::npos)
     GTEST_SKIP() << "needs AVX2";
+  if (const std::string name = words_of(std::string(compiler)).front();
+      !process::find_program(name))
+    GTEST_SKIP() << "needs " << name;
   const Pairs pairs(first_seed, compiler);
   int asked_solvers = 0;
   for (std::size_t pair = 0; pair < kPairsInAFile; ++pair) {
