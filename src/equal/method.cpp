@@ -53,7 +53,7 @@ Summary by_proof(const FunctionPair& pair, const BuiltPair& built, const SweepOp
     summary.notes.push_back(
         fmt::format("No proof: stopped by {}.", how.deadline.reached().value_or("a signal")));
   }
-  if (is_asked && summary.verdict() == Verdict::incomplete)
+  if (is_asked && summary.verdict() == Verdict::incomplete && !summary.is_vacuous())
     summary.notes.emplace_back("Without --method proof, the functions are run instead.");
   return summary;
 }
@@ -68,7 +68,7 @@ Summary compare(const BuiltPair& built, const SweepOptions& options, const Compa
   const std::optional<Range> range = domain_of(pair.axes);
   Summary summary = by_proof(pair, built, options, how);
   const bool may_go_on = how.method == Method::automatic && !how.deadline.reached();
-  const bool is_open = summary.verdict() == Verdict::incomplete;
+  const bool is_open = summary.verdict() == Verdict::incomplete && !summary.is_vacuous();
   const bool uncounted = has_failures_to_count(summary);
   if (may_go_on && (is_open || uncounted) && range && range->size() <= kLargestUnaskedSweep) {
     if (!options.quiet) std::ranges::for_each(summary.notes, inform);

@@ -51,11 +51,11 @@ bool Summary::is_only_consistent() const {
   return scope == Scope::consistency && !is_part_of_settled;
 }
 
-// A shard may be, as the others need not.
+// A part of a job may be, as the rest need not.
 bool Summary::is_vacuous() const {
   const auto* const sweep = std::get_if<SweepEvidence>(&evidence);
-  return extent.checked > 0 && excluded == fmt::to_string(extent.checked) &&
-         (sweep == nullptr || !sweep->shard);
+  const bool is_part = sweep != nullptr && sweep->shard && extent.indices != job.inputs.indices;
+  return extent.checked > 0 && excluded == fmt::to_string(extent.checked) && !is_part;
 }
 
 const Tally* Summary::tally() const {

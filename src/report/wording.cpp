@@ -298,7 +298,8 @@ std::string headline(const Summary& s) {
   }
   std::string text =
       std::visit([&](const auto& evidence) { return headline_of(s, evidence); }, s.evidence);
-  if (s.is_vacuous() && s.extent.finished() && s.failures.count == 0)
+  const bool is_proof = std::holds_alternative<CodeEvidence>(s.evidence);
+  if (s.is_vacuous() && s.extent.finished() && s.failures.count == 0 && !is_proof)
     text = "no decision, as the condition is true of no input that was tried";
   if (s.job.claim.has_condition() && s.verdict() == Verdict::holds && s.scope == Scope::exhaustive)
     text += " for which the condition is true";

@@ -180,6 +180,8 @@ class Accuracy(Case):
         self.assert_fields(self.equal(*pair, "--where", "fits"), excluded=str(2**63 * (2**64 - 1)))
         self.assert_fields(self.equal(*pair, "--where", "nearly_fits", code=1), mismatches="1")
         self.equal(*pair, "--where", "never", code=3)
+        small = ["--range", "0..99", "--range", "0..99"]
+        self.assert_fields(self.equal(*pair[:3], *small, "--where", "never", code=3), method="proof", excluded="10000")
 
     def test_sweeps_and_samples_keep_to_them_too(self):
         pair = ["f.c", "mean", "careless"]
@@ -194,4 +196,6 @@ class Accuracy(Case):
             excluded="10000",
             verified_prefix=None,
         )
+        self.equal(*pair, *box, "--where", "never", "--shard", "1/1", code=3)
+        self.equal(*pair, *box, "--where", "never", "--shard", "1/2")
         self.refused("equal", *pair, "--range", "0..1", naming="once for each")
