@@ -1,9 +1,11 @@
 // everyn-mpi: the command `sweep` of everyn, spread over the ranks of an MPI job.
 #include "cli/claims.hpp"
 #include "cli/commands.hpp"
+#include "cli/own_tools.hpp"
 #include "mpi/launch.hpp"
 
 int main(int argc, char** argv) {
+  everyn::cli::offer_own_tools();
   const auto make_program = [](everyn::RemoteWorkers& remote) {
     everyn::Command sweep = everyn::cli::sweep_command(&remote);
     sweep.examples = {

@@ -159,6 +159,14 @@ class FirstRun(Case):
         second = (self.dir / "asked").read_text().split("conda-forge ")[2].split()
         self.assertEqual(second, ["elfutils", "spot", "mpfr", "pkg-config"])
 
+    def test_everyn_falls_back_on_the_compiler_of_its_environment(self):
+        shutil.copy(BUILD / "everyn", self.dir)
+        (self.dir / "environment/bin").mkdir(parents=True)
+        self.env.update(CC="some-cc")
+        for folder in "environment/bin", "tools":
+            self.write(f"{folder}/some-cc", f"#!/bin/sh\necho the one in {folder} >&2; exit 1").chmod(0o755)
+            self.ends_without_result("./everyn", "check", self.write("a.c", ""), code=2, naming=f"the one in {folder}")
+
     def test_the_first_program_refuses_what_it_lacks(self):
         first = [BUILD / "everyn-counter", "sweep", "--to", "1e6"]
         self.assertEqual(json.loads(self.execute(*first, "--json").stdout)["digest"], "fc2d48a93e090c85")
