@@ -23,6 +23,8 @@ class Suites(Case):
         return json.loads(self.execute(CHECKS, "--only", name, "--json", *options, code=code).stdout)
 
     def test_each_crash_is_pinned_and_saved_and_the_sweep_goes_on(self):
+        # A sweep ends at ASan's first report, as ASan makes no second one.
+        self.env["ASAN_OPTIONS"] += ":handle_sigfpe=0:handle_segv=0"
         expected = [(-700, "wrong"), (-5, "crash"), (1000, "crash"), (2000, "crash"), (3000, "crash"), (4000, "wrong")]
         for inputs in ("range", "spread"):
             report = self.only("crashes", "--inputs", inputs, "--ledger", inputs)
@@ -110,6 +112,8 @@ class Suites(Case):
         )
 
     def test_a_crash_under_a_lock_is_told_before_the_hangs_that_follow(self):
+        if self.has_asan():
+            self.skipTest("under a sanitizer the crash is pinned at once")
         report = self.only("locked", "--hang-limit", "0.2s", "--threads", "1")
         self.assertRegex(report["notes"][0], r"^First, a function crashed with SIGABRT .* may be its consequence\.$")
         self.assertEqual({kind for _, kind in kinds(report)}, {"hang"})
