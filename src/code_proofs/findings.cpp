@@ -97,6 +97,10 @@ void enter_decision(Summary& summary, const Decision& decision, const Question& 
   auto& evidence = std::get<CodeEvidence>(summary.evidence);
   evidence.statements = statements_of(answer, question.subject, has_source);
   evidence.replayed = answer.holds() ? decision.trial.tried : 0;
+  // With no input to run, as when the condition is never true, nothing has been shown.
+  if (answer.holds() && evidence.replayed == 0) {
+    for (Statement& statement : evidence.statements) statement.verdict = Verdict::incomplete;
+  }
   summary.excluded = answer.excluded;
   evidence.solver = decision.solver;
   evidence.counts_are_exact = answer.exact;

@@ -179,7 +179,8 @@ class Accuracy(Case):
         self.assert_fields(self.equal(*pair, "--range", "0..2^63", "--range", "1..2^63", code=1), mismatches="1")
         self.assert_fields(self.equal(*pair, "--where", "fits"), excluded=str(2**63 * (2**64 - 1)))
         self.assert_fields(self.equal(*pair, "--where", "nearly_fits", code=1), mismatches="1")
-        self.equal(*pair, "--where", "never", code=3)
+        statements = self.equal(*pair, "--where", "never", code=3)["statements"]
+        self.assertEqual({statement["verdict"] for statement in statements}, {"incomplete"})
         small = ["--range", "0..99", "--range", "0..99"]
         self.assert_fields(self.equal(*pair[:3], *small, "--where", "never", code=3), method="proof", excluded="10000")
 
